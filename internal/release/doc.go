@@ -1,0 +1,2 @@
+// Package release names releases of CUDA and HIP, so that they can be compared.
+package release

@@ -13,6 +13,7 @@ type CallForm struct {
 	Append       string // arguments to add at the end, such as "0"
 	CastArgument int    // the argument to cast, from 1; 0 for none
 	CastTo       string // a type for a C-style cast, such as "const void *"
+	Header       string // the support header that declares this form; "" if the target has it
 }
 
 //go:embed tables/calls.tsv
@@ -22,7 +23,14 @@ var calls = sync.OnceValue(func() map[string][]CallForm {
 	forms := make(map[string][]CallForm)
 	for r := range rows(callTable) {
 		name, count := r.text(), r.text()
-		form := CallForm{Arguments: -1, Rename: r.text(), Append: r.text(), CastArgument: number(r.text()), CastTo: r.text()}
+		form := CallForm{
+			Arguments:    -1,
+			Rename:       r.text(),
+			Append:       r.text(),
+			CastArgument: number(r.text()),
+			CastTo:       r.text(),
+			Header:       r.text(),
+		}
 		if count != "any" {
 			form.Arguments = number(count)
 		}

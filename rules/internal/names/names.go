@@ -1,7 +1,7 @@
 package names
 
 import (
-	"embed"
+	_ "embed"
 	"iter"
 	"strings"
 	"sync"
@@ -20,6 +20,8 @@ const (
 	Constant
 )
 
+var kinds = map[string]Kind{"other": Other, "function": Function, "type": Type, "constant": Constant}
+
 // A Name is one entity's name in CUDA and in HIP.
 type Name struct {
 	CUDA, HIP string // "" when that side has none
@@ -32,18 +34,133 @@ type Name struct {
 	Caveat string // one sentence, when the pair builds but differs in meaning or signature
 }
 
+// Strings, unlike the files of an embed.FS, are read without a copy.
+var (
+	//go:embed tables/api/core.tsv
+	coreTable string
+	//go:embed tables/api/blas.tsv
+	blasTable string
+	//go:embed tables/api/sparse.tsv
+	sparseTable string
+	//go:embed tables/api/solver.tsv
+	solverTable string
+	//go:embed tables/api/rand.tsv
+	randTable string
+	//go:embed tables/api/fft.tsv
+	fftTable string
+	//go:embed tables/api/dnn.tsv
+	dnnTable string
+	//go:embed tables/api/nvtx.tsv
+	nvtxTable string
+	//go:embed tables/fields.tsv
+	fieldTable string
+	//go:embed tables/caveats.tsv
+	caveatTable string
+)
+
+var (
+	core   = newIndex(coreTable)
+	fields = newIndex(fieldTable)
+
+	libraries = []struct {
+		*index
+		cuda, hip []string // the prefixes of its names
+	}{
+		{newIndex(blasTable), []string{"cublas", "CUBLAS"}, []string{"hipblas", "HIPBLAS"}},
+		{newIndex(sparseTable), []string{"cusparse", "CUSPARSE"}, []string{"hipsparse", "HIPSPARSE"}},
+		{newIndex(solverTable), []string{"cusolver", "CUSOLVER"}, []string{"hipsolver", "HIPSOLVER"}},
+		{newIndex(randTable), []string{"curand", "CURAND"}, []string{"hiprand", "HIPRAND"}},
+		{newIndex(fftTable), []string{"cufft", "CUFFT"}, []string{"hipfft", "HIPFFT"}},
+		{newIndex(dnnTable), []string{"cudnn", "CUDNN"}, []string{"miopen", "MIOPEN"}},
+		{newIndex(nvtxTable), []string{"nvtx", "NVTX"}, []string{"roctx"}},
+	}
+)
+
 // FromCUDA looks up a CUDA name.
-func FromCUDA(name string) (Name, bool) { return Name{}, false }
+func FromCUDA(name string) (Name, bool) {
+	if found, ok := core.fromCUDA(name); ok {
+		return found, true
+	}
+	for i := range libraries {
+		if hasPrefix(name, libraries[i].cuda) {
+			return libraries[i].fromCUDA(name)
+		}
+	}
+	return Name{}, false
+}
 
-// FromHIP returns every CUDA name with this HIP name, best first.
-func FromHIP(name string) []Name { return nil }
+// FromHIP returns every CUDA name with this HIP name, best first: runtime before driver, current
+// before deprecated or removed, plain before versioned. A HIP name with no equivalent gives one
+// Name whose CUDA is "", and an unknown one gives nil. The caller must not change the result.
+func FromHIP(name string) []Name {
+	if found := core.fromHIP(name); found != nil {
+		return found
+	}
+	for i := range libraries {
+		if hasPrefix(name, libraries[i].hip) {
+			return libraries[i].fromHIP(name)
+		}
+	}
+	return nil
+}
 
-// All yields every row.
-func All() iter.Seq[Name] { return func(func(Name) bool) {} }
+// All yields every row, including those that serve one direction only. It leaves out members.
+func All() iter.Seq[Name] {
+	return func(yield func(Name) bool) {
+		for _, x := range indexes() {
+			for r := range rows(x.table) {
+				if !yield(r.name()) {
+					return
+				}
+			}
+		}
+	}
+}
 
-// Field looks up a member of cudaDeviceProp or hipDeviceProp_t that not every release of both has.
-func Field(name string) (Name, bool) { return Name{}, false }
+// Field looks up a member of cudaDeviceProp or hipDeviceProp_t, by either side's name. It knows
+// only the members that some supported release of one side lacks.
+func Field(name string) (Name, bool) {
+	if found := fields.fromHIP(name); found != nil {
+		return found[0], true
+	}
+	return fields.fromCUDA(name)
+}
 
-var _ embed.FS
-var _ = strings.Cut
-var _ sync.Once
+func indexes() []*index {
+	all := []*index{core}
+	for _, library := range libraries {
+		all = append(all, library.index)
+	}
+	return all
+}
+
+func hasPrefix(name string, prefixes []string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+var caveats = sync.OnceValue(func() map[string]string {
+	sentences := make(map[string]string)
+	for r := range rows(caveatTable) {
+		key := r.text()
+		sentences[key] = r.text()
+	}
+	return sentences
+})
+
+func (r row) name() Name {
+	return Name{
+		CUDA:        strings.TrimPrefix(r.text(), backOnly),
+		HIP:         strings.TrimPrefix(r.text(), forwardOnly),
+		Library:     r.text(),
+		Kind:        kinds[r.text()],
+		SinceHIP:    r.version(),
+		SinceCUDA:   r.version(),
+		RemovedCUDA: r.version(),
+		Caveat:      caveats()[r.text()],
+	}
+}

@@ -15,7 +15,7 @@ func rows(table string) iter.Seq[row] {
 	return func(yield func(row) bool) {
 		titles := true
 		for line := range strings.Lines(table) {
-			line = strings.TrimRight(line, "\r\n")
+			line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
 			switch {
 			case line == "" || line[0] == '#':
 			case titles:

@@ -1,0 +1,9 @@
+package support_test
+
+import "testing"
+
+func TestCooperativeGroupValues(t *testing.T) {
+	simulate(t, "cooperative_groups/values.cu")
+	buildForAMD(t, "cooperative_groups/values.cu")
+	buildForNVIDIA(t, "cooperative_groups/values.cu")
+}

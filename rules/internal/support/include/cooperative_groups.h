@@ -1,0 +1,352 @@
+// CUDA's cooperative groups over 32-lane warps. HIP's own lack most collectives
+// and follow the wavefront's width, so these live in a namespace of their own.
+#ifndef KERNPORT_COOPERATIVE_GROUPS_H
+#define KERNPORT_COOPERATIVE_GROUPS_H
+
+#include "warp.h"
+
+#if defined(__CUDACC__) && !defined(__HIP__)
+
+#include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
+#include <cooperative_groups/reduce.h>
+#if CUDART_VERSION >= 11040
+#include <cooperative_groups/scan.h>
+#endif
+
+namespace kernport {
+namespace cooperative_groups = ::cooperative_groups;
+}
+
+#else
+
+namespace kernport {
+namespace cooperative_groups {
+
+#if defined(__HIP__)
+
+namespace detail {
+
+template <class Value>
+using plain = typename std::decay<Value>::type;
+
+__device__ inline unsigned block_size() { return blockDim.x * blockDim.y * blockDim.z; }
+__device__ inline unsigned rank_in_block() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
+__device__ inline unsigned long long block_count() { return 1ull * gridDim.x * gridDim.y * gridDim.z; }
+__device__ inline unsigned long long block_rank() {
+  return (1ull * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+}
+
+// The lanes of `mask` without the first `count`.
+__device__ inline unsigned drop(unsigned mask, unsigned count) {
+  for (; count > 0 && mask != 0; --count) mask &= mask - 1;
+  return mask;
+}
+
+// The aligned run of `size` lanes around the caller.
+__device__ inline unsigned tile_start(unsigned size) { return lane_id() & ~(size - 1); }
+__device__ inline unsigned tile_mask(unsigned size) { return ~0u >> (32 - size) << tile_start(size); }
+
+__device__ inline void check_tile_size(unsigned size) {
+  if (size == 0 || size > 32 || (size & (size - 1)) != 0) __builtin_trap();
+}
+
+}  // namespace detail
+
+// Any group, with its kind known only when the kernel runs.
+class thread_group {
+ public:
+  __device__ unsigned long long num_threads() const {
+    if (kind_ == lanes) return __builtin_popcount(mask_);
+    return detail::block_size() * (kind_ == grid ? detail::block_count() : 1);
+  }
+  __device__ unsigned long long size() const { return num_threads(); }
+  __device__ unsigned long long thread_rank() const {
+    if (kind_ == lanes) return __builtin_popcount(mask_ & lanemask_lt());
+    return detail::rank_in_block() + (kind_ == grid ? detail::block_rank() * detail::block_size() : 0);
+  }
+  // HIP's grid group makes the same call, but its header also takes the global
+  // names lane_mask and WAVEFRONT_SIZE.
+  __device__ void sync() const {
+    if (kind_ == lanes) syncwarp();
+    else if (kind_ == block) __syncthreads();
+    else __ockl_grid_sync();
+  }
+
+ protected:
+  enum kind { lanes, block, grid };
+  __device__ explicit thread_group(kind of, unsigned mask = 0) : kind_(of), mask_(mask) {}
+  friend __device__ unsigned lanes_of(const thread_group& group) { return group.mask_; }
+  friend __device__ thread_group tiled_partition(const thread_group&, unsigned);
+
+ private:
+  kind kind_;
+  unsigned mask_;
+};
+
+class grid_group : public thread_group {
+ public:
+  struct arrival_token {};
+  __device__ grid_group() : thread_group(grid) {}
+  __device__ bool is_valid() const { return __ockl_grid_is_valid() != 0; }
+  __device__ arrival_token barrier_arrive() const { return {}; }
+  __device__ void barrier_wait(arrival_token&&) const { sync(); }
+  __device__ static unsigned long long num_threads() { return num_blocks() * detail::block_size(); }
+  __device__ static unsigned long long size() { return num_threads(); }
+  __device__ static unsigned long long thread_rank() { return block_rank() * detail::block_size() + detail::rank_in_block(); }
+  __device__ static unsigned long long num_blocks() { return detail::block_count(); }
+  __device__ static unsigned long long block_rank() { return detail::block_rank(); }
+  __device__ static dim3 dim_blocks() { return dim3(gridDim.x, gridDim.y, gridDim.z); }
+  __device__ static dim3 group_dim() { return dim_blocks(); }
+  __device__ static dim3 block_index() { return dim3(blockIdx.x, blockIdx.y, blockIdx.z); }
+  __device__ static dim3 dim_threads() { return dim3(gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z); }
+  __device__ static dim3 thread_index() {
+    return dim3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
+                blockIdx.z * blockDim.z + threadIdx.z);
+  }
+};
+
+class thread_block : public thread_group {
+ public:
+  struct arrival_token {};
+  __device__ thread_block() : thread_group(block) {}
+  __device__ static void sync() { __syncthreads(); }
+  __device__ arrival_token barrier_arrive() const { return {}; }
+  __device__ void barrier_wait(arrival_token&&) const { sync(); }
+  __device__ static unsigned num_threads() { return detail::block_size(); }
+  __device__ static unsigned size() { return num_threads(); }
+  __device__ static unsigned thread_rank() { return detail::rank_in_block(); }
+  __device__ static dim3 group_index() { return grid_group::block_index(); }
+  __device__ static dim3 thread_index() { return dim3(threadIdx.x, threadIdx.y, threadIdx.z); }
+  __device__ static dim3 dim_threads() { return dim3(blockDim.x, blockDim.y, blockDim.z); }
+  __device__ static dim3 group_dim() { return dim_threads(); }
+};
+
+// Some lanes of one warp, and their place among the groups that their parent
+// was split into.
+class coalesced_group : public thread_group {
+ public:
+  __device__ coalesced_group(unsigned mask, unsigned rank, unsigned count)
+      : thread_group(lanes, mask), meta_rank_(rank), meta_size_(count) {}
+  __device__ static void sync() { syncwarp(); }
+  __device__ unsigned meta_group_rank() const { return meta_rank_; }
+  __device__ unsigned meta_group_size() const { return meta_size_; }
+  __device__ int any(int vote) const { return any_sync(lanes_of(*this), vote); }
+  __device__ int all(int vote) const { return all_sync(lanes_of(*this), vote); }
+  __device__ unsigned num_threads() const { return __builtin_popcount(lanes_of(*this)); }
+  __device__ unsigned size() const { return num_threads(); }
+  __device__ unsigned thread_rank() const { return __builtin_popcount(lanes_of(*this) & lanemask_lt()); }
+
+  template <class Value>
+  __device__ detail::plain<Value> shfl(const Value& value, unsigned rank) const {
+    unsigned rest = detail::drop(lanes_of(*this), size() == 32 ? rank % 32 : rank);
+    return wave::read<detail::plain<Value>>(value, wave::base() + (rest != 0 ? __builtin_ctz(rest) : lane_id()));
+  }
+  template <class Value>
+  __device__ detail::plain<Value> shfl_up(const Value& value, unsigned delta) const {
+    return shfl(value, delta <= thread_rank() ? thread_rank() - delta : thread_rank());
+  }
+  template <class Value>
+  __device__ detail::plain<Value> shfl_down(const Value& value, unsigned delta) const {
+    return shfl(value, delta < size() - thread_rank() ? thread_rank() + delta : thread_rank());
+  }
+
+  __device__ unsigned ballot(int vote) const { return by_rank(ballot_sync(lanes_of(*this), vote)); }
+  template <class Value>
+  __device__ unsigned match_any(Value value) const { return by_rank(match_any_sync(lanes_of(*this), value)); }
+  template <class Value>
+  __device__ unsigned match_all(Value value, int& same) const { return by_rank(match_all_sync(lanes_of(*this), value, &same)); }
+
+ private:
+  __device__ unsigned by_rank(unsigned by_lane) const {
+    unsigned packed = 0;
+    for (unsigned rest = lanes_of(*this), bit = 1; rest != 0; rest &= rest - 1, bit <<= 1) {
+      if (by_lane >> __builtin_ctz(rest) & 1) packed |= bit;
+    }
+    return packed;
+  }
+  unsigned meta_rank_, meta_size_;
+};
+
+// A tile's lanes are adjacent, so ranks need no search.
+template <unsigned Size, class Parent = void>
+class thread_block_tile : public coalesced_group {
+  static_assert(Size >= 1 && Size <= 32 && (Size & (Size - 1)) == 0,
+                "a tile's size must be a power of two up to 32: HIP has no barrier for part of a block");
+
+ public:
+  __device__ thread_block_tile(unsigned rank, unsigned count) : coalesced_group(detail::tile_mask(Size), rank, count) {}
+  template <class Other>
+  __device__ thread_block_tile(const thread_block_tile<Size, Other>& tile) : coalesced_group(tile) {}
+  __host__ __device__ static constexpr unsigned num_threads() { return Size; }
+  __host__ __device__ static constexpr unsigned size() { return Size; }
+  __device__ static unsigned thread_rank() { return lane_id() & (Size - 1); }
+
+  template <class Value>
+  __device__ detail::plain<Value> shfl(const Value& value, int rank) const {
+    return wave::read<detail::plain<Value>>(value, wave::segment(Size, warp_size).at(rank));
+  }
+  template <class Value>
+  __device__ detail::plain<Value> shfl_up(const Value& value, unsigned delta) const {
+    return wave::read<detail::plain<Value>>(value, wave::segment(Size, warp_size).up(delta));
+  }
+  template <class Value>
+  __device__ detail::plain<Value> shfl_down(const Value& value, unsigned delta) const {
+    return wave::read<detail::plain<Value>>(value, wave::segment(Size, warp_size).down(delta));
+  }
+  template <class Value>
+  __device__ detail::plain<Value> shfl_xor(const Value& value, unsigned bits) const {
+    return wave::read<detail::plain<Value>>(value, wave::segment(Size, warp_size).across(bits));
+  }
+
+  __device__ unsigned ballot(int vote) const { return by_rank(ballot_sync(lanes_of(*this), vote)); }
+  template <class Value>
+  __device__ unsigned match_any(Value value) const { return by_rank(match_any_sync(lanes_of(*this), value)); }
+  template <class Value>
+  __device__ unsigned match_all(Value value, int& same) const { return by_rank(match_all_sync(lanes_of(*this), value, &same)); }
+
+ private:
+  __device__ static unsigned by_rank(unsigned by_lane) { return by_lane >> detail::tile_start(Size); }
+};
+
+__device__ inline grid_group this_grid() { return grid_group(); }
+__device__ inline thread_block this_thread_block() { return thread_block(); }
+__device__ inline coalesced_group coalesced_threads() { return coalesced_group(activemask(), 0, 1); }
+__device__ inline thread_block_tile<1> this_thread() { return thread_block_tile<1>(detail::rank_in_block(), detail::block_size()); }
+
+template <unsigned Size, class Parent>
+__device__ inline thread_block_tile<Size, Parent> tiled_partition(const Parent& parent) {
+  return thread_block_tile<Size, Parent>(parent.thread_rank() / Size, (parent.size() + Size - 1) / Size);
+}
+
+__device__ inline coalesced_group tiled_partition(const coalesced_group& parent, unsigned size) {
+  detail::check_tile_size(size);
+  if (parent.size() <= size) return parent;
+  unsigned rank = parent.thread_rank() / size, rest = detail::drop(lanes_of(parent), rank * size);
+  return coalesced_group(rest & ~detail::drop(rest, size), rank, (parent.size() + size - 1) / size);
+}
+
+__device__ inline thread_group tiled_partition(const thread_group& parent, unsigned size) {
+  if (parent.kind_ == thread_group::lanes) return tiled_partition(coalesced_group(parent.mask_, 0, 1), size);
+  detail::check_tile_size(size);
+  // A block's last tile may be short.
+  unsigned left = detail::block_size() - (detail::rank_in_block() & ~(size - 1));
+  return thread_group(thread_group::lanes, ~0u >> (32 - (left < size ? left : size)) << detail::tile_start(size));
+}
+
+__device__ inline coalesced_group binary_partition(const coalesced_group& parent, bool side) {
+  unsigned whole = lanes_of(parent), set = ballot_sync(whole, side);
+  if (set == 0 || set == whole) return coalesced_group(whole, 0, 1);
+  return coalesced_group(side ? set : whole & ~set, side, 2);
+}
+
+__device__ inline coalesced_group labeled_partition(const coalesced_group& parent, bool label) { return binary_partition(parent, label); }
+
+// The groups are numbered in the order of their first lanes.
+template <class Label>
+__device__ inline coalesced_group labeled_partition(const coalesced_group& parent, Label label) {
+  unsigned peers = match_any_sync(lanes_of(parent), label), first = peers & (0 - peers);
+  unsigned firsts = ballot_sync(lanes_of(parent), first == lanemask_eq());
+  return coalesced_group(peers, __builtin_popcount(firsts & (first - 1)), __builtin_popcount(firsts));
+}
+
+template <class Group>
+__device__ inline void sync(const Group& group) { group.sync(); }
+template <class Group>
+__device__ inline auto thread_rank(const Group& group) -> decltype(group.thread_rank()) { return group.thread_rank(); }
+template <class Group>
+__device__ inline auto group_size(const Group& group) -> decltype(group.size()) { return group.size(); }
+
+template <class Group, class Function, class... Args>
+__device__ inline void invoke_one(const Group& group, Function&& function, Args&&... args) {
+  if (group.thread_rank() == 0) function(static_cast<Args&&>(args)...);
+}
+
+template <class Group, class Function, class... Args>
+__device__ inline auto invoke_one_broadcast(const Group& group, Function&& function, Args&&... args)
+    -> detail::plain<decltype(function(static_cast<Args&&>(args)...))> {
+  detail::plain<decltype(function(static_cast<Args&&>(args)...))> result{};
+  if (group.thread_rank() == 0) result = function(static_cast<Args&&>(args)...);
+  return group.shfl(result, 0);
+}
+
+// Unlike the standard library's, less and greater give the value, not a bool.
+#define KERNPORT_OPERATOR(name, result)                                                            \
+  template <class Value>                                                                           \
+  struct name {                                                                                    \
+    __device__ Value operator()(Value a, Value b) const { return result; }                         \
+  };
+KERNPORT_OPERATOR(plus, a + b)
+KERNPORT_OPERATOR(less, b < a ? b : a)
+KERNPORT_OPERATOR(greater, a < b ? b : a)
+KERNPORT_OPERATOR(bit_and, a & b)
+KERNPORT_OPERATOR(bit_or, a | b)
+KERNPORT_OPERATOR(bit_xor, a ^ b)
+#undef KERNPORT_OPERATOR
+
+// Scans and reductions combine in CUDA's order, so floating-point sums round alike.
+template <class Group, class Value, class Combine = plus<detail::plain<Value>>>
+__device__ inline detail::plain<Value> inclusive_scan(const Group& group, const Value& value, Combine&& combine = Combine()) {
+  detail::plain<Value> total = value;
+  for (unsigned step = 1; step < group.size(); step *= 2) {
+    detail::plain<Value> earlier = group.shfl_up(total, step);
+    if (group.thread_rank() >= step) total = combine(total, earlier);
+  }
+  return total;
+}
+
+template <class Group, class Value, class Combine = plus<detail::plain<Value>>>
+__device__ inline detail::plain<Value> exclusive_scan(const Group& group, const Value& value, Combine&& combine = Combine()) {
+  detail::plain<Value> earlier = group.shfl_up(cooperative_groups::inclusive_scan(group, value, combine), 1);
+  return group.thread_rank() == 0 ? detail::plain<Value>() : earlier;
+}
+
+template <unsigned Size, class Parent, class Value, class Combine>
+__device__ inline detail::plain<Value> reduce(const thread_block_tile<Size, Parent>& tile, const Value& value, Combine&& combine) {
+  detail::plain<Value> total = value;
+  for (unsigned bit = Size / 2; bit > 0; bit /= 2) {
+    detail::plain<Value> other = tile.shfl_xor(total, bit);
+    total = combine(total, other);
+  }
+  return total;
+}
+
+template <class Value, class Combine>
+__device__ inline detail::plain<Value> reduce(const coalesced_group& group, const Value& value, Combine&& combine) {
+  if (group.size() == 32) return cooperative_groups::reduce(thread_block_tile<32>(0, 1), value, combine);
+  return group.shfl(cooperative_groups::inclusive_scan(group, value, combine), group.size() - 1);
+}
+
+// The copy is done on return; wait() then makes it visible to the whole group.
+template <class Group, class Element>
+__device__ inline void memcpy_async(const Group& group, Element* to, const Element* from, size_t bytes) {
+  typedef typename std::conditional<std::is_void<Element>::value, char, Element>::type Unit;
+  Unit* units = static_cast<Unit*>(to);
+  const Unit* source = static_cast<const Unit*>(from);
+  size_t count = bytes / sizeof(Unit);
+  for (size_t i = group.thread_rank(); i < count; i += group.size()) {
+    __builtin_memcpy(static_cast<void*>(units + i), source + i, sizeof(Unit));
+  }
+  for (size_t i = count * sizeof(Unit) + group.thread_rank(); i < bytes; i += group.size()) {
+    reinterpret_cast<char*>(units)[i] = reinterpret_cast<const char*>(source)[i];
+  }
+}
+
+template <class Group, class Element>
+__device__ inline void memcpy_async(const Group& group, Element* to, size_t room, const Element* from, size_t count) {
+  cooperative_groups::memcpy_async(group, to, from, (room < count ? room : count) * sizeof(Element));
+}
+
+template <class Group>
+__device__ inline void wait(const Group& group) { group.sync(); }
+template <unsigned Stages, class Group>
+__device__ inline void wait_prior(const Group& group) { group.sync(); }
+
+#endif
+
+}  // namespace cooperative_groups
+}  // namespace kernport
+
+#endif
+
+#endif  // KERNPORT_COOPERATIVE_GROUPS_H

@@ -1,0 +1,69 @@
+package support_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"github.com/kernport/kernport/internal/toolchain"
+)
+
+// simulate runs a program from testdata on simulated wavefronts of both widths.
+func simulate(t *testing.T, source string) {
+	t.Helper()
+	program := filepath.Join(t.TempDir(), "program")
+	toolchain.Host.Run(t, "testdata", "-O0", "-fno-omit-frame-pointer", "-Wall", "-Wextra", "-Werror",
+		"-Iwarp/simulator", "-x", "c++", source, "-o", program)
+	for _, width := range []string{"64", "32"} {
+		cmd := exec.Command(program)
+		cmd.Env = append(os.Environ(), "WAVEFRONT="+width)
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Errorf("%s on %s lanes: %v\n%s", source, width, err, out)
+		}
+	}
+}
+
+// buildForAMD compiles a program from testdata in the oldest C++ that the headers serve.
+func buildForAMD(t *testing.T, source string, flags ...string) {
+	t.Helper()
+	object := filepath.Join(t.TempDir(), "program.o")
+	toolchain.HIPCC.Run(t, "testdata", append(flags, "-std=c++11", "-O1", "-Wall", "-Wextra", "-Werror", "-c", source, "-o", object)...)
+}
+
+// buildForNVIDIA compiles a program from testdata as far as PTX.
+func buildForNVIDIA(t *testing.T, source string, flags ...string) {
+	t.Helper()
+	toolchain.NVCC.Run(t, "testdata", append(flags, "-ptx", source, "-o", filepath.Join(t.TempDir(), "program.ptx"))...)
+}
+
+func TestWarpValues(t *testing.T) {
+	simulate(t, "warp/values.cu")
+	buildForAMD(t, "warp/values.cu")
+	buildForNVIDIA(t, "warp/values.cu", "-std=c++11")
+}
+
+func TestWarpNativeValues(t *testing.T) {
+	simulate(t, "warp/native.cu")
+	buildForAMD(t, "warp/native.cu", "--offload-arch=gfx1030")
+	buildForNVIDIA(t, "warp/native.cu", "-std=c++11")
+}
+
+// The simulator can't show what the optimiser may do around a warp function.
+func TestWarpSurvivesOptimisation(t *testing.T) {
+	ir := toolchain.HIPCC.Run(t, "testdata", "-O3", "--cuda-device-only", "-S", "-emit-llvm", "warp/lowering.hip", "-o", "-")
+	for what, pattern := range map[string]string{
+		"syncwarp between the store and the load": `store i32 1, .*\s+fence syncscope\("wavefront"\) release\s+` +
+			`.*wave\.barrier.*\s+fence syncscope\("wavefront"\) acquire\s+(.+\s+){0,5}.* = load i32`,
+		"the branch around the first lane's atomic": `br i1 .*\s+\d+:.*\s+.* = atomicrmw add`,
+	} {
+		if !regexp.MustCompile(pattern).MatchString(ir) {
+			t.Errorf("optimised code lacks %s:\n%s", what, ir)
+		}
+	}
+}
+
+func TestWarpAndAtomicHeadersInHostCode(t *testing.T) {
+	toolchain.Host.Run(t, "testdata", "-std=c++11", "-D__HIP_PLATFORM_AMD__", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "warp/host.cpp")
+}

@@ -57,6 +57,10 @@ __device__ inline int hip_scope(int scope) {
                                              : __HIP_MEMORY_SCOPE_SYSTEM;
 }
 
+// Clang's weaker orders cover one address space, where CUDA's cover shared and
+// global memory together.
+__device__ inline int hip_order(int order) { return order == __NV_ATOMIC_RELAXED ? __ATOMIC_RELAXED : __ATOMIC_SEQ_CST; }
+
 // Older compilers have no built-in to subtract; the least integer must wrap.
 template <class Value>
 __device__ inline Value negated(Value value) {
@@ -69,21 +73,21 @@ __device__ inline Value negated(Value value) {
 template <class Value>
 __device__ inline kernport::nv_atomic::plain<Value> __nv_atomic_load_n(Value* address, int order, int scope = __NV_THREAD_SCOPE_SYSTEM) {
   using namespace kernport::nv_atomic;
-  return bits_as<plain<Value>>(__hip_atomic_load(word_at(address), order, hip_scope(scope)));
+  return bits_as<plain<Value>>(__hip_atomic_load(word_at(address), hip_order(order), hip_scope(scope)));
 }
 
 template <class Value>
 __device__ inline void __nv_atomic_store_n(Value* address, kernport::nv_atomic::plain<Value> value, int order,
                                            int scope = __NV_THREAD_SCOPE_SYSTEM) {
   using namespace kernport::nv_atomic;
-  __hip_atomic_store(word_at(address), bits_as<word<Value>>(value), order, hip_scope(scope));
+  __hip_atomic_store(word_at(address), bits_as<word<Value>>(value), hip_order(order), hip_scope(scope));
 }
 
 template <class Value>
 __device__ inline kernport::nv_atomic::plain<Value> __nv_atomic_exchange_n(Value* address, kernport::nv_atomic::plain<Value> value,
                                                                           int order, int scope = __NV_THREAD_SCOPE_SYSTEM) {
   using namespace kernport::nv_atomic;
-  return bits_as<plain<Value>>(__hip_atomic_exchange(word_at(address), bits_as<word<Value>>(value), order, hip_scope(scope)));
+  return bits_as<plain<Value>>(__hip_atomic_exchange(word_at(address), bits_as<word<Value>>(value), hip_order(order), hip_scope(scope)));
 }
 
 // CUDA ignores `weak`, and gives both outcomes the stronger of the two orders.
@@ -92,13 +96,9 @@ __device__ inline bool __nv_atomic_compare_exchange_n(Value* address, kernport::
                                                       kernport::nv_atomic::plain<Value> value, bool /* weak */, int success,
                                                       int failure, int scope = __NV_THREAD_SCOPE_SYSTEM) {
   using namespace kernport::nv_atomic;
-  if (success != __ATOMIC_RELAXED || failure != __ATOMIC_RELAXED) {
-    bool total = success == __ATOMIC_SEQ_CST || failure == __ATOMIC_SEQ_CST;
-    success = total ? __ATOMIC_SEQ_CST : __ATOMIC_ACQ_REL;
-    failure = total ? __ATOMIC_SEQ_CST : __ATOMIC_ACQUIRE;
-  }
+  int order = hip_order(success != __NV_ATOMIC_RELAXED ? success : failure);
   word<Value> seen = bits_as<word<Value>>(*expected);
-  bool stored = __hip_atomic_compare_exchange_strong(word_at(address), &seen, bits_as<word<Value>>(value), success, failure,
+  bool stored = __hip_atomic_compare_exchange_strong(word_at(address), &seen, bits_as<word<Value>>(value), order, order,
                                                      hip_scope(scope));
   if (!stored) *expected = bits_as<plain<Value>>(seen);
   return stored;
@@ -126,7 +126,7 @@ __device__ inline bool __nv_atomic_compare_exchange(Value* address, kernport::nv
   template <class Value>                                                                           \
   __device__ inline kernport::nv_atomic::plain<Value> fetch(                                       \
       Value* address, kernport::nv_atomic::plain<Value> value, int order, int scope = __NV_THREAD_SCOPE_SYSTEM) { \
-    return builtin(address, operand, order, kernport::nv_atomic::hip_scope(scope));                \
+    return builtin(address, operand, kernport::nv_atomic::hip_order(order), kernport::nv_atomic::hip_scope(scope)); \
   }                                                                                                \
   template <class Value>                                                                           \
   __device__ inline void name(Value* address, kernport::nv_atomic::plain<Value> value, int order,  \

@@ -126,11 +126,11 @@ __global__ void builtins() {
   __nv_atomic_load(&real, &out, __NV_ATOMIC_RELAXED);
   CHECK(out, 4);
 
-  CHECK_TRACE(__nv_atomic_load_n(&number, __NV_ATOMIC_ACQUIRE), "acquire-system ");
-  CHECK_TRACE(__nv_atomic_store_n(&number, 1, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_BLOCK), "release-block ");
+  CHECK_TRACE(__nv_atomic_load_n(&number, __NV_ATOMIC_ACQUIRE), "seq_cst-system ");
+  CHECK_TRACE(__nv_atomic_store_n(&number, 1, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_BLOCK), "seq_cst-block ");
   CHECK_TRACE(__nv_atomic_add(&number, 1, __NV_ATOMIC_SEQ_CST, __NV_THREAD_SCOPE_CLUSTER), "seq_cst-device ");
   CHECK_TRACE(__nv_atomic_compare_exchange_n(&number, &expected, 2, false, __NV_ATOMIC_RELEASE, __NV_ATOMIC_ACQUIRE,
-                                             __NV_THREAD_SCOPE_DEVICE), "acq_rel-device ");
+                                             __NV_THREAD_SCOPE_DEVICE), "seq_cst-device ");
   CHECK_TRACE(__nv_atomic_thread_fence(__NV_ATOMIC_ACQ_REL, __NV_THREAD_SCOPE_DEVICE), "device-fence ");
   CHECK_TRACE(__nv_atomic_thread_fence(__NV_ATOMIC_SEQ_CST), "system-fence ");
 }

@@ -1,5 +1,10 @@
 package ptx
 
+import (
+	"slices"
+	"strings"
+)
+
 // An Operand is one output or input of an asm statement.
 type Operand struct {
 	Name       string // the name in brackets, if any
@@ -24,6 +29,9 @@ type Lowered struct {
 type Options struct {
 	// NativeWarp makes a warp as wide as the hardware's, not 32 lanes.
 	NativeWarp bool
+	// InKernel says that the statement is in a kernel's own body, outside any
+	// lambda, where `exit` is a return.
+	InKernel bool
 }
 
 // An UnsupportedError names the first instruction whose meaning cannot be kept.
@@ -44,5 +52,41 @@ func (e *UnsupportedError) Error() string {
 // concatenated string, and the operands are its outputs followed by its inputs.
 // Every error is an *UnsupportedError.
 func Lower(template string, operands []Operand, opts Options) (Lowered, error) {
-	return Lowered{}, &UnsupportedError{Instruction: template}
+	code, err := parse(template, operands)
+	if err != nil {
+		return Lowered{}, err
+	}
+	w := writer{operands: operands, opts: opts, program: code}
+	if code.needsCopies() {
+		w.copies = make([]string, len(operands))
+	}
+	for _, in := range code.instructions {
+		if err := w.instruction(in); err != nil {
+			return Lowered{}, err
+		}
+	}
+	return w.finish(), nil
 }
+
+// needsCopies reports whether the operands must live in locals. An asm statement
+// evaluates its inputs first and assigns its outputs last, so an operand cannot
+// stand in an instruction that may not run, or that follows a visible effect.
+func (p *program) needsCopies() bool {
+	effect := false
+	for _, in := range p.instructions {
+		if (effect || in.guard != nil) && slices.ContainsFunc(in.args, arg.usesOperand) {
+			return true
+		}
+		onlyLocals := len(in.args) > 0 && in.args[0].writable() && !slices.ContainsFunc(in.args, arg.isAddress)
+		effect = effect || !onlyLocals || in.args[0].usesOperand()
+	}
+	return false
+}
+
+func (o Operand) isOutput() bool { return strings.ContainsAny(o.Constraint, "=+") }
+
+// class is the constraint without its modifiers.
+func (o Operand) class() string { return strings.TrimLeft(o.Constraint, "=+&") }
+
+// classWidths has the bits in each class of register. A constant has no width.
+var classWidths = map[string]int{"h": 16, "r": 32, "f": 32, "l": 64, "d": 64, "n": 0}

@@ -1,0 +1,48 @@
+// PTX's loads and stores, for translated inline assembly.
+#ifndef KERNPORT_PTX_MEMORY_H
+#define KERNPORT_PTX_MEMORY_H
+
+#include "access.h"
+#include "ptx.h"
+
+namespace kernport {
+namespace ptx {
+
+// A pointer or a 64-bit integer, and an offset in bytes.
+struct address {
+  char* pointer;
+
+  KERNPORT_PTX address(const volatile void* base, int64_t offset = 0)
+      : pointer(static_cast<char*>(const_cast<void*>(base)) + offset) {}
+  template <class T, when<!std::is_pointer<T>::value> = 0>
+  KERNPORT_PTX address(T base, int64_t offset = 0) : pointer(reinterpret_cast<char*>(b64(base).value + offset)) {}
+};
+
+// PTX requires a vector to be aligned to its size.
+template <class T, size_t Count> struct alignas(Count * sizeof(T)) elements { T at[Count]; };
+
+template <class T, access How = access::plain> KERNPORT_PTX reg<T> ld(address from) {
+  return load<How>(reinterpret_cast<const T*>(from.pointer));
+}
+
+template <class T, access How = access::plain, class First, class... Rest>
+KERNPORT_PTX void ld(address from, First&& first, Rest&&... rest) {
+  typedef elements<T, 1 + sizeof...(Rest)> vector;
+  const vector loaded = load<How>(reinterpret_cast<const vector*>(from.pointer));
+  const T* next = loaded.at;
+  const int in_order[] = {(first = reg<T>(*next++), 0), (rest = reg<T>(*next++), 0)...};
+  (void)in_order;
+}
+
+template <class T, access How = access::plain, class... Values> KERNPORT_PTX void st(address to, Values... values) {
+  typedef elements<T, sizeof...(Values)> vector;
+  store<How>(reinterpret_cast<vector*>(to.pointer), vector{{reg<T>(values).value...}});
+}
+
+// Only a hint, which AMD's GPUs have no instruction for.
+KERNPORT_PTX void prefetch(address) {}
+
+}  // namespace ptx
+}  // namespace kernport
+
+#endif

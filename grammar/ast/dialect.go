@@ -1,0 +1,72 @@
+package ast
+
+import "fmt"
+
+// A Dialect is a GPU language. The zero Dialect is unknown.
+type Dialect uint8
+
+// The dialects.
+const (
+	CUDA Dialect = iota + 1
+	HIP
+	OpenCL
+)
+
+// String returns the dialect's name as its vendor writes it.
+func (d Dialect) String() string {
+	return nameOf(int(d), "unknown", "CUDA", "HIP", "OpenCL")
+}
+
+// A Space is an address space, whatever a dialect calls it.
+type Space uint8
+
+// The address spaces.
+const (
+	SpaceNone     Space = iota
+	SpaceGlobal         // device memory
+	SpaceConstant       // read-only device memory
+	SpaceShared         // memory of a block
+	SpacePrivate        // memory of a thread
+	SpaceGeneric        // any of them
+	SpaceManaged        // memory that host and device share
+)
+
+// String returns the space's name, which is no dialect's keyword.
+func (s Space) String() string {
+	return nameOf(int(s), "none", "global", "constant", "shared", "private", "generic", "managed")
+}
+
+// A Scope is the set of threads that a fence or atomic orders, narrowest first.
+type Scope uint8
+
+// The memory scopes.
+const (
+	ScopeNone Scope = iota
+	ScopeThread
+	ScopeWarp
+	ScopeBlock
+	ScopeDevice
+	ScopeSystem
+)
+
+// String returns the scope's name, which is no dialect's keyword.
+func (s Scope) String() string {
+	return nameOf(int(s), "none", "thread", "warp", "block", "device", "system")
+}
+
+// An Execution says where a function runs. It is a set of flags.
+type Execution uint8
+
+// The execution spaces.
+const (
+	OnHost Execution = 1 << iota
+	OnDevice
+	Kernel
+)
+
+func nameOf(value int, names ...string) string {
+	if value < len(names) {
+		return names[value]
+	}
+	return fmt.Sprintf("invalid(%d)", value)
+}

@@ -1,0 +1,21 @@
+#!/bin/sh
+# Writes the Go code for the two grammars under the folder given, or beside them.
+set -eu
+cd "$(dirname "$0")"
+out=${1:-.}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+antlr4 -Werror -Dlanguage=Go -package lexspec -o "$scratch" KernelLexer.g4
+antlr4 -Werror -Dlanguage=Go -package parser -no-listener -lib "$scratch" -o "$scratch" KernelParser.g4
+
+if grep -n AdaptivePredict "$scratch/kernel_parser.go"; then
+	echo "KernelParser.g4 is no longer LL(1): the lines above need more look-ahead" >&2
+	exit 1
+fi
+
+mkdir -p "$out/internal/lexspec" "$out/internal/parser"
+gofmt "$scratch/kernel_lexer.go" >"$out/internal/lexspec/kernel_lexer.go"
+# ANTLR keeps a label in use with a goto that cannot be reached, which go vet rejects.
+sed -e '/goto errorExit \/\/ Trick/d' -e 's/^errorExit:/if false { goto errorExit }\
+&/' "$scratch/kernel_parser.go" | gofmt >"$out/internal/parser/kernel_parser.go"

@@ -1,0 +1,73 @@
+package grammar
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/grammar/internal/parser"
+	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/token"
+)
+
+// Parse reads one file by itself. If d is 0, the name's extension gives the dialect.
+//
+// It always returns a tree. Text that it cannot read is an ast.Opaque node; the
+// diagnostics are for a binary or oversized file, and unclosed comments and brackets.
+func Parse(name string, source []byte, d ast.Dialect) (*ast.File, []diag.Diagnostic) {
+	if d == 0 {
+		d = dialect.OfPath(name)
+	}
+	if problems := report.Unreadable(name, source); problems != nil {
+		return &ast.File{Name: name, Dialect: d}, problems
+	}
+	tokens := token.Lex(string(source))
+	log := report.NewLog(name, tokens.Source)
+	tree := ParseTokens(name, tokens, Context{Dialect: d, Macros: macro.Scope{macro.Collect(tokens)}}, log)
+	return tree, log.Diagnostics()
+}
+
+// A Context is what kernport's own stages know of a file before they parse it.
+// Like ParseTokens, it is of no use outside this module.
+type Context struct {
+	Dialect ast.Dialect
+	Macros  macro.Scope
+	// Included says what the file's includes declare a name to be. It may be nil.
+	Included func(name string) (isType, isTemplate, isValue bool)
+	// Outline skips function bodies, comments and directives.
+	Outline bool
+}
+
+// ParseTokens is Parse for kernport's own stages, which have lexed the file already.
+func ParseTokens(name string, tokens *token.File, context Context, log *report.Log) *ast.File {
+	extension := filepath.Ext(name)
+	options := parser.Options{
+		Dialect:  context.Dialect,
+		PlainC:   extension == ".c" || context.Dialect == ast.OpenCL && !strings.EqualFold(extension, ".clcpp"),
+		Macros:   context.Macros,
+		Included: context.Included,
+		Outline:  context.Outline,
+	}
+	result := parser.Parse(tokens, options)
+	if extension == ".c" && result.Skipped > 0 {
+		// Many builds compile .c files as C++.
+		options.PlainC = false
+		if asCXX := parser.Parse(tokens, options); asCXX.Skipped < result.Skipped {
+			result = asCXX
+		}
+	}
+	result.File.Name = name
+	switch {
+	case tokens.Unclosed != ast.Span{}:
+		log.Error(report.Unclosed, tokens.Unclosed, fmt.Sprintf("this `%s` is never closed", tokens.Text(tokens.Unclosed)))
+	case result.TooDeep != ast.Span{}:
+		log.Error(report.Limit, result.TooDeep, fmt.Sprintf("brackets nest more than %d deep", parser.MaxNesting))
+	case result.Stray != ast.Span{}:
+		log.Error(report.Unclosed, result.Stray, fmt.Sprintf("this `%s` has no matching bracket", tokens.Text(result.Stray)))
+	}
+	return result.File
+}

@@ -1,0 +1,2 @@
+// Package report collects a file's diagnostics, and is the catalogue of their kinds.
+package report

@@ -1,0 +1,61 @@
+package report
+
+// A Kind is a class of diagnostic. Its name is a promise to users' scripts.
+type Kind struct {
+	Name string
+	// Summary is one line; Detail is what `kernport explain` adds.
+	Summary, Detail string
+	Advice          string
+	// EveryPlace is set if each occurrence is reported, and not only a file's first.
+	EveryPlace bool
+}
+
+// Kinds lists every kind, in the order of their declarations.
+var Kinds []*Kind
+
+func kind(k Kind) *Kind {
+	Kinds = append(Kinds, &k)
+	return &k
+}
+
+// Diagnostics about the input itself.
+var (
+	NotText = kind(Kind{
+		Name:    "not-text",
+		Summary: "The file is binary or UTF-16, so nothing is written for it.",
+		Detail:  "Source may be in UTF-8, Latin-1 or any other encoding that keeps ASCII as it is.",
+		Advice:  "give a source file, saved as UTF-8",
+	})
+	EmptyFile = kind(Kind{
+		Name:    "empty-file",
+		Summary: "The file has nothing in it, and neither has its translation.",
+		Detail:  "A shell redirection to the input, or a failed generator, often leaves such a file.",
+		Advice:  "check that this is the file you meant",
+	})
+	Unclosed = kind(Kind{
+		Name:    "unclosed",
+		Summary: "A comment, raw string or bracket has no end, or a bracket has no start.",
+		Detail: "The rest of the file is translated as far as it can be read. Brackets that #if branches " +
+			"or macros leave open on purpose are not reported.",
+		Advice: "close it, and translate again",
+	})
+	Limit = kind(Kind{
+		Name:    "limit",
+		Summary: "The input passes a limit of size, nesting or macro expansion.",
+		Detail:  "A file may be 1 GiB, brackets may nest 1,000 deep, and one macro use may expand to 100,000 tokens.",
+		Advice:  "split or simplify the code",
+	})
+	Unparsed = kind(Kind{
+		Name:    "unparsed",
+		Summary: "The parser skipped text that has GPU code in it.",
+		Detail: "Names in skipped text are still translated, but calls, launches, asm and types there are not checked. " +
+			"The usual cause is a macro from a header that was not found.",
+		Advice: "review this text by hand, or pass -I for the header that defines its macros",
+	})
+	Internal = kind(Kind{
+		Name:    "internal",
+		Summary: "kernport failed on this file, and wrote nothing for it.",
+		Detail:  "This is a fault in kernport. The other files are still translated.",
+		Advice:  "please report it, with the file",
+	})
+)

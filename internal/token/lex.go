@@ -1,0 +1,239 @@
+package token
+
+import (
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+)
+
+// BOM is UTF-8's byte order mark, which may open a file.
+const BOM = "\xef\xbb\xbf"
+
+const maxRawDelimiter = 16
+
+var wordBytes = func() (is [256]bool) {
+	for c := range is {
+		is[c] = c >= 0x80 || c == '_' || c == '$' || isDigit(byte(c)) || (c|0x20 >= 'a' && c|0x20 <= 'z')
+	}
+	return is
+}()
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+
+type lexer struct {
+	*File
+	startsLine  bool
+	inDirective bool
+}
+
+// Lex splits a source of at most 2 GiB into tokens. It accepts any bytes.
+func Lex(source string) *File {
+	const bytesPerToken, bytesPerWord = 4, 64
+	l := lexer{startsLine: true, File: &File{
+		Source: source,
+		Tokens: make([]Token, 0, len(source)/bytesPerToken+8),
+		Words:  make([]string, 1, min(len(source)/bytesPerWord+8, 1024)),
+		wordOf: make(map[string]Word, min(len(source)/bytesPerWord+8, 1024)),
+	}}
+	l.run(len(source) - len(strings.TrimPrefix(source, BOM)))
+	return l.File
+}
+
+func (l *lexer) run(i int) {
+	src := l.Source
+	for i < len(src) {
+		switch c := src[i]; {
+		case c == ' ' || c == '\t' || c == '\f' || c == '\v':
+			i++
+		case c == '\n' || c == '\r':
+			l.endLine()
+			i++
+		case isDigit(c) || (c == '.' && isDigit(l.peek(i+1))):
+			i = l.emit(Number, i, l.numberEnd(i), 0)
+		case wordBytes[c]:
+			i = l.word(i)
+		case c == '"' || c == '\'':
+			if end := l.quotedEnd(i); end > 0 {
+				i = l.emit(quoteKind(c), i, end, 0)
+			} else {
+				i = l.emit(Stray, i, i+1, 0)
+			}
+		case c == '/' && (l.peek(i+1) == '/' || l.peek(i+1) == '*'):
+			i = l.comment(i)
+		case c == '\\' && l.spliceEnd(i) > i:
+			i = l.spliceEnd(i)
+		default:
+			kind, length := punctuator(c, l.peek(i+1), l.peek(i+2))
+			l.inDirective = l.inDirective || l.opensDirective(kind, i)
+			i = l.emit(kind, i, i+length, 0)
+		}
+	}
+	l.endLine()
+}
+
+func (l *lexer) peek(i int) byte {
+	if i < len(l.Source) {
+		return l.Source[i]
+	}
+	return 0
+}
+
+func span(start, end int) ast.Span { return ast.Span{Start: ast.Pos(start), End: ast.Pos(end)} }
+
+func (l *lexer) emit(kind Kind, start, end int, word Word) int {
+	l.Tokens = append(l.Tokens, Token{span(start, end), word, kind, l.startsLine, l.inDirective})
+	l.startsLine = false
+	return end
+}
+
+func (l *lexer) opensDirective(kind Kind, start int) bool {
+	if kind != Hash || !l.startsLine {
+		return false
+	}
+	l.Directives = append(l.Directives, Directive{Span: span(start, start), First: len(l.Tokens)})
+	return true
+}
+
+func (l *lexer) endLine() {
+	l.startsLine = true
+	if !l.inDirective {
+		return
+	}
+	l.inDirective = false
+	d := &l.Directives[len(l.Directives)-1]
+	d.Limit = len(l.Tokens)
+	d.End = l.Tokens[d.Limit-1].End
+	d.Name = l.Words[l.At(d.First+1).Word]
+}
+
+// spliceEnd returns the offset after the backslash-newline at i, or i if there is none.
+func (l *lexer) spliceEnd(i int) int {
+	if l.peek(i) != '\\' {
+		return i
+	}
+	j := i + 1
+	for l.peek(j) == ' ' || l.peek(j) == '\t' {
+		j++
+	}
+	switch {
+	case l.peek(j) == '\r' && l.peek(j+1) == '\n':
+		return j + 2
+	case l.peek(j) == '\r' || l.peek(j) == '\n':
+		return j + 1
+	}
+	return i
+}
+
+func (l *lexer) wordEnd(i int) int {
+	for src := l.Source; i < len(src) && wordBytes[src[i]]; {
+		i++
+	}
+	return i
+}
+
+func (l *lexer) word(start int) int {
+	end := l.wordEnd(start)
+	text := l.Source[start:end]
+	switch next := l.peek(end); next {
+	case '"', '\'':
+		if literalEnd := l.prefixedEnd(text, end); literalEnd > 0 {
+			return l.emit(quoteKind(next), start, literalEnd, 0)
+		}
+	case '\\':
+		text, end = l.splicedWord(text, end)
+	}
+	word, seen := l.wordOf[text]
+	if !seen {
+		word = Word(len(l.Words))
+		l.wordOf[text] = word
+		l.Words = append(l.Words, text)
+	}
+	return l.emit(Ident, start, end, word)
+}
+
+func (l *lexer) splicedWord(head string, end int) (string, int) {
+	text := []byte(head)
+	for next := l.spliceEnd(end); next > end && wordBytes[l.peek(next)]; next = l.spliceEnd(end) {
+		end = l.wordEnd(next)
+		text = append(text, l.Source[next:end]...)
+	}
+	return string(text), end
+}
+
+func quoteKind(quote byte) Kind {
+	if quote == '"' {
+		return String
+	}
+	return Char
+}
+
+// prefixedEnd returns the end of a literal such as u8"x" or R"(x)", or 0.
+func (l *lexer) prefixedEnd(prefix string, quote int) int {
+	switch prefix {
+	case "L", "u", "U", "u8":
+		return l.quotedEnd(quote)
+	case "R", "LR", "uR", "UR", "u8R":
+		return l.rawEnd(quote)
+	}
+	return 0
+}
+
+func (l *lexer) rawEnd(quote int) int {
+	rest := l.Source[quote+1:]
+	open := strings.IndexAny(rest[:min(len(rest), maxRawDelimiter+1)], "()\\\" \t\r\n")
+	if l.Source[quote] != '"' || open < 0 || rest[open] != '(' {
+		return 0
+	}
+	closer := ")" + rest[:open] + `"`
+	length := strings.Index(rest, closer)
+	if length < 0 {
+		l.Unclosed = span(quote, quote+open+2)
+		return len(l.Source)
+	}
+	return quote + 1 + length + len(closer)
+}
+
+// quotedEnd returns the end of the literal that opens at i, or 0 if its line ends first.
+func (l *lexer) quotedEnd(i int) int {
+	quote := l.Source[i]
+	for i++; i < len(l.Source); i++ {
+		switch l.Source[i] {
+		case quote:
+			return i + 1
+		case '\n', '\r':
+			return 0
+		case '\\':
+			i = max(l.spliceEnd(i)-1, i+1)
+		}
+	}
+	return 0
+}
+
+func (l *lexer) numberEnd(i int) int {
+	for i++; ; i++ {
+		switch c := l.peek(i); {
+		case wordBytes[c] || c == '.':
+		case (c == '+' || c == '-') && (l.Source[i-1]|0x20 == 'e' || l.Source[i-1]|0x20 == 'p'):
+		case c == '\'' && wordBytes[l.peek(i+1)]:
+		default:
+			return i
+		}
+	}
+}
+
+func (l *lexer) comment(start int) int {
+	end := start + 2
+	if l.Source[start+1] == '/' {
+		for src := l.Source; end < len(src) && src[end] != '\n' && src[end] != '\r'; end++ {
+			if src[end] == '\\' {
+				end = max(l.spliceEnd(end)-1, end)
+			}
+		}
+	} else if length := strings.Index(l.Source[end:], "*/"); length >= 0 {
+		end += length + 2
+	} else {
+		l.Unclosed, end = span(start, end), len(l.Source)
+	}
+	l.Comments = append(l.Comments, span(start, end))
+	return end
+}

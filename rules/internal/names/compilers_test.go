@@ -21,7 +21,7 @@ var graphics = regexp.MustCompile(`D3D|d3d|Direct3D|EGL|Egl|CUegl|VDPAU|GL($|[^O
 
 // A probe is a program that compiles only if the tables are right about the installed release.
 type probe struct {
-	strings.Builder
+	text    strings.Builder
 	release string // an expression for the installed release
 	count   int
 }
@@ -29,7 +29,7 @@ type probe struct {
 // expect states that the name is declared from one release up to another, and in no other.
 func (p *probe) expect(name string, since, removed release.Version) {
 	p.count++
-	fmt.Fprintf(p, `#if %[1]s >= %[2]d && (%[3]d == 0 || %[1]s < %[3]d)
+	fmt.Fprintf(&p.text, `#if %[1]s >= %[2]d && (%[3]d == 0 || %[1]s < %[3]d)
 #ifndef %[4]s
 namespace present%[5]d { using ::%[4]s; }
 #endif
@@ -43,7 +43,7 @@ namespace %[4]s {}
 
 func (p *probe) compile(t *testing.T, compiler toolchain.Compiler, args ...string) {
 	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "probe.cu"), []byte(p.String()), 0o666); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "probe.cu"), []byte(p.text.String()), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	compiler.Run(t, dir, append(args, "-w", "probe.cu")...)
@@ -51,7 +51,7 @@ func (p *probe) compile(t *testing.T, compiler toolchain.Compiler, args ...strin
 
 func (p *probe) include(paths ...string) {
 	for _, path := range paths {
-		fmt.Fprintf(p, "#include <%s>\n", path)
+		fmt.Fprintf(&p.text, "#include <%s>\n", path)
 	}
 }
 
@@ -77,7 +77,7 @@ func TestHIPNamesAreAsTheTablesSay(t *testing.T) {
 	}
 	for r := range rows(fieldTable) {
 		if name := r.name(); name.HIP != "" && name.SinceHIP == 0 {
-			fmt.Fprintf(&p, "static_assert(sizeof(hipDeviceProp_t::%s) > 0);\n", name.HIP)
+			fmt.Fprintf(&p.text, "static_assert(sizeof(hipDeviceProp_t::%s) > 0);\n", name.HIP)
 		}
 	}
 	p.compile(t, toolchain.HIPCC, "-fsyntax-only", "--cuda-device-only", "-ferror-limit=0")
@@ -94,7 +94,7 @@ func TestCUDANamesAreAsTheTablesSay(t *testing.T) {
 	}
 	for r := range rows(fieldTable) {
 		if name := r.name(); name.CUDA != "" && name.RemovedCUDA == 0 {
-			fmt.Fprintf(&p, "static_assert(sizeof(cudaDeviceProp::%s) > 0);\n", name.CUDA)
+			fmt.Fprintf(&p.text, "static_assert(sizeof(cudaDeviceProp::%s) > 0);\n", name.CUDA)
 		}
 	}
 	p.compile(t, toolchain.NVCC, "-ptx")

@@ -1,0 +1,148 @@
+// The operators that HIP defines on its vector types, and CUDA does not. They are the least
+// specific templates possible, so a program's own operators win.
+#ifndef KERNPORT_VECTOR_OPERATORS_H
+#define KERNPORT_VECTOR_OPERATORS_H
+
+#if !defined(__HIP__) && !defined(__HIP_PLATFORM_AMD__) && __has_include(<vector_types.h>)
+#include <string.h>
+#include <type_traits>
+#include <vector_types.h>
+
+namespace kernport {
+namespace vectors {
+
+template <class V> struct shape { static constexpr int size = 0; };
+
+#define KERNPORT_SHAPE(V, T, n) \
+  template <> struct shape<V> { typedef T element; static constexpr int size = n; };
+#define KERNPORT_SHAPES(name, T) \
+  KERNPORT_SHAPE(name##1, T, 1) KERNPORT_SHAPE(name##2, T, 2) KERNPORT_SHAPE(name##3, T, 3) KERNPORT_SHAPE(name##4, T, 4)
+
+// CUDA 13 deprecates double4 and its like.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#if defined(__NVCC_DIAG_PRAGMA_SUPPORT__)
+#pragma nv_diagnostic push
+#pragma nv_diag_suppress 1444
+#endif
+KERNPORT_SHAPES(char, signed char)
+KERNPORT_SHAPES(uchar, unsigned char)
+KERNPORT_SHAPES(short, short)
+KERNPORT_SHAPES(ushort, unsigned short)
+KERNPORT_SHAPES(int, int)
+KERNPORT_SHAPES(uint, unsigned)
+KERNPORT_SHAPES(long, long)
+KERNPORT_SHAPES(ulong, unsigned long)
+KERNPORT_SHAPES(longlong, long long)
+KERNPORT_SHAPES(ulonglong, unsigned long long)
+KERNPORT_SHAPES(float, float)
+KERNPORT_SHAPES(double, double)
+#if defined(__NVCC_DIAG_PRAGMA_SUPPORT__)
+#pragma nv_diagnostic pop
+#endif
+#pragma GCC diagnostic pop
+
+#undef KERNPORT_SHAPE
+#undef KERNPORT_SHAPES
+
+// Whether B can stand beside the vector V: the same type, or a scalar.
+template <class V, class B, bool = shape<V>::size != 0> struct fits : std::false_type {};
+template <class V, class B>
+struct fits<V, B, true>
+    : std::integral_constant<bool, std::is_same<V, B>::value || std::is_convertible<B, typename shape<V>::element>::value> {};
+
+template <class V, class B> using left = typename std::enable_if<fits<V, B>::value, V>::type;
+template <class A, class B>
+using either = typename std::enable_if<fits<A, B>::value || fits<B, A>::value,
+                                       typename std::conditional<fits<A, B>::value, A, B>::type>::type;
+
+// A vector's elements as an array. As in HIP, a scalar is first converted to the element type.
+template <class V> struct elements {
+  typedef typename shape<V>::element T;
+  static constexpr int size = shape<V>::size;
+
+  T at[size];
+
+  __host__ __device__ elements(const V &v) { copy(at, &v); }
+  __host__ __device__ elements(T scalar) {
+    for (T &each : at) each = scalar;
+  }
+  __host__ __device__ V vector() const {
+    V v;
+    copy(&v, at);
+    return v;
+  }
+  __host__ __device__ static void copy(void *to, const void *from) { memcpy(to, from, sizeof(T) * size); }
+};
+
+}  // namespace vectors
+}  // namespace kernport
+
+#define KERNPORT_BINARY(op)                                                                                     \
+  template <class A, class B, class V = kernport::vectors::either<A, B>>                                        \
+  __host__ __device__ inline V operator op(const A &a, const B &b) {                                            \
+    kernport::vectors::elements<V> x(a), y(b);                                                                  \
+    for (int i = 0; i < x.size; i++) x.at[i] op##= y.at[i];                                                     \
+    return x.vector();                                                                                          \
+  }                                                                                                             \
+  template <class V, class B, class = kernport::vectors::left<V, B>>                                            \
+  __host__ __device__ inline V &operator op##=(V &a, const B &b) {                                              \
+    kernport::vectors::elements<V> x(a), y(b);                                                                  \
+    for (int i = 0; i < x.size; i++) x.at[i] op##= y.at[i];                                                     \
+    return a = x.vector();                                                                                      \
+  }
+
+#define KERNPORT_UNARY(op)                                                                                      \
+  template <class V, class = kernport::vectors::left<V, V>> __host__ __device__ inline V operator op(const V &a) { \
+    kernport::vectors::elements<V> x(a);                                                                        \
+    for (auto &each : x.at) each = op each;                                                                     \
+    return x.vector();                                                                                          \
+  }
+
+#define KERNPORT_STEP(op)                                                                                       \
+  template <class V, class = kernport::vectors::left<V, V>> __host__ __device__ inline V &operator op(V &a) {   \
+    kernport::vectors::elements<V> x(a);                                                                        \
+    for (auto &each : x.at) op each;                                                                            \
+    return a = x.vector();                                                                                      \
+  }                                                                                                             \
+  template <class V, class = kernport::vectors::left<V, V>> __host__ __device__ inline V operator op(V &a, int) { \
+    const V before = a;                                                                                         \
+    op a;                                                                                                       \
+    return before;                                                                                              \
+  }
+
+KERNPORT_BINARY(+)
+KERNPORT_BINARY(-)
+KERNPORT_BINARY(*)
+KERNPORT_BINARY(/)
+KERNPORT_BINARY(%)
+KERNPORT_BINARY(&)
+KERNPORT_BINARY(|)
+KERNPORT_BINARY(^)
+KERNPORT_BINARY(<<)
+KERNPORT_BINARY(>>)
+KERNPORT_UNARY(-)
+KERNPORT_UNARY(~)
+KERNPORT_STEP(++)
+KERNPORT_STEP(--)
+
+#undef KERNPORT_BINARY
+#undef KERNPORT_UNARY
+#undef KERNPORT_STEP
+
+template <class A, class B, class V = kernport::vectors::either<A, B>>
+__host__ __device__ inline bool operator==(const A &a, const B &b) {
+  const kernport::vectors::elements<V> x(a), y(b);
+  bool equal = true;
+  for (int i = 0; i < x.size; i++) equal &= x.at[i] == y.at[i];
+  return equal;
+}
+
+template <class A, class B, class V = kernport::vectors::either<A, B>>
+__host__ __device__ inline bool operator!=(const A &a, const B &b) {
+  return !(a == b);
+}
+
+#endif
+
+#endif

@@ -264,7 +264,7 @@ qualifiers[place: qualifierPlace] returns [list: []ast.Spec]
 
 attribute returns [n: ast.Spec]
 @init { p.atAttribute() }
-  : w=ATTRIBUTE '(' a=arguments[ofCall] ')' {$n = p.attribute($w, $a.list)}
+  : w=ATTRIBUTE '(' a=arguments[p.attributeContext($w)] ')' {$n = p.attribute($w, $a.list)}
   | GROUP w=ATTRIBUTE '(' '(' a=arguments[ofAttribute] ')' ')' {$n = p.attribute($w, $a.list)}
   | BRACKETED '[' '[' a=arguments[ofAttribute] ']' ']' {$n = &ast.Attribute{Span: p.from($start), Args: $a.list}}
   | MACRO m=macroUse {$n = &ast.MacroSpec{Span: p.from($start), X: $m.n}}
@@ -381,9 +381,9 @@ operand returns [n: ast.Expr] locals [floor: int]
     | w=SIZEOF {p.prefix($w, nil); p.atOperand(false)}
     | CAST w='(' t=typeId[abstract] ')' {p.prefix($w, $t.n); p.atOperand(true)}
     )*
-    ( w=( Ident | TYPE_WORD | '...' ) {$n = p.ident($w)}
+    ( w=( Ident | TYPE_WORD | '...' ) {$n = p.word($w)}
     | w=( Number | String | Char ) {$n = p.literal($w)}
-    | NAME m=name[false] {$n = $m.n}
+    | NAME m=name[false] {$n = p.scoped($m.n)}
     | TYPE t=typeId[functional] {$n = $t.n}
     | r=parenthesized {$n = $r.n}
     | l=initList {$n = $l.n}

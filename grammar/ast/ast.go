@@ -45,7 +45,9 @@ type File struct {
 	Span
 	Name    string
 	Dialect Dialect
-	Decls   []Stmt
+	// Source is the text that the spans index. It is empty in a tree built by hand.
+	Source string
+	Decls  []Stmt
 	// Variants holds further readings of declarations that an #if cuts in the
 	// middle. Decls has the reading with the first branch.
 	Variants   []Stmt

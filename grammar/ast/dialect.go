@@ -29,11 +29,12 @@ const (
 	SpacePrivate        // memory of a thread
 	SpaceGeneric        // any of them
 	SpaceManaged        // memory that host and device share
+	SpaceNumbered       // a target's own, given by SpaceSpec.Number
 )
 
 // String returns the space's name, which is no dialect's keyword.
 func (s Space) String() string {
-	return nameOf(int(s), "none", "global", "constant", "shared", "private", "generic", "managed")
+	return nameOf(int(s), "none", "global", "constant", "shared", "private", "generic", "managed", "numbered")
 }
 
 // A Scope is the set of threads that a fence or atomic orders, narrowest first.

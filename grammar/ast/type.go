@@ -13,11 +13,18 @@ type Keyword struct {
 	Text string
 }
 
-// A SpaceSpec is an address space's keyword. Text is its spelling in the source, if any.
+// A SpaceSpec is an address space's keyword, or an attribute that says only that.
+// Text is its spelling in the source, if any.
+//
+// Among a declaration's specifiers, CUDA's and HIP's spellings place the variable.
+// OpenCL's qualify the type, and so what a pointer points to; a space among a
+// Pointer's Specs places that pointer. Without Text, the File's Dialect decides,
+// and without that, the space qualifies the type.
 type SpaceSpec struct {
 	Span
-	Space Space
-	Text  string
+	Space  Space
+	Number int // the N of address_space(N), for SpaceNumbered
+	Text   string
 }
 
 // An ExecutionSpec marks a function as a kernel, or as running on the host or

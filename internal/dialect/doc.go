@@ -1,3 +1,3 @@
 // Package dialect is the one table of how CUDA, HIP and OpenCL C spell what they
-// share: address spaces, execution spaces, built-in types and file extensions.
+// share: address spaces, execution spaces, memory scopes, built-in types and file extensions.
 package dialect

@@ -1,6 +1,11 @@
 package dialect
 
-import "github.com/kernport/kernport/grammar/ast"
+import (
+	"strconv"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+)
 
 // A spelling gives a meaning's keyword in each dialect. OpenCL's keywords may
 // also be written without their underscores.
@@ -27,6 +32,9 @@ var executions = []spelling[ast.Execution]{
 
 func meaningOf[Meaning comparable](table []spelling[Meaning], word string, d ast.Dialect) (none Meaning) {
 	for _, s := range table {
+		if word == "" {
+			break
+		}
 		if word == s.cuda || word == s.openCL || (d == ast.OpenCL && s.openCL != "" && word == s.openCL[2:]) {
 			return s.meaning
 		}
@@ -59,4 +67,54 @@ func Keywords(d ast.Dialect) []string {
 		add(s.cuda, s.openCL)
 	}
 	return words
+}
+
+// AttributeKeyword returns the CUDA keyword that an attribute such as shared or
+// __shared__ stands for, or "".
+func AttributeKeyword(attribute string) string {
+	if !strings.HasPrefix(attribute, "__") {
+		attribute = "__" + attribute + "__"
+	}
+	if strings.HasSuffix(attribute, "__") && (Space(attribute, ast.CUDA) != ast.SpaceNone || Execution(attribute, ast.CUDA) != 0) {
+		return attribute
+	}
+	return ""
+}
+
+func spell[Meaning comparable](table []spelling[Meaning], meaning Meaning, d ast.Dialect) string {
+	for _, s := range table {
+		switch {
+		case s.meaning != meaning:
+		case d == ast.OpenCL:
+			return s.openCL
+		default:
+			return s.cuda
+		}
+	}
+	return ""
+}
+
+// SpellSpace returns a space's keyword. It is "" for private memory, which goes
+// without saying, and where the dialect has none: generic in CUDA and HIP, managed
+// in OpenCL. SpellNumbered spells SpaceNumbered.
+func SpellSpace(space ast.Space, d ast.Dialect) string {
+	if space == ast.SpacePrivate {
+		return ""
+	}
+	return spell(spaces, space, d)
+}
+
+// SpellNumbered returns the attribute for a target's own space n, which is the same in every dialect.
+func SpellNumbered(n int) string { return "__attribute__((address_space(" + strconv.Itoa(n) + ")))" }
+
+// SpellExecution returns the keywords for a set of execution spaces, such as
+// "__host__ __device__". OpenCL marks only kernels.
+func SpellExecution(e ast.Execution, d ast.Dialect) string {
+	var words []string
+	for _, s := range executions {
+		if word := spell(executions, e&s.meaning, d); word != "" {
+			words = append(words, word)
+		}
+	}
+	return strings.Join(words, " ")
 }

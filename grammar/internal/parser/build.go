@@ -6,7 +6,6 @@ import (
 	"github.com/antlr4-go/antlr/v4"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/token"
 )
 
@@ -119,32 +118,16 @@ func (p *base) keyword(t antlr.Token) ast.Spec {
 	return p.words.put(ast.Keyword{Span: lexemeOf(t).Span, Text: p.text(t)})
 }
 
-// specifier reads __device__ as an execution space; declaration corrects that for variables.
-func (p *base) specifier(t antlr.Token) ast.Spec {
-	if text, span := p.text(t), lexemeOf(t).Span; text[0] == '_' || p.options.Dialect == ast.OpenCL {
-		if execution := dialect.Execution(text, p.options.Dialect); execution != 0 {
-			return &ast.ExecutionSpec{Span: span, Execution: execution, Text: text}
-		}
-		if space := dialect.Space(text, p.options.Dialect); space != ast.SpaceNone {
-			return &ast.SpaceSpec{Span: span, Space: space, Text: text}
-		}
-	}
-	return p.keyword(t)
-}
-
 func (p *base) typeName(name ast.Expr) ast.Spec {
 	return &ast.TypeName{Span: name.Range(), Name: name}
 }
 
-func (p *base) attribute(name antlr.Token, args []ast.Expr) ast.Spec {
-	return &ast.Attribute{Span: p.from(name), Name: p.text(name), Args: args}
-}
-
 func (p *base) declaration(start antlr.Token, specs []ast.Spec, declarators []*ast.Declarator) ast.Stmt {
-	if len(declarators) > 0 && declarators[0].Signature() == nil {
-		for i, spec := range specs {
-			if e, ok := spec.(*ast.ExecutionSpec); ok && e.Execution == ast.OnDevice {
-				specs[i] = &ast.SpaceSpec{Span: e.Span, Space: ast.SpaceGlobal, Text: e.Text}
+	for i, d := range declarators {
+		if d.Signature() == nil {
+			placeOnDevice(d.Attrs)
+			if i == 0 {
+				placeOnDevice(specs)
 			}
 		}
 	}

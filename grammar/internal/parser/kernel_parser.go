@@ -9857,7 +9857,7 @@ func (p *KernelParser) Attribute() (localctx IAttributeContext) {
 		{
 			p.SetState(701)
 
-			var _x = p.Arguments(ofCall)
+			var _x = p.Arguments(p.attributeContext(localctx.(*AttributeContext).GetW()))
 
 			localctx.(*AttributeContext).a = _x
 		}
@@ -15245,7 +15245,7 @@ func (p *KernelParser) Operand() (localctx IOperandContext) {
 				p.Consume()
 			}
 		}
-		localctx.(*OperandContext).n = p.ident(localctx.(*OperandContext).GetW())
+		localctx.(*OperandContext).n = p.word(localctx.(*OperandContext).GetW())
 
 	case KernelParserNumber, KernelParserString_, KernelParserChar:
 		{
@@ -15284,7 +15284,7 @@ func (p *KernelParser) Operand() (localctx IOperandContext) {
 
 			localctx.(*OperandContext).m = _x
 		}
-		localctx.(*OperandContext).n = localctx.(*OperandContext).GetM().GetN()
+		localctx.(*OperandContext).n = p.scoped(localctx.(*OperandContext).GetM().GetN())
 
 	case KernelParserTYPE:
 		{

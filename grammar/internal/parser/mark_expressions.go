@@ -3,6 +3,8 @@ package parser
 import (
 	"strings"
 
+	"github.com/antlr4-go/antlr/v4"
+
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/token"
 )
@@ -184,6 +186,14 @@ const (
 func (p *base) callContext(callee ast.Expr) argumentContext {
 	if _, simple := callee.(*ast.Ident); simple && (p.factsAt(p.at-2).macro || p.shouts(p.at-2)) {
 		return ofMacro
+	}
+	return ofCall
+}
+
+// attributeContext lets keywords be plain words in __declspec(__device__).
+func (p *base) attributeContext(name antlr.Token) argumentContext {
+	if p.text(name) == "__declspec" {
+		return ofAttribute
 	}
 	return ofCall
 }

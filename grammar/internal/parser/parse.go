@@ -60,7 +60,7 @@ type base struct {
 // Parse builds the tree of a file.
 func Parse(file *token.File, options Options) Result {
 	p := newBase(file, options)
-	tree := &ast.File{Span: ast.Span{End: ast.Pos(len(file.Source))}, Dialect: options.Dialect}
+	tree := &ast.File{Span: ast.Span{End: ast.Pos(len(file.Source))}, Dialect: options.Dialect, Source: file.Source}
 	result := Result{File: tree}
 	view := &viewer{keywords: p.keywords}
 	choices := newBranches(file)

@@ -1,0 +1,191 @@
+package edit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+)
+
+// An Edit replaces a span. An empty span is an insertion, and belongs to the text after it.
+//
+// Of two edits with one span, the first is the outer: the second shows only where
+// the first has that span as a piece.
+type Edit struct {
+	ast.Span
+	Pieces []Piece
+	// Rule names the rule that made it.
+	Rule string
+	// Vacates marks the removal of text that is moved. It does not apply to the moved copy.
+	Vacates bool
+}
+
+// A Piece is text, or else a span of the source.
+type Piece struct {
+	Text   string
+	Source ast.Span
+	// With holds edits for this copy of Source alone. They come before the others.
+	With []Edit
+}
+
+// Text is a piece of new text.
+func Text(text string) Piece { return Piece{Text: text} }
+
+// Source is a piece that shows a node's source, with the edits inside it.
+func Source(n ast.Node) Piece { return Piece{Source: n.Range()} }
+
+// A Segment says where a run of the output came from.
+type Segment struct {
+	// Output is its offset in the output. It runs to the next segment.
+	Output int
+	// Source is the text that it copies, or that it replaces.
+	Source ast.Span
+	// Rule is empty for copied text.
+	Rule string
+}
+
+// A Map leads from offsets in the output back to the source.
+type Map []Segment
+
+// Source returns the source offset that an output offset came from.
+func (m Map) Source(output int) ast.Pos {
+	i := sort.Search(len(m), func(i int) bool { return m[i].Output > output }) - 1
+	if i < 0 {
+		return 0
+	}
+	if m[i].Rule != "" {
+		return m[i].Source.Start
+	}
+	return m[i].Source.Start + ast.Pos(output-m[i].Output)
+}
+
+// Apply returns the edited source. New text gets lineEnd for each "\n".
+// Edits that overlap in part are an error.
+func Apply(source string, edits []Edit, lineEnd string) ([]byte, Map, error) {
+	s := splicer{source: source, lineEnd: lineEnd, output: make([]byte, 0, len(source)+len(source)/16)}
+	// One past the end, so that insertions there belong to something.
+	err := s.render(ordered(nil, edits), ast.Span{End: ast.Pos(len(source)) + 1})
+	return s.output, s.segments, err
+}
+
+// ordered sorts edits, insertions and outer edits first, and drops repeats.
+func ordered(inherited []*Edit, edits []Edit) []*Edit {
+	list := make([]*Edit, len(edits), len(edits)+len(inherited))
+	for i := range edits {
+		list[i] = &edits[i]
+	}
+	list = append(list, inherited...)
+	slices.SortStableFunc(list, func(a, b *Edit) int {
+		if a.Start != b.Start {
+			return cmp.Compare(a.Start, b.Start)
+		}
+		if a.Start == a.End || b.Start == b.End {
+			return cmp.Compare(a.End, b.End)
+		}
+		return cmp.Compare(b.End, a.End)
+	})
+	kept := list[:0]
+	for _, e := range list {
+		if !repeats(kept, e) {
+			kept = append(kept, e)
+		}
+	}
+	return kept
+}
+
+func repeats(earlier []*Edit, e *Edit) bool {
+	for i := len(earlier) - 1; i >= 0 && earlier[i].Span == e.Span; i-- {
+		if earlier[i].Rule == e.Rule && slices.EqualFunc(earlier[i].Pieces, e.Pieces, func(a, b Piece) bool {
+			return a.Text == b.Text && a.Source == b.Source && a.With == nil && b.With == nil
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+type splicer struct {
+	source, lineEnd string
+	output          []byte
+	segments        Map
+	// active holds the edits whose pieces are being rendered.
+	active []*Edit
+}
+
+func (s *splicer) render(edits []*Edit, span ast.Span) error {
+	position := span.Start
+	var previous *Edit
+	for _, e := range edits[firstAt(edits, span.Start):] {
+		if e.Start >= span.End {
+			break
+		}
+		switch {
+		case s.standsOutside(e, span):
+			continue
+		case e.Start < position && e.End <= position:
+			continue // inside the previous edit
+		case e.Start < position:
+			return fmt.Errorf("edits of the rules %s and %s overlap at offset %d", previous.Rule, e.Rule, e.Start)
+		case e.End > span.End:
+			return fmt.Errorf("an edit of the rule %s at offset %d is cut by moved text", e.Rule, e.Start)
+		}
+		s.copy(ast.Span{Start: position, End: e.Start})
+		if err := s.replace(edits, e); err != nil {
+			return err
+		}
+		position, previous = e.End, e
+	}
+	s.copy(ast.Span{Start: position, End: min(span.End, ast.Pos(len(s.source)))})
+	return nil
+}
+
+func firstAt(edits []*Edit, pos ast.Pos) int {
+	return sort.Search(len(edits), func(i int) bool { return edits[i].Start >= pos })
+}
+
+// standsOutside reports whether an edit is around the span being rendered, or was put before it already.
+func (s *splicer) standsOutside(e *Edit, span ast.Span) bool {
+	if e.Start == span.Start && (e.End > span.End || e.Vacates && e.End == span.End) {
+		return true
+	}
+	return slices.ContainsFunc(s.active, func(outer *Edit) bool {
+		return outer == e || e.Start == e.End && outer.Start == e.Start
+	})
+}
+
+func (s *splicer) replace(edits []*Edit, e *Edit) error {
+	s.active = append(s.active, e)
+	for _, piece := range e.Pieces {
+		if piece.Text != "" {
+			s.segments = append(s.segments, Segment{len(s.output), e.Span, e.Rule})
+			s.output = append(s.output, s.withLineEnds(piece.Text)...)
+			continue
+		}
+		inner := edits
+		if piece.With != nil {
+			inner = ordered(edits[firstAt(edits, piece.Source.Start):firstAt(edits, piece.Source.End)], piece.With)
+		}
+		if err := s.render(inner, piece.Source); err != nil {
+			return err
+		}
+	}
+	s.active = s.active[:len(s.active)-1]
+	return nil
+}
+
+func (s *splicer) withLineEnds(text string) string {
+	if s.lineEnd == "\n" || strings.Contains(text, "\r") {
+		return text
+	}
+	return strings.ReplaceAll(text, "\n", s.lineEnd)
+}
+
+func (s *splicer) copy(span ast.Span) {
+	if span.Start < span.End {
+		s.segments = append(s.segments, Segment{Output: len(s.output), Source: span})
+		s.output = append(s.output, s.source[span.Start:span.End]...)
+	}
+}

@@ -1,0 +1,165 @@
+package unit
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kernport/kernport/grammar"
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/sema"
+	"github.com/kernport/kernport/internal/token"
+)
+
+// Search says where includes are found.
+type Search struct {
+	// Dirs are the -I folders, and Defines the -D macros, as NAME or NAME=VALUE.
+	Dirs, Defines []string
+	// Inputs are the files being translated. An include that is found nowhere else may be one of them.
+	Inputs []string
+	// IsToolkit reports whether a path, as an #include gives it, is that of a vendor's header.
+	IsToolkit func(path string) bool
+	// IsSupport reports whether it is that of one of kernport's own headers, which are never read.
+	IsSupport func(path string) bool
+}
+
+// A Loader reads files and remembers their headers. It is safe for concurrent use.
+type Loader struct {
+	search     Search
+	predefined *macro.Table
+	inputs     map[string][]string // by base name
+	headers    sync.Map            // path -> func() *Header
+}
+
+// A Header is an included file of the user's.
+type Header struct {
+	// Path is absolute.
+	Path   string
+	Tokens *token.File
+	Macros *macro.Table
+	// IsInput is set if it is among the files being translated.
+	IsInput bool
+
+	includes []string
+	outlines [2]func() *sema.Info
+}
+
+// NewLoader returns a Loader with nothing read yet.
+func NewLoader(search Search) *Loader {
+	l := &Loader{search: search, inputs: map[string][]string{}}
+	for _, input := range search.Inputs {
+		l.inputs[filepath.Base(input)] = append(l.inputs[filepath.Base(input)], identity(input))
+	}
+	var text strings.Builder
+	for _, define := range search.Defines {
+		name, value, given := strings.Cut(define, "=")
+		if !given {
+			value = "1"
+		}
+		text.WriteString("#define " + name + " " + value + "\n")
+	}
+	if text.Len() > 0 {
+		l.predefined = macro.Collect(token.Lex(text.String()))
+	}
+	return l
+}
+
+func identity(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
+}
+
+// find returns the path of the file that an include in the file from names, or "".
+func (l *Loader) find(include token.Include, from string) string {
+	name := filepath.FromSlash(strings.ReplaceAll(include.Path, `\`, "/"))
+	if l.search.IsSupport(include.Path) {
+		return ""
+	}
+	toolkit := l.search.IsToolkit(include.Path)
+	dirs := l.search.Dirs
+	if filepath.IsAbs(name) {
+		dirs = []string{""}
+	} else if include.Quoted {
+		dirs = slices.Concat([]string{filepath.Dir(from)}, dirs)
+	}
+	for _, dir := range dirs {
+		if path := identity(filepath.Join(dir, name)); isFile(path) && path != from && (!toolkit || !isToolkitDir(dir)) {
+			return path
+		}
+	}
+	if toolkit || !include.Quoted && !strings.ContainsRune(name, filepath.Separator) && filepath.Ext(name) != ".cuh" {
+		return ""
+	}
+	return l.nearestInput(name, from)
+}
+
+// nearestInput stands in for the -I flag that the user did not give.
+func (l *Loader) nearestInput(name, from string) (nearest string) {
+	longest := -1
+	for _, path := range l.inputs[filepath.Base(name)] {
+		shared := 0
+		for shared < min(len(path), len(from)) && path[shared] == from[shared] {
+			shared++
+		}
+		if strings.HasSuffix(path, string(filepath.Separator)+name) && path != from && shared > longest {
+			nearest, longest = path, shared
+		}
+	}
+	return nearest
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Size() <= report.MaxFileSize
+}
+
+// isToolkitDir recognises an SDK's include folder, which users pass with -I out of habit.
+func isToolkitDir(dir string) bool {
+	return isFile(filepath.Join(dir, "crt", "host_config.h")) || isFile(filepath.Join(dir, "hip", "hip_version.h"))
+}
+
+func (l *Loader) header(path string) *Header {
+	if path == "" {
+		return nil
+	}
+	read, known := l.headers.Load(path)
+	if !known {
+		read, _ = l.headers.LoadOrStore(path, sync.OnceValue(func() *Header { return l.read(path) }))
+	}
+	return read.(func() *Header)()
+}
+
+func (l *Loader) read(path string) *Header {
+	source, err := os.ReadFile(path)
+	if err != nil || report.Unreadable(path, source) != nil {
+		return nil
+	}
+	h := &Header{Path: path, Tokens: token.Lex(string(source)), IsInput: slices.Contains(l.inputs[filepath.Base(path)], path)}
+	h.Macros = macro.Collect(h.Tokens)
+	for _, d := range h.Tokens.Directives {
+		if include, ok := h.Tokens.Include(d); ok {
+			h.includes = append(h.includes, l.find(include, path))
+		}
+	}
+	for i, d := range []ast.Dialect{ast.CUDA, ast.OpenCL} {
+		h.outlines[i] = sync.OnceValue(func() *sema.Info {
+			context := grammar.Context{Dialect: d, Macros: macro.Scope{h.Macros}, Outline: true}
+			return sema.Analyze(grammar.ParseTokens(path, h.Tokens, context, report.NewLog(path, "")), context.Macros, nil)
+		})
+	}
+	return h
+}
+
+// Outline returns the header's declarations, as a file of the given dialect sees them.
+func (h *Header) Outline(d ast.Dialect) *sema.Info {
+	if d == ast.OpenCL {
+		return h.outlines[1]()
+	}
+	return h.outlines[0]()
+}

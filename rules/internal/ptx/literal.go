@@ -19,7 +19,8 @@ func literal(a arg, t valueType) (string, error) {
 		return integer(n, a.negated, !strings.HasPrefix(text, "0x") && !strings.HasPrefix(text, "0b")), nil
 	}
 	x, err := floatValue(text)
-	if err != nil || t.width < 32 {
+	// ptxas does not widen a float's bits to the same number as a double.
+	if err != nil || t.width < 32 || t.width == 64 && strings.HasPrefix(text, "0f") {
 		return "", errLiteral
 	}
 	if a.negated {

@@ -90,6 +90,7 @@ func TestRefusals(t *testing.T) {
 		{"r", "mov.u32 %0, 1;", "mov.u32", "form"},
 		{"=m", "mov.u32 %0, 1;", "mov.u32", "constraint"},
 		{"=f f", "add.f32 %0, %1, 1;", "add.f32", "constant"},
+		{"=d d", "mul.f64 %0, %1, 0f3DCCCCCD;", "mul.f64", "constant"},
 		{"=r r r", "vshl.u32.u32.u32.wrap %0, %1, %2.b1;", "vshl.u32.u32.u32.wrap", "form"},
 		{"", "again: bra again;", "again:", "labels"},
 		{"", "{ .reg .v2 .u32 v; }", ".reg", "scalar"},

@@ -46,16 +46,25 @@ KERNPORT_WORD(4, uint32_t);
 KERNPORT_WORD(8, uint64_t);
 #undef KERNPORT_WORD
 
+// HIP's own memcpy moves single bytes.
+template <size_t Size> KERNPORT_ACCESS void copy(void* to, const void* from) {
+#if defined(__HIP__)
+  __builtin_memcpy(to, from, Size);
+#else
+  memcpy(to, from, Size);
+#endif
+}
+
 // Volatile serves where nothing cheaper does, and for words too wide to be atomic.
 template <access How, size_t Size, bool Atomic = (How >= access::block && Size <= 8)> struct mover {
   typedef typename word<Size>::type type;
   static KERNPORT_ACCESS void load(void* to, const void* from) {
     type value = *static_cast<const volatile type*>(from);
-    memcpy(to, &value, Size);
+    copy<Size>(to, &value);
   }
   static KERNPORT_ACCESS void store(void* to, const void* from) {
     type value;
-    memcpy(&value, from, Size);
+    copy<Size>(&value, from);
     *static_cast<volatile type*>(to) = value;
   }
 };
@@ -66,12 +75,12 @@ template <access How, size_t Size, bool Atomic = (How >= access::block && Size <
   static KERNPORT_ACCESS void load(void* to, const void* from) {    \
     const type* p = static_cast<const type*>(from);                 \
     type value = read;                                              \
-    __builtin_memcpy(to, &value, Size);                             \
+    copy<Size>(to, &value);                                         \
   }                                                                 \
   static KERNPORT_ACCESS void store(void* to, const void* from) {   \
     type* p = static_cast<type*>(to);                               \
     type value;                                                     \
-    __builtin_memcpy(&value, from, Size);                           \
+    copy<Size>(&value, from);                                       \
     write;                                                          \
   }
 

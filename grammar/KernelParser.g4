@@ -377,7 +377,7 @@ expression returns [n: ast.Expr] locals [floor: int]
 
 operand returns [n: ast.Expr] locals [floor: int]
   : {$floor = len(p.prefixes)} {p.atOperand(true)}
-    ( w=( Sign | Step | '!' | '~' | '*' | '&' | '&&' | DELETE | THROW ) {p.prefix($w, nil); p.atOperand(true)}
+    ( w=( Sign | Step | '!' | '~' | '*' | '&' | '&&' | DELETE ) {p.prefix($w, nil); p.atOperand(true)}
     | w=SIZEOF {p.prefix($w, nil); p.atOperand(false)}
     | CAST w='(' t=typeId[abstract] ')' {p.prefix($w, $t.n); p.atOperand(true)}
     )*
@@ -389,6 +389,7 @@ operand returns [n: ast.Expr] locals [floor: int]
     | l=initList {$n = $l.n}
     | LAMBDA f=lambda {$n = $f.n}
     | c=allocation {$n = $c.n}
+    | w=THROW {p.descend()} x=expression {$n = &ast.Unary{Span: p.from($w), Op: "throw", X: $x.n}} {p.ascend(); p.end()} END
     | k=launch[nil] {$n = $k.n}
     ) {p.atPostfix($n)}
     ( ( '(' a=arguments[p.callContext($n)] ')' {$n = p.call($n, $a.list)}

@@ -18,4 +18,5 @@ mkdir -p "$out/internal/lexspec" "$out/internal/parser"
 gofmt "$scratch/kernel_lexer.go" >"$out/internal/lexspec/kernel_lexer.go"
 # ANTLR keeps a label in use with a goto that cannot be reached, which go vet rejects.
 sed -e '/goto errorExit \/\/ Trick/d' -e 's/^errorExit:/if false { goto errorExit }\
-&/' "$scratch/kernel_parser.go" | gofmt >"$out/internal/parser/kernel_parser.go"
+&/' "$scratch/kernel_parser.go" | gofmt >"$scratch/parser.go"
+cp "$scratch/parser.go" "$out/internal/parser/kernel_parser.go"

@@ -1,0 +1,72 @@
+package printer
+
+import (
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/token"
+)
+
+// firstChange compares formatted text with the source, and returns where they first
+// differ in more than white space and the edits.
+func (f *formatting) firstChange(out []byte) (at ast.Span, changed bool) {
+	want, got := f.tokens, token.Lex(string(out))
+	if len(f.edits) > 0 {
+		want = token.Lex(applied(want.Source, ast.Span{End: ast.Pos(len(want.Source))}, f.edits))
+	}
+	if at, changed = firstDifference(want, got); changed {
+		// Edits are in order by now, and each one before at has moved it.
+		for _, e := range f.edits {
+			if e.Start < at.Start {
+				moved := e.End - e.Start - ast.Pos(len(e.text))
+				at.Start, at.End = at.Start+moved, at.End+moved
+			}
+		}
+		at.End = min(at.End, ast.Pos(len(f.tokens.Source)))
+		at.Start = min(at.Start, at.End)
+	}
+	return at, changed
+}
+
+func firstDifference(want, got *token.File) (at ast.Span, differ bool) {
+	comment := 0
+	// sameComments compares those that precede a token.
+	sameComments := func(wantEnd, gotEnd ast.Pos) bool {
+		for ; comment < len(want.Comments) && want.Comments[comment].Start < wantEnd; comment++ {
+			if comment >= len(got.Comments) || got.Comments[comment].Start >= gotEnd ||
+				!sameLines(want.Text(want.Comments[comment]), got.Text(got.Comments[comment])) {
+				return false
+			}
+		}
+		return comment >= len(got.Comments) || got.Comments[comment].Start >= gotEnd
+	}
+	for i, w := range want.Tokens {
+		if i >= len(got.Tokens) {
+			return w.Span, true
+		}
+		g := got.Tokens[i]
+		if want.Text(w.Span) != got.Text(g.Span) || w.InDirective != g.InDirective || !sameComments(w.Start, g.Start) {
+			return w.Span, true
+		}
+		// In a directive, the space in #define F (x) matters, and so does the line's end.
+		if w.InDirective && (w.StartsLine != g.StartsLine ||
+			!w.StartsLine && w.Kind == token.LParen && (want.Tokens[i-1].End == w.Start) != (got.Tokens[i-1].End == g.Start)) {
+			return w.Span, true
+		}
+	}
+	end := ast.Pos(len(want.Source))
+	return ast.Span{Start: end, End: end}, len(got.Tokens) > len(want.Tokens) || !sameComments(maxPos, maxPos)
+}
+
+// sameLines compares two comments, whatever white space starts and ends their lines.
+func sameLines(a, b string) bool {
+	for a != b {
+		lineA, restA, _ := strings.Cut(a, "\n")
+		lineB, restB, _ := strings.Cut(b, "\n")
+		if strings.Trim(lineA, " \t\r") != strings.Trim(lineB, " \t\r") {
+			return false
+		}
+		a, b = restA, restB
+	}
+	return true
+}

@@ -1,0 +1,10 @@
+// Package printer turns the trees of package ast into text.
+//
+// Config.Fprint prints any tree, parsed or built by hand, in CUDA, HIP or OpenCL C.
+// Format lays out a source file and changes nothing else in it.
+//
+// Printing has two passes. The first walks the tree and writes a draft: the text on
+// one line, with marks where it may or must break. It follows the source as it goes,
+// so that each comment and directive lands between the same two tokens. The second
+// chooses the breaks.
+package printer

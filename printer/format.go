@@ -1,0 +1,130 @@
+package printer
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/kernport/kernport/grammar"
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/token"
+)
+
+// An Error is why Format refused a file.
+type Error struct{ Diagnostic diag.Diagnostic }
+
+// Error returns the diagnostic's one-line form.
+func (e *Error) Error() string { return e.Diagnostic.String() }
+
+// formatting is what Format knows beside the tree.
+type formatting struct {
+	tokens *token.File
+	macros macro.Scope
+	// quoting holds the macros whose arguments' spacing is part of their value.
+	quoting map[string]bool
+	// edits holds the only changes to tokens.
+	edits []edit
+}
+
+// drafts saves growing a draft anew for each file.
+var drafts = sync.Pool{New: func() any { return new(draft) }}
+
+// Format lays out a source file in c.Style. c.Dialect is the source's own; if it is 0,
+// the name's extension gives it.
+//
+// Tokens, comments and directives stay as they are, except that attribute forms such as
+// __attribute__((shared)) become keywords and << < is closed up. Format checks that
+// against its result. If the check fails, or the file is binary or has an unclosed
+// comment or bracket, it returns an *Error. Other text that it cannot parse is left as it is.
+func Format(name string, source []byte, c Config) ([]byte, error) {
+	if problems := report.Unreadable(name, source); problems != nil {
+		return nil, &Error{problems[0]}
+	}
+	tokens := token.Lex(string(source))
+	f := &formatting{tokens: tokens, macros: macro.Scope{macro.Collect(tokens)}}
+	f.findQuoting()
+	log := report.NewLog(name, tokens.Source)
+	file := grammar.ParseTokens(name, tokens, grammar.Context{Dialect: cmp.Or(c.Dialect, dialect.OfPath(name)), Macros: f.macros}, log)
+	if problems := log.Diagnostics(); len(problems) > 0 {
+		return nil, &Error{problems[0]}
+	}
+	spare := drafts.Get().(*draft)
+	defer drafts.Put(spare)
+	p := &printer{draft: draft{text: spare.text[:0], marks: spare.marks[:0]}, style: c.Style.settled(), format: f}
+	p.follow(file)
+	p.line()
+	p.node(file)
+	out := p.finish(true)
+	spare.text, spare.marks = p.text, p.marks
+	if at, changed := f.firstChange(out); changed {
+		log.Error(report.Internal, at, "formatting would change the code from here on")
+		return nil, &Error{log.Diagnostics()[0]}
+	}
+	return out, nil
+}
+
+// codeBefore returns the end of the last token from start up to limit that is in no
+// directive, and whether the brackets there pair up.
+func (f *formatting) codeBefore(start, limit ast.Pos) (end ast.Pos, balanced bool) {
+	depth := 0
+	for _, t := range f.tokens.Within(ast.Span{Start: start, End: max(start, limit)}) {
+		if t.InDirective {
+			continue
+		}
+		switch end = t.End; t.Kind {
+		case token.LBrace, token.LParen:
+			depth++
+		case token.RBrace, token.RParen:
+			depth--
+		}
+	}
+	return end, depth == 0
+}
+
+// findQuoting finds the macros that use an argument only as a string. One that also
+// evaluates it, as a check of a call does, quotes it just for a message.
+func (f *formatting) findQuoting() {
+	const maxIndirections = 3
+	for range maxIndirections {
+		found := len(f.quoting)
+		for _, def := range f.macros[0].All {
+			if def.Function && !f.quoting[def.Name] && f.onlyQuotes(def) {
+				if f.quoting == nil {
+					f.quoting = map[string]bool{}
+				}
+				f.quoting[def.Name] = true
+			}
+		}
+		if len(f.quoting) == found {
+			return
+		}
+	}
+}
+
+func (f *formatting) onlyQuotes(def *macro.Definition) bool {
+	var quoted, evaluated []int
+	for i, t := range def.Body {
+		switch param := def.Param(t); {
+		case param < 0:
+		case i > 0 && def.Body[i-1].Kind == token.Hash,
+			i > 1 && def.Body[i-1].Kind == token.LParen && f.quotes(f.tokens.Spelling(def.Body[i-2])):
+			quoted = append(quoted, param)
+		default:
+			evaluated = append(evaluated, param)
+		}
+	}
+	return slices.ContainsFunc(quoted, func(param int) bool { return !slices.Contains(evaluated, param) })
+}
+
+// quotes knows the usual names too, for a macro that comes from a header.
+func (f *formatting) quotes(name string) bool {
+	switch name {
+	case "STR", "XSTR", "STRINGIFY", "STRINGIZE", "TOSTRING", "BOOST_PP_STRINGIZE":
+		return true
+	}
+	return f.quoting[name]
+}

@@ -6,6 +6,7 @@
 // p.statements runs `statement` once for each item of a list, so that one that fails
 // becomes an opaque node and the next is still read.
 //
+// A rule's value is called n or list: internal/flatten, which rewrites the generated code, counts on that.
 // An action has no semicolon after an assignment: ANTLR would turn that into a setter call.
 parser grammar KernelParser;
 
@@ -453,7 +454,7 @@ designated returns [n: *ast.Designated]
 
 lambda returns [n: *ast.Lambda] locals [outer: int]
   : '[' a=arguments[ofCapture] ']' {$n = &ast.Lambda{Captures: $a.list}} {p.atTemplateHead()}
-    ( {$n.Template = &ast.Template{}} h=templateHead[$n.Template] {$n.Template.Span = p.from($h.start)} )?
+    ( {$n.Template = &ast.Template{Span: ast.Span{Start: p.position()}}} templateHead[$n.Template] {p.extend(&$n.Template.Span)} )?
     q=qualifiers[afterCaptures] {$n.Specs = $q.list}
     ( s=signature {$n.Signature = $s.n} )? {$outer = p.openParameters($n.Signature)}
     b=block {$n.Span, $n.Body = p.from($start), $b.n; p.closeScope($outer)}

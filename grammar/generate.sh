@@ -16,7 +16,5 @@ fi
 
 mkdir -p "$out/internal/lexspec" "$out/internal/parser"
 gofmt "$scratch/kernel_lexer.go" >"$out/internal/lexspec/kernel_lexer.go"
-# ANTLR keeps a label in use with a goto that cannot be reached, which go vet rejects.
-sed -e '/goto errorExit \/\/ Trick/d' -e 's/^errorExit:/if false { goto errorExit }\
-&/' "$scratch/kernel_parser.go" | gofmt >"$scratch/parser.go"
+gofmt "$scratch/kernel_parser.go" | go run ./internal/flatten >"$scratch/parser.go"
 cp "$scratch/parser.go" "$out/internal/parser/kernel_parser.go"

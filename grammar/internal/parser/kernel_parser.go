@@ -875,17434 +875,4001 @@ const (
 	KernelParserRULE_allocation          = 49
 )
 
-// IStatementContext is an interface to support dynamic dispatch.
-type IStatementContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetW returns the w token.
-	GetW() antlr.Token
-
-	// SetW sets the w token.
-	SetW(antlr.Token)
-
-	// GetE returns the e rule contexts.
-	GetE() ICommaExpressionContext
-
-	// GetD returns the d rule contexts.
-	GetD() IDeclarationContext
-
-	// GetB returns the b rule contexts.
-	GetB() IBlockContext
-
-	// GetI returns the i rule contexts.
-	GetI() IIfStatementContext
-
-	// GetL returns the l rule contexts.
-	GetL() ILoopContext
-
-	// GetS returns the s rule contexts.
-	GetS() ISwitchStatementContext
-
-	// GetJ returns the j rule contexts.
-	GetJ() IJumpContext
-
-	// GetV returns the v rule contexts.
-	GetV() IExpressionContext
-
-	// GetH returns the h rule contexts.
-	GetH() IHandlersContext
-
-	// GetA returns the a rule contexts.
-	GetA() IAsmStatementContext
-
-	// GetQ returns the q rule contexts.
-	GetQ() IQualifiersContext
-
-	// GetT returns the t rule contexts.
-	GetT() IStatementContext
-
-	// GetM returns the m rule contexts.
-	GetM() IMacroStatementContext
-
-	// GetTp returns the tp rule contexts.
-	GetTp() ITemplateDeclarationContext
-
-	// GetNs returns the ns rule contexts.
-	GetNs() INamespaceDefinitionContext
-
-	// GetK returns the k rule contexts.
-	GetK() ILinkageContext
-
-	// GetU returns the u rule contexts.
-	GetU() IUsingDeclarationContext
-
-	// SetE sets the e rule contexts.
-	SetE(ICommaExpressionContext)
-
-	// SetD sets the d rule contexts.
-	SetD(IDeclarationContext)
-
-	// SetB sets the b rule contexts.
-	SetB(IBlockContext)
-
-	// SetI sets the i rule contexts.
-	SetI(IIfStatementContext)
-
-	// SetL sets the l rule contexts.
-	SetL(ILoopContext)
-
-	// SetS sets the s rule contexts.
-	SetS(ISwitchStatementContext)
-
-	// SetJ sets the j rule contexts.
-	SetJ(IJumpContext)
-
-	// SetV sets the v rule contexts.
-	SetV(IExpressionContext)
-
-	// SetH sets the h rule contexts.
-	SetH(IHandlersContext)
-
-	// SetA sets the a rule contexts.
-	SetA(IAsmStatementContext)
-
-	// SetQ sets the q rule contexts.
-	SetQ(IQualifiersContext)
-
-	// SetT sets the t rule contexts.
-	SetT(IStatementContext)
-
-	// SetM sets the m rule contexts.
-	SetM(IMacroStatementContext)
-
-	// SetTp sets the tp rule contexts.
-	SetTp(ITemplateDeclarationContext)
-
-	// SetNs sets the ns rule contexts.
-	SetNs(INamespaceDefinitionContext)
-
-	// SetK sets the k rule contexts.
-	SetK(ILinkageContext)
-
-	// SetU sets the u rule contexts.
-	SetU(IUsingDeclarationContext)
-
-	// GetN returns the n attribute.
-	GetN() ast.Stmt
-
-	// SetN sets the n attribute.
-	SetN(ast.Stmt)
-
-	// Getter signatures
-	EXPRESSION() antlr.TerminalNode
-	Semicolon() antlr.TerminalNode
-	DECLARATION() antlr.TerminalNode
-	CASE() antlr.TerminalNode
-	Colon() antlr.TerminalNode
-	DEFAULT() antlr.TerminalNode
-	LABEL() antlr.TerminalNode
-	TRY() antlr.TerminalNode
-	ATTRIBUTED() antlr.TerminalNode
-	CommaExpression() ICommaExpressionContext
-	Declaration() IDeclarationContext
-	Block() IBlockContext
-	IfStatement() IIfStatementContext
-	Loop() ILoopContext
-	SwitchStatement() ISwitchStatementContext
-	Jump() IJumpContext
-	Expression() IExpressionContext
-	Ident() antlr.TerminalNode
-	Handlers() IHandlersContext
-	AsmStatement() IAsmStatementContext
-	Qualifiers() IQualifiersContext
-	Statement() IStatementContext
-	MacroStatement() IMacroStatementContext
-	TemplateDeclaration() ITemplateDeclarationContext
-	NamespaceDefinition() INamespaceDefinitionContext
-	Linkage() ILinkageContext
-	UsingDeclaration() IUsingDeclarationContext
-
-	// IsStatementContext differentiates from other interfaces.
-	IsStatementContext()
-}
-
-type StatementContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      ast.Stmt
-	e      ICommaExpressionContext
-	d      IDeclarationContext
-	b      IBlockContext
-	i      IIfStatementContext
-	l      ILoopContext
-	s      ISwitchStatementContext
-	j      IJumpContext
-	v      IExpressionContext
-	w      antlr.Token
-	h      IHandlersContext
-	a      IAsmStatementContext
-	q      IQualifiersContext
-	t      IStatementContext
-	m      IMacroStatementContext
-	tp     ITemplateDeclarationContext
-	ns     INamespaceDefinitionContext
-	k      ILinkageContext
-	u      IUsingDeclarationContext
-}
-
-func NewEmptyStatementContext() *StatementContext {
-	var p = new(StatementContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_statement
-	return p
-}
-
-func InitEmptyStatementContext(p *StatementContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_statement
-}
-
-func (*StatementContext) IsStatementContext() {}
-
-func NewStatementContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *StatementContext {
-	var p = new(StatementContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_statement
-
-	return p
-}
-
-func (s *StatementContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *StatementContext) GetW() antlr.Token { return s.w }
-
-func (s *StatementContext) SetW(v antlr.Token) { s.w = v }
-
-func (s *StatementContext) GetE() ICommaExpressionContext { return s.e }
-
-func (s *StatementContext) GetD() IDeclarationContext { return s.d }
-
-func (s *StatementContext) GetB() IBlockContext { return s.b }
-
-func (s *StatementContext) GetI() IIfStatementContext { return s.i }
-
-func (s *StatementContext) GetL() ILoopContext { return s.l }
-
-func (s *StatementContext) GetS() ISwitchStatementContext { return s.s }
-
-func (s *StatementContext) GetJ() IJumpContext { return s.j }
-
-func (s *StatementContext) GetV() IExpressionContext { return s.v }
-
-func (s *StatementContext) GetH() IHandlersContext { return s.h }
-
-func (s *StatementContext) GetA() IAsmStatementContext { return s.a }
-
-func (s *StatementContext) GetQ() IQualifiersContext { return s.q }
-
-func (s *StatementContext) GetT() IStatementContext { return s.t }
-
-func (s *StatementContext) GetM() IMacroStatementContext { return s.m }
-
-func (s *StatementContext) GetTp() ITemplateDeclarationContext { return s.tp }
-
-func (s *StatementContext) GetNs() INamespaceDefinitionContext { return s.ns }
-
-func (s *StatementContext) GetK() ILinkageContext { return s.k }
-
-func (s *StatementContext) GetU() IUsingDeclarationContext { return s.u }
-
-func (s *StatementContext) SetE(v ICommaExpressionContext) { s.e = v }
-
-func (s *StatementContext) SetD(v IDeclarationContext) { s.d = v }
-
-func (s *StatementContext) SetB(v IBlockContext) { s.b = v }
-
-func (s *StatementContext) SetI(v IIfStatementContext) { s.i = v }
-
-func (s *StatementContext) SetL(v ILoopContext) { s.l = v }
-
-func (s *StatementContext) SetS(v ISwitchStatementContext) { s.s = v }
-
-func (s *StatementContext) SetJ(v IJumpContext) { s.j = v }
-
-func (s *StatementContext) SetV(v IExpressionContext) { s.v = v }
-
-func (s *StatementContext) SetH(v IHandlersContext) { s.h = v }
-
-func (s *StatementContext) SetA(v IAsmStatementContext) { s.a = v }
-
-func (s *StatementContext) SetQ(v IQualifiersContext) { s.q = v }
-
-func (s *StatementContext) SetT(v IStatementContext) { s.t = v }
-
-func (s *StatementContext) SetM(v IMacroStatementContext) { s.m = v }
-
-func (s *StatementContext) SetTp(v ITemplateDeclarationContext) { s.tp = v }
-
-func (s *StatementContext) SetNs(v INamespaceDefinitionContext) { s.ns = v }
-
-func (s *StatementContext) SetK(v ILinkageContext) { s.k = v }
-
-func (s *StatementContext) SetU(v IUsingDeclarationContext) { s.u = v }
-
-func (s *StatementContext) GetN() ast.Stmt { return s.n }
-
-func (s *StatementContext) SetN(v ast.Stmt) { s.n = v }
-
-func (s *StatementContext) EXPRESSION() antlr.TerminalNode {
-	return s.GetToken(KernelParserEXPRESSION, 0)
-}
-
-func (s *StatementContext) Semicolon() antlr.TerminalNode {
-	return s.GetToken(KernelParserSemicolon, 0)
-}
-
-func (s *StatementContext) DECLARATION() antlr.TerminalNode {
-	return s.GetToken(KernelParserDECLARATION, 0)
-}
-
-func (s *StatementContext) CASE() antlr.TerminalNode {
-	return s.GetToken(KernelParserCASE, 0)
-}
-
-func (s *StatementContext) Colon() antlr.TerminalNode {
-	return s.GetToken(KernelParserColon, 0)
-}
-
-func (s *StatementContext) DEFAULT() antlr.TerminalNode {
-	return s.GetToken(KernelParserDEFAULT, 0)
-}
-
-func (s *StatementContext) LABEL() antlr.TerminalNode {
-	return s.GetToken(KernelParserLABEL, 0)
-}
-
-func (s *StatementContext) TRY() antlr.TerminalNode {
-	return s.GetToken(KernelParserTRY, 0)
-}
-
-func (s *StatementContext) ATTRIBUTED() antlr.TerminalNode {
-	return s.GetToken(KernelParserATTRIBUTED, 0)
-}
-
-func (s *StatementContext) CommaExpression() ICommaExpressionContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ICommaExpressionContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
+func (p *KernelParser) Statement() ast.Stmt {
+	var ctx struct {
+		start antlr.Token
+		n     ast.Stmt
+		e     ast.Expr
+		d     ast.Stmt
+		b     *ast.Block
+		i     *ast.If
+		l     ast.Stmt
+		s     *ast.Switch
+		j     *ast.Jump
+		v     ast.Expr
+		w     antlr.Token
+		h     []*ast.Catch
+		a     *ast.Asm
+		q     []ast.Spec
+		t     ast.Stmt
+		m     *ast.MacroStmt
+		tp    *ast.Template
+		ns    *ast.Namespace
+		k     *ast.Linkage
+		u     *ast.Using
 	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ICommaExpressionContext)
-}
-
-func (s *StatementContext) Declaration() IDeclarationContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IDeclarationContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IDeclarationContext)
-}
-
-func (s *StatementContext) Block() IBlockContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IBlockContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IBlockContext)
-}
-
-func (s *StatementContext) IfStatement() IIfStatementContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IIfStatementContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IIfStatementContext)
-}
-
-func (s *StatementContext) Loop() ILoopContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ILoopContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ILoopContext)
-}
-
-func (s *StatementContext) SwitchStatement() ISwitchStatementContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ISwitchStatementContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ISwitchStatementContext)
-}
-
-func (s *StatementContext) Jump() IJumpContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IJumpContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IJumpContext)
-}
-
-func (s *StatementContext) Expression() IExpressionContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IExpressionContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IExpressionContext)
-}
-
-func (s *StatementContext) Ident() antlr.TerminalNode {
-	return s.GetToken(KernelParserIdent, 0)
-}
-
-func (s *StatementContext) Handlers() IHandlersContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IHandlersContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IHandlersContext)
-}
-
-func (s *StatementContext) AsmStatement() IAsmStatementContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IAsmStatementContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IAsmStatementContext)
-}
-
-func (s *StatementContext) Qualifiers() IQualifiersContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IQualifiersContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IQualifiersContext)
-}
-
-func (s *StatementContext) Statement() IStatementContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IStatementContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IStatementContext)
-}
-
-func (s *StatementContext) MacroStatement() IMacroStatementContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IMacroStatementContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IMacroStatementContext)
-}
-
-func (s *StatementContext) TemplateDeclaration() ITemplateDeclarationContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ITemplateDeclarationContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ITemplateDeclarationContext)
-}
-
-func (s *StatementContext) NamespaceDefinition() INamespaceDefinitionContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(INamespaceDefinitionContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(INamespaceDefinitionContext)
-}
-
-func (s *StatementContext) Linkage() ILinkageContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ILinkageContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ILinkageContext)
-}
-
-func (s *StatementContext) UsingDeclaration() IUsingDeclarationContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IUsingDeclarationContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IUsingDeclarationContext)
-}
-
-func (s *StatementContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *StatementContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Statement() (localctx IStatementContext) {
-	localctx = NewStatementContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 0, KernelParserRULE_statement)
+	ctx.start = p.nextToken()
 	p.descend()
-	p.EnterOuterAlt(localctx, 1)
 	p.atStatement()
-	p.SetState(168)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserEXPRESSION:
 		{
-			p.SetState(101)
 			p.Match(KernelParserEXPRESSION)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(102)
 
 			var _x = p.CommaExpression()
 
-			localctx.(*StatementContext).e = _x
+			ctx.e = _x
 		}
 		p.atSemicolon()
 		{
-			p.SetState(104)
 			p.Match(KernelParserSemicolon)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*StatementContext).n = p.exprStmt(localctx.GetStart(), localctx.(*StatementContext).GetE().GetN())
+		ctx.n = p.exprStmt(ctx.start, ctx.e)
 
 	case KernelParserDECLARATION:
 		{
-			p.SetState(107)
 			p.Match(KernelParserDECLARATION)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(108)
 
 			var _x = p.Declaration()
 
-			localctx.(*StatementContext).d = _x
+			ctx.d = _x
 		}
-		localctx.(*StatementContext).n = localctx.(*StatementContext).GetD().GetN()
+		ctx.n = ctx.d
 
 	case KernelParserSemicolon:
 		{
-			p.SetState(111)
 			p.Match(KernelParserSemicolon)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*StatementContext).n = p.exprStmt(localctx.GetStart(), nil)
+		ctx.n = p.exprStmt(ctx.start, nil)
 
 	case KernelParserLBrace:
 		{
-			p.SetState(113)
 
 			var _x = p.Block()
 
-			localctx.(*StatementContext).b = _x
+			ctx.b = _x
 		}
-		localctx.(*StatementContext).n = localctx.(*StatementContext).GetB().GetN()
+		ctx.n = ctx.b
 
 	case KernelParserIF:
 		{
-			p.SetState(116)
 
 			var _x = p.IfStatement()
 
-			localctx.(*StatementContext).i = _x
+			ctx.i = _x
 		}
-		localctx.(*StatementContext).n = localctx.(*StatementContext).GetI().GetN()
+		ctx.n = ctx.i
 
 	case KernelParserWHILE, KernelParserDO, KernelParserFOR:
 		{
-			p.SetState(119)
 
 			var _x = p.Loop()
 
-			localctx.(*StatementContext).l = _x
+			ctx.l = _x
 		}
-		localctx.(*StatementContext).n = localctx.(*StatementContext).GetL().GetN()
+		ctx.n = ctx.l
 
 	case KernelParserSWITCH:
 		{
-			p.SetState(122)
 
 			var _x = p.SwitchStatement()
 
-			localctx.(*StatementContext).s = _x
+			ctx.s = _x
 		}
-		localctx.(*StatementContext).n = localctx.(*StatementContext).GetS().GetN()
+		ctx.n = ctx.s
 
 	case KernelParserJUMP:
 		{
-			p.SetState(125)
 
 			var _x = p.Jump()
 
-			localctx.(*StatementContext).j = _x
+			ctx.j = _x
 		}
-		localctx.(*StatementContext).n = localctx.(*StatementContext).GetJ().GetN()
+		ctx.n = ctx.j
 
 	case KernelParserCASE:
 		{
-			p.SetState(128)
 			p.Match(KernelParserCASE)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(129)
 
 			var _x = p.Expression()
 
-			localctx.(*StatementContext).v = _x
+			ctx.v = _x
 		}
 		{
-			p.SetState(130)
 			p.Match(KernelParserColon)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*StatementContext).n = &ast.Case{Span: p.from(localctx.GetStart()), Value: localctx.(*StatementContext).GetV().GetN()}
+		ctx.n = &ast.Case{Span: p.from(ctx.start), Value: ctx.v}
 
 	case KernelParserDEFAULT:
 		{
-			p.SetState(133)
 			p.Match(KernelParserDEFAULT)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(134)
 			p.Match(KernelParserColon)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*StatementContext).n = &ast.Case{Span: p.from(localctx.GetStart())}
+		ctx.n = &ast.Case{Span: p.from(ctx.start)}
 
 	case KernelParserLABEL:
 		{
-			p.SetState(136)
 			p.Match(KernelParserLABEL)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(137)
 
 			var _m = p.Match(KernelParserIdent)
 
-			localctx.(*StatementContext).w = _m
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
+			ctx.w = _m
 		}
 		{
-			p.SetState(138)
 			p.Match(KernelParserColon)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*StatementContext).n = &ast.Label{Span: p.from(localctx.GetStart()), Name: p.text(localctx.(*StatementContext).GetW())}
+		ctx.n = &ast.Label{Span: p.from(ctx.start), Name: p.text(ctx.w)}
 
 	case KernelParserTRY:
 		{
-			p.SetState(140)
 			p.Match(KernelParserTRY)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(141)
 
 			var _x = p.Block()
 
-			localctx.(*StatementContext).b = _x
+			ctx.b = _x
 		}
 		{
-			p.SetState(142)
 
 			var _x = p.Handlers()
 
-			localctx.(*StatementContext).h = _x
+			ctx.h = _x
 		}
-		localctx.(*StatementContext).n = &ast.Try{Span: p.from(localctx.GetStart()), Body: localctx.(*StatementContext).GetB().GetN(), Handlers: localctx.(*StatementContext).GetH().GetList()}
+		ctx.n = &ast.Try{Span: p.from(ctx.start), Body: ctx.b, Handlers: ctx.h}
 
 	case KernelParserASM:
 		{
-			p.SetState(145)
 
 			var _x = p.AsmStatement()
 
-			localctx.(*StatementContext).a = _x
+			ctx.a = _x
 		}
-		localctx.(*StatementContext).n = localctx.(*StatementContext).GetA().GetN()
+		ctx.n = ctx.a
 
 	case KernelParserATTRIBUTED:
 		{
-			p.SetState(148)
 			p.Match(KernelParserATTRIBUTED)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(149)
 
 			var _x = p.Qualifiers(onlyAttributes)
 
-			localctx.(*StatementContext).q = _x
+			ctx.q = _x
 		}
 		{
-			p.SetState(150)
 
 			var _x = p.Statement()
 
-			localctx.(*StatementContext).t = _x
+			ctx.t = _x
 		}
-		localctx.(*StatementContext).n = &ast.Attributed{Span: p.from(localctx.GetStart()), Attrs: localctx.(*StatementContext).GetQ().GetList(), Stmt: localctx.(*StatementContext).GetT().GetN()}
+		ctx.n = &ast.Attributed{Span: p.from(ctx.start), Attrs: ctx.q, Stmt: ctx.t}
 
 	case KernelParserMACRO:
 		{
-			p.SetState(153)
 
 			var _x = p.MacroStatement()
 
-			localctx.(*StatementContext).m = _x
+			ctx.m = _x
 		}
-		localctx.(*StatementContext).n = localctx.(*StatementContext).GetM().GetN()
+		ctx.n = ctx.m
 
 	case KernelParserTEMPLATE, KernelParserEXTERN:
 		{
-			p.SetState(156)
 
 			var _x = p.TemplateDeclaration()
 
-			localctx.(*StatementContext).tp = _x
+			ctx.tp = _x
 		}
-		localctx.(*StatementContext).n = localctx.(*StatementContext).GetTp().GetN()
+		ctx.n = ctx.tp
 
 	case KernelParserNAMESPACE, KernelParserNESTED:
 		{
-			p.SetState(159)
 
 			var _x = p.NamespaceDefinition()
 
-			localctx.(*StatementContext).ns = _x
+			ctx.ns = _x
 		}
-		localctx.(*StatementContext).n = localctx.(*StatementContext).GetNs().GetN()
+		ctx.n = ctx.ns
 
 	case KernelParserLINKAGE:
 		{
-			p.SetState(162)
 
 			var _x = p.Linkage()
 
-			localctx.(*StatementContext).k = _x
+			ctx.k = _x
 		}
-		localctx.(*StatementContext).n = localctx.(*StatementContext).GetK().GetN()
+		ctx.n = ctx.k
 
 	case KernelParserUSING:
 		{
-			p.SetState(165)
 
 			var _x = p.UsingDeclaration()
 
-			localctx.(*StatementContext).u = _x
+			ctx.u = _x
 		}
-		localctx.(*StatementContext).n = localctx.(*StatementContext).GetU().GetN()
+		ctx.n = ctx.u
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
-
-	p.GetParserRuleContext().SetStop(p.GetTokenStream().LT(-1))
 
 	p.ascend()
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Block() *ast.Block {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.Block
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IBlockContext is an interface to support dynamic dispatch.
-type IBlockContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetN returns the n attribute.
-	GetN() *ast.Block
-
-	// SetN sets the n attribute.
-	SetN(*ast.Block)
-
-	// Getter signatures
-	LBrace() antlr.TerminalNode
-	RBrace() antlr.TerminalNode
-
-	// IsBlockContext differentiates from other interfaces.
-	IsBlockContext()
-}
-
-type BlockContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.Block
-}
-
-func NewEmptyBlockContext() *BlockContext {
-	var p = new(BlockContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_block
-	return p
-}
-
-func InitEmptyBlockContext(p *BlockContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_block
-}
-
-func (*BlockContext) IsBlockContext() {}
-
-func NewBlockContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *BlockContext {
-	var p = new(BlockContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_block
-
-	return p
-}
-
-func (s *BlockContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *BlockContext) GetN() *ast.Block { return s.n }
-
-func (s *BlockContext) SetN(v *ast.Block) { s.n = v }
-
-func (s *BlockContext) LBrace() antlr.TerminalNode {
-	return s.GetToken(KernelParserLBrace, 0)
-}
-
-func (s *BlockContext) RBrace() antlr.TerminalNode {
-	return s.GetToken(KernelParserRBrace, 0)
-}
-
-func (s *BlockContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *BlockContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Block() (localctx IBlockContext) {
-	localctx = NewBlockContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 2, KernelParserRULE_block)
-	p.EnterOuterAlt(localctx, 1)
+	ctx.start = p.nextToken()
 	{
-		p.SetState(170)
 		p.Match(KernelParserLBrace)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
-	localctx.(*BlockContext).n = &ast.Block{List: p.statements(inBlock)}
+	ctx.n = &ast.Block{List: p.statements(inBlock)}
 	{
-		p.SetState(172)
 		p.Match(KernelParserRBrace)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
-	localctx.(*BlockContext).n.Span = p.from(localctx.GetStart())
+	ctx.n.Span = p.from(ctx.start)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) IfStatement() *ast.If {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.If
+		last  *ast.If
+		first *ast.If
+		next  *ast.If
+		s     ast.Stmt
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IIfStatementContext is an interface to support dynamic dispatch.
-type IIfStatementContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetFirst returns the first rule contexts.
-	GetFirst() IIfClauseContext
-
-	// GetNext returns the next rule contexts.
-	GetNext() IIfClauseContext
-
-	// GetS returns the s rule contexts.
-	GetS() IStatementContext
-
-	// SetFirst sets the first rule contexts.
-	SetFirst(IIfClauseContext)
-
-	// SetNext sets the next rule contexts.
-	SetNext(IIfClauseContext)
-
-	// SetS sets the s rule contexts.
-	SetS(IStatementContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.If
-
-	// GetLast returns the last attribute.
-	GetLast() *ast.If
-
-	// SetN sets the n attribute.
-	SetN(*ast.If)
-
-	// SetLast sets the last attribute.
-	SetLast(*ast.If)
-
-	// Getter signatures
-	END() antlr.TerminalNode
-	AllIfClause() []IIfClauseContext
-	IfClause(i int) IIfClauseContext
-	AllNESTED() []antlr.TerminalNode
-	NESTED(i int) antlr.TerminalNode
-	AllELSE() []antlr.TerminalNode
-	ELSE(i int) antlr.TerminalNode
-	Statement() IStatementContext
-
-	// IsIfStatementContext differentiates from other interfaces.
-	IsIfStatementContext()
-}
-
-type IfStatementContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.If
-	last   *ast.If
-	first  IIfClauseContext
-	next   IIfClauseContext
-	s      IStatementContext
-}
-
-func NewEmptyIfStatementContext() *IfStatementContext {
-	var p = new(IfStatementContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_ifStatement
-	return p
-}
-
-func InitEmptyIfStatementContext(p *IfStatementContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_ifStatement
-}
-
-func (*IfStatementContext) IsIfStatementContext() {}
-
-func NewIfStatementContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *IfStatementContext {
-	var p = new(IfStatementContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_ifStatement
-
-	return p
-}
-
-func (s *IfStatementContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *IfStatementContext) GetFirst() IIfClauseContext { return s.first }
-
-func (s *IfStatementContext) GetNext() IIfClauseContext { return s.next }
-
-func (s *IfStatementContext) GetS() IStatementContext { return s.s }
-
-func (s *IfStatementContext) SetFirst(v IIfClauseContext) { s.first = v }
-
-func (s *IfStatementContext) SetNext(v IIfClauseContext) { s.next = v }
-
-func (s *IfStatementContext) SetS(v IStatementContext) { s.s = v }
-
-func (s *IfStatementContext) GetN() *ast.If { return s.n }
-
-func (s *IfStatementContext) GetLast() *ast.If { return s.last }
-
-func (s *IfStatementContext) SetN(v *ast.If) { s.n = v }
-
-func (s *IfStatementContext) SetLast(v *ast.If) { s.last = v }
-
-func (s *IfStatementContext) END() antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, 0)
-}
-
-func (s *IfStatementContext) AllIfClause() []IIfClauseContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IIfClauseContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IIfClauseContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IIfClauseContext); ok {
-			tst[i] = t.(IIfClauseContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *IfStatementContext) IfClause(i int) IIfClauseContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IIfClauseContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IIfClauseContext)
-}
-
-func (s *IfStatementContext) AllNESTED() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserNESTED)
-}
-
-func (s *IfStatementContext) NESTED(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserNESTED, i)
-}
-
-func (s *IfStatementContext) AllELSE() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserELSE)
-}
-
-func (s *IfStatementContext) ELSE(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserELSE, i)
-}
-
-func (s *IfStatementContext) Statement() IStatementContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IStatementContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IStatementContext)
-}
-
-func (s *IfStatementContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *IfStatementContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) IfStatement() (localctx IIfStatementContext) {
-	localctx = NewIfStatementContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 4, KernelParserRULE_ifStatement)
+	ctx.start = p.nextToken()
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(175)
 
 		var _x = p.IfClause()
 
-		localctx.(*IfStatementContext).first = _x
+		ctx.first = _x
 	}
-	localctx.(*IfStatementContext).n, localctx.(*IfStatementContext).last = localctx.(*IfStatementContext).GetFirst().GetN(), localctx.(*IfStatementContext).GetFirst().GetN()
+	ctx.n, ctx.last = ctx.first, ctx.first
 	p.atElse()
-	p.SetState(187)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	for _la == KernelParserNESTED {
 		{
-			p.SetState(178)
 			p.Match(KernelParserNESTED)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(179)
 			p.Match(KernelParserELSE)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(180)
 
 			var _x = p.IfClause()
 
-			localctx.(*IfStatementContext).next = _x
+			ctx.next = _x
 		}
-		localctx.(*IfStatementContext).last.Else = localctx.(*IfStatementContext).GetNext().GetN()
-		localctx.(*IfStatementContext).last = localctx.(*IfStatementContext).GetNext().GetN()
+		ctx.last.Else = ctx.next
+		ctx.last = ctx.next
 		p.atElse()
-
-		p.SetState(189)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.nextType()
 	}
-	p.SetState(194)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserELSE {
 		{
-			p.SetState(190)
 			p.Match(KernelParserELSE)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(191)
 
 			var _x = p.Statement()
 
-			localctx.(*IfStatementContext).s = _x
+			ctx.s = _x
 		}
-		localctx.(*IfStatementContext).last.Else = localctx.(*IfStatementContext).GetS().GetN()
+		ctx.last.Else = ctx.s
 
 	}
-	p.closeIf(localctx.(*IfStatementContext).n, localctx.(*IfStatementContext).last)
+	p.closeIf(ctx.n, ctx.last)
 	p.end()
 	{
-		p.SetState(197)
 		p.Match(KernelParserEND)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) IfClause() *ast.If {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.If
+		i     ast.Stmt
+		c     ast.Node
+		s     ast.Stmt
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IIfClauseContext is an interface to support dynamic dispatch.
-type IIfClauseContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetI returns the i rule contexts.
-	GetI() IStatementContext
-
-	// GetC returns the c rule contexts.
-	GetC() IConditionContext
-
-	// GetS returns the s rule contexts.
-	GetS() IStatementContext
-
-	// SetI sets the i rule contexts.
-	SetI(IStatementContext)
-
-	// SetC sets the c rule contexts.
-	SetC(IConditionContext)
-
-	// SetS sets the s rule contexts.
-	SetS(IStatementContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.If
-
-	// SetN sets the n attribute.
-	SetN(*ast.If)
-
-	// Getter signatures
-	IF() antlr.TerminalNode
-	LParen() antlr.TerminalNode
-	RParen() antlr.TerminalNode
-	Condition() IConditionContext
-	AllStatement() []IStatementContext
-	Statement(i int) IStatementContext
-	INIT() antlr.TerminalNode
-	END() antlr.TerminalNode
-	SPECIFIER() antlr.TerminalNode
-
-	// IsIfClauseContext differentiates from other interfaces.
-	IsIfClauseContext()
-}
-
-type IfClauseContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.If
-	i      IStatementContext
-	c      IConditionContext
-	s      IStatementContext
-}
-
-func NewEmptyIfClauseContext() *IfClauseContext {
-	var p = new(IfClauseContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_ifClause
-	return p
-}
-
-func InitEmptyIfClauseContext(p *IfClauseContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_ifClause
-}
-
-func (*IfClauseContext) IsIfClauseContext() {}
-
-func NewIfClauseContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *IfClauseContext {
-	var p = new(IfClauseContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_ifClause
-
-	return p
-}
-
-func (s *IfClauseContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *IfClauseContext) GetI() IStatementContext { return s.i }
-
-func (s *IfClauseContext) GetC() IConditionContext { return s.c }
-
-func (s *IfClauseContext) GetS() IStatementContext { return s.s }
-
-func (s *IfClauseContext) SetI(v IStatementContext) { s.i = v }
-
-func (s *IfClauseContext) SetC(v IConditionContext) { s.c = v }
-
-func (s *IfClauseContext) SetS(v IStatementContext) { s.s = v }
-
-func (s *IfClauseContext) GetN() *ast.If { return s.n }
-
-func (s *IfClauseContext) SetN(v *ast.If) { s.n = v }
-
-func (s *IfClauseContext) IF() antlr.TerminalNode {
-	return s.GetToken(KernelParserIF, 0)
-}
-
-func (s *IfClauseContext) LParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserLParen, 0)
-}
-
-func (s *IfClauseContext) RParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserRParen, 0)
-}
-
-func (s *IfClauseContext) Condition() IConditionContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IConditionContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IConditionContext)
-}
-
-func (s *IfClauseContext) AllStatement() []IStatementContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IStatementContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IStatementContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IStatementContext); ok {
-			tst[i] = t.(IStatementContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *IfClauseContext) Statement(i int) IStatementContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IStatementContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IStatementContext)
-}
-
-func (s *IfClauseContext) INIT() antlr.TerminalNode {
-	return s.GetToken(KernelParserINIT, 0)
-}
-
-func (s *IfClauseContext) END() antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, 0)
-}
-
-func (s *IfClauseContext) SPECIFIER() antlr.TerminalNode {
-	return s.GetToken(KernelParserSPECIFIER, 0)
-}
-
-func (s *IfClauseContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *IfClauseContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) IfClause() (localctx IIfClauseContext) {
-	localctx = NewIfClauseContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 6, KernelParserRULE_ifClause)
+	ctx.start = p.nextToken()
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(199)
 		p.Match(KernelParserIF)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
-	localctx.(*IfClauseContext).n = &ast.If{}
-	p.SetState(203)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	ctx.n = &ast.If{}
+	_la = p.nextType()
 
 	if _la == KernelParserSPECIFIER {
 		{
-			p.SetState(201)
 			p.Match(KernelParserSPECIFIER)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*IfClauseContext).n.Constexpr = true
+		ctx.n.Constexpr = true
 
 	}
 	{
-		p.SetState(205)
 		p.Match(KernelParserLParen)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 	p.atInit()
-	p.SetState(212)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserINIT:
 		{
-			p.SetState(207)
 			p.Match(KernelParserINIT)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(208)
 
 			var _x = p.Statement()
 
-			localctx.(*IfClauseContext).i = _x
+			ctx.i = _x
 		}
-		localctx.(*IfClauseContext).n.Init = localctx.(*IfClauseContext).GetI().GetN()
+		ctx.n.Init = ctx.i
 
 	case KernelParserEND:
 		{
-			p.SetState(211)
 			p.Match(KernelParserEND)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
 	{
-		p.SetState(214)
 
 		var _x = p.Condition()
 
-		localctx.(*IfClauseContext).c = _x
+		ctx.c = _x
 	}
 	{
-		p.SetState(215)
 		p.Match(KernelParserRParen)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 	{
-		p.SetState(216)
 
 		var _x = p.Statement()
 
-		localctx.(*IfClauseContext).s = _x
+		ctx.s = _x
 	}
-	localctx.(*IfClauseContext).n.Span, localctx.(*IfClauseContext).n.Cond, localctx.(*IfClauseContext).n.Then = p.from(localctx.GetStart()), localctx.(*IfClauseContext).GetC().GetN(), localctx.(*IfClauseContext).GetS().GetN()
+	ctx.n.Span, ctx.n.Cond, ctx.n.Then = p.from(ctx.start), ctx.c, ctx.s
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) SwitchStatement() *ast.Switch {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.Switch
+		i     ast.Stmt
+		c     ast.Node
+		s     ast.Stmt
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// ISwitchStatementContext is an interface to support dynamic dispatch.
-type ISwitchStatementContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetI returns the i rule contexts.
-	GetI() IStatementContext
-
-	// GetC returns the c rule contexts.
-	GetC() IConditionContext
-
-	// GetS returns the s rule contexts.
-	GetS() IStatementContext
-
-	// SetI sets the i rule contexts.
-	SetI(IStatementContext)
-
-	// SetC sets the c rule contexts.
-	SetC(IConditionContext)
-
-	// SetS sets the s rule contexts.
-	SetS(IStatementContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.Switch
-
-	// SetN sets the n attribute.
-	SetN(*ast.Switch)
-
-	// Getter signatures
-	SWITCH() antlr.TerminalNode
-	LParen() antlr.TerminalNode
-	RParen() antlr.TerminalNode
-	Condition() IConditionContext
-	AllStatement() []IStatementContext
-	Statement(i int) IStatementContext
-	INIT() antlr.TerminalNode
-	END() antlr.TerminalNode
-
-	// IsSwitchStatementContext differentiates from other interfaces.
-	IsSwitchStatementContext()
-}
-
-type SwitchStatementContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.Switch
-	i      IStatementContext
-	c      IConditionContext
-	s      IStatementContext
-}
-
-func NewEmptySwitchStatementContext() *SwitchStatementContext {
-	var p = new(SwitchStatementContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_switchStatement
-	return p
-}
-
-func InitEmptySwitchStatementContext(p *SwitchStatementContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_switchStatement
-}
-
-func (*SwitchStatementContext) IsSwitchStatementContext() {}
-
-func NewSwitchStatementContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *SwitchStatementContext {
-	var p = new(SwitchStatementContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_switchStatement
-
-	return p
-}
-
-func (s *SwitchStatementContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *SwitchStatementContext) GetI() IStatementContext { return s.i }
-
-func (s *SwitchStatementContext) GetC() IConditionContext { return s.c }
-
-func (s *SwitchStatementContext) GetS() IStatementContext { return s.s }
-
-func (s *SwitchStatementContext) SetI(v IStatementContext) { s.i = v }
-
-func (s *SwitchStatementContext) SetC(v IConditionContext) { s.c = v }
-
-func (s *SwitchStatementContext) SetS(v IStatementContext) { s.s = v }
-
-func (s *SwitchStatementContext) GetN() *ast.Switch { return s.n }
-
-func (s *SwitchStatementContext) SetN(v *ast.Switch) { s.n = v }
-
-func (s *SwitchStatementContext) SWITCH() antlr.TerminalNode {
-	return s.GetToken(KernelParserSWITCH, 0)
-}
-
-func (s *SwitchStatementContext) LParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserLParen, 0)
-}
-
-func (s *SwitchStatementContext) RParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserRParen, 0)
-}
-
-func (s *SwitchStatementContext) Condition() IConditionContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IConditionContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IConditionContext)
-}
-
-func (s *SwitchStatementContext) AllStatement() []IStatementContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IStatementContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IStatementContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IStatementContext); ok {
-			tst[i] = t.(IStatementContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *SwitchStatementContext) Statement(i int) IStatementContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IStatementContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IStatementContext)
-}
-
-func (s *SwitchStatementContext) INIT() antlr.TerminalNode {
-	return s.GetToken(KernelParserINIT, 0)
-}
-
-func (s *SwitchStatementContext) END() antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, 0)
-}
-
-func (s *SwitchStatementContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *SwitchStatementContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) SwitchStatement() (localctx ISwitchStatementContext) {
-	localctx = NewSwitchStatementContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 8, KernelParserRULE_switchStatement)
-	p.EnterOuterAlt(localctx, 1)
+	ctx.start = p.nextToken()
 	{
-		p.SetState(219)
 		p.Match(KernelParserSWITCH)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
-	localctx.(*SwitchStatementContext).n = &ast.Switch{}
+	ctx.n = &ast.Switch{}
 	{
-		p.SetState(221)
 		p.Match(KernelParserLParen)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 	p.atInit()
-	p.SetState(228)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserINIT:
 		{
-			p.SetState(223)
 			p.Match(KernelParserINIT)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(224)
 
 			var _x = p.Statement()
 
-			localctx.(*SwitchStatementContext).i = _x
+			ctx.i = _x
 		}
-		localctx.(*SwitchStatementContext).n.Init = localctx.(*SwitchStatementContext).GetI().GetN()
+		ctx.n.Init = ctx.i
 
 	case KernelParserEND:
 		{
-			p.SetState(227)
 			p.Match(KernelParserEND)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
 	{
-		p.SetState(230)
 
 		var _x = p.Condition()
 
-		localctx.(*SwitchStatementContext).c = _x
+		ctx.c = _x
 	}
 	{
-		p.SetState(231)
 		p.Match(KernelParserRParen)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 	{
-		p.SetState(232)
 
 		var _x = p.Statement()
 
-		localctx.(*SwitchStatementContext).s = _x
+		ctx.s = _x
 	}
-	localctx.(*SwitchStatementContext).n.Span, localctx.(*SwitchStatementContext).n.Cond, localctx.(*SwitchStatementContext).n.Body = p.from(localctx.GetStart()), localctx.(*SwitchStatementContext).GetC().GetN(), localctx.(*SwitchStatementContext).GetS().GetN()
+	ctx.n.Span, ctx.n.Cond, ctx.n.Body = p.from(ctx.start), ctx.c, ctx.s
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Condition() ast.Node {
+	var ctx struct {
+		start antlr.Token
+		n     ast.Node
+		d     *ast.Param
+		e     ast.Expr
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IConditionContext is an interface to support dynamic dispatch.
-type IConditionContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetD returns the d rule contexts.
-	GetD() IParameterContext
-
-	// GetE returns the e rule contexts.
-	GetE() ICommaExpressionContext
-
-	// SetD sets the d rule contexts.
-	SetD(IParameterContext)
-
-	// SetE sets the e rule contexts.
-	SetE(ICommaExpressionContext)
-
-	// GetN returns the n attribute.
-	GetN() ast.Node
-
-	// SetN sets the n attribute.
-	SetN(ast.Node)
-
-	// Getter signatures
-	DECLARATION() antlr.TerminalNode
-	EXPRESSION() antlr.TerminalNode
-	Parameter() IParameterContext
-	CommaExpression() ICommaExpressionContext
-
-	// IsConditionContext differentiates from other interfaces.
-	IsConditionContext()
-}
-
-type ConditionContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      ast.Node
-	d      IParameterContext
-	e      ICommaExpressionContext
-}
-
-func NewEmptyConditionContext() *ConditionContext {
-	var p = new(ConditionContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_condition
-	return p
-}
-
-func InitEmptyConditionContext(p *ConditionContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_condition
-}
-
-func (*ConditionContext) IsConditionContext() {}
-
-func NewConditionContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *ConditionContext {
-	var p = new(ConditionContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_condition
-
-	return p
-}
-
-func (s *ConditionContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *ConditionContext) GetD() IParameterContext { return s.d }
-
-func (s *ConditionContext) GetE() ICommaExpressionContext { return s.e }
-
-func (s *ConditionContext) SetD(v IParameterContext) { s.d = v }
-
-func (s *ConditionContext) SetE(v ICommaExpressionContext) { s.e = v }
-
-func (s *ConditionContext) GetN() ast.Node { return s.n }
-
-func (s *ConditionContext) SetN(v ast.Node) { s.n = v }
-
-func (s *ConditionContext) DECLARATION() antlr.TerminalNode {
-	return s.GetToken(KernelParserDECLARATION, 0)
-}
-
-func (s *ConditionContext) EXPRESSION() antlr.TerminalNode {
-	return s.GetToken(KernelParserEXPRESSION, 0)
-}
-
-func (s *ConditionContext) Parameter() IParameterContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IParameterContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IParameterContext)
-}
-
-func (s *ConditionContext) CommaExpression() ICommaExpressionContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ICommaExpressionContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ICommaExpressionContext)
-}
-
-func (s *ConditionContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *ConditionContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Condition() (localctx IConditionContext) {
-	localctx = NewConditionContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 10, KernelParserRULE_condition)
-	p.EnterOuterAlt(localctx, 1)
+	ctx.start = p.nextToken()
 	p.atCondition()
-	p.SetState(245)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserDECLARATION:
 		{
-			p.SetState(236)
 			p.Match(KernelParserDECLARATION)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(237)
 
 			var _x = p.Parameter()
 
-			localctx.(*ConditionContext).d = _x
+			ctx.d = _x
 		}
-		localctx.(*ConditionContext).n = localctx.(*ConditionContext).GetD().GetN()
-		p.declare(localctx.(*ConditionContext).GetD().GetN().Declarator.Name, valueName)
+		ctx.n = ctx.d
+		p.declare(ctx.d.Declarator.Name, valueName)
 
 	case KernelParserEXPRESSION:
 		{
-			p.SetState(241)
 			p.Match(KernelParserEXPRESSION)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(242)
 
 			var _x = p.CommaExpression()
 
-			localctx.(*ConditionContext).e = _x
+			ctx.e = _x
 		}
-		localctx.(*ConditionContext).n = localctx.(*ConditionContext).GetE().GetN()
+		ctx.n = ctx.e
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Loop() ast.Stmt {
+	var ctx struct {
+		start antlr.Token
+		n     ast.Stmt
+		cond  ast.Node
+		post  ast.Expr
+		c     ast.Node
+		s     ast.Stmt
+		e     ast.Expr
+		v     *ast.Param
+		i     ast.Stmt
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// ILoopContext is an interface to support dynamic dispatch.
-type ILoopContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetC returns the c rule contexts.
-	GetC() IConditionContext
-
-	// GetS returns the s rule contexts.
-	GetS() IStatementContext
-
-	// GetE returns the e rule contexts.
-	GetE() ICommaExpressionContext
-
-	// GetV returns the v rule contexts.
-	GetV() IParameterContext
-
-	// GetI returns the i rule contexts.
-	GetI() IStatementContext
-
-	// SetC sets the c rule contexts.
-	SetC(IConditionContext)
-
-	// SetS sets the s rule contexts.
-	SetS(IStatementContext)
-
-	// SetE sets the e rule contexts.
-	SetE(ICommaExpressionContext)
-
-	// SetV sets the v rule contexts.
-	SetV(IParameterContext)
-
-	// SetI sets the i rule contexts.
-	SetI(IStatementContext)
-
-	// GetN returns the n attribute.
-	GetN() ast.Stmt
-
-	// GetCond returns the cond attribute.
-	GetCond() ast.Node
-
-	// GetPost returns the post attribute.
-	GetPost() ast.Expr
-
-	// SetN sets the n attribute.
-	SetN(ast.Stmt)
-
-	// SetCond sets the cond attribute.
-	SetCond(ast.Node)
-
-	// SetPost sets the post attribute.
-	SetPost(ast.Expr)
-
-	// Getter signatures
-	WHILE() antlr.TerminalNode
-	LParen() antlr.TerminalNode
-	RParen() antlr.TerminalNode
-	Condition() IConditionContext
-	AllStatement() []IStatementContext
-	Statement(i int) IStatementContext
-	DO() antlr.TerminalNode
-	Semicolon() antlr.TerminalNode
-	CommaExpression() ICommaExpressionContext
-	FOR() antlr.TerminalNode
-	RANGE() antlr.TerminalNode
-	Colon() antlr.TerminalNode
-	INIT() antlr.TerminalNode
-	Parameter() IParameterContext
-	AllPRESENT() []antlr.TerminalNode
-	PRESENT(i int) antlr.TerminalNode
-
-	// IsLoopContext differentiates from other interfaces.
-	IsLoopContext()
-}
-
-type LoopContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      ast.Stmt
-	cond   ast.Node
-	post   ast.Expr
-	c      IConditionContext
-	s      IStatementContext
-	e      ICommaExpressionContext
-	v      IParameterContext
-	i      IStatementContext
-}
-
-func NewEmptyLoopContext() *LoopContext {
-	var p = new(LoopContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_loop
-	return p
-}
-
-func InitEmptyLoopContext(p *LoopContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_loop
-}
-
-func (*LoopContext) IsLoopContext() {}
-
-func NewLoopContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *LoopContext {
-	var p = new(LoopContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_loop
-
-	return p
-}
-
-func (s *LoopContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *LoopContext) GetC() IConditionContext { return s.c }
-
-func (s *LoopContext) GetS() IStatementContext { return s.s }
-
-func (s *LoopContext) GetE() ICommaExpressionContext { return s.e }
-
-func (s *LoopContext) GetV() IParameterContext { return s.v }
-
-func (s *LoopContext) GetI() IStatementContext { return s.i }
-
-func (s *LoopContext) SetC(v IConditionContext) { s.c = v }
-
-func (s *LoopContext) SetS(v IStatementContext) { s.s = v }
-
-func (s *LoopContext) SetE(v ICommaExpressionContext) { s.e = v }
-
-func (s *LoopContext) SetV(v IParameterContext) { s.v = v }
-
-func (s *LoopContext) SetI(v IStatementContext) { s.i = v }
-
-func (s *LoopContext) GetN() ast.Stmt { return s.n }
-
-func (s *LoopContext) GetCond() ast.Node { return s.cond }
-
-func (s *LoopContext) GetPost() ast.Expr { return s.post }
-
-func (s *LoopContext) SetN(v ast.Stmt) { s.n = v }
-
-func (s *LoopContext) SetCond(v ast.Node) { s.cond = v }
-
-func (s *LoopContext) SetPost(v ast.Expr) { s.post = v }
-
-func (s *LoopContext) WHILE() antlr.TerminalNode {
-	return s.GetToken(KernelParserWHILE, 0)
-}
-
-func (s *LoopContext) LParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserLParen, 0)
-}
-
-func (s *LoopContext) RParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserRParen, 0)
-}
-
-func (s *LoopContext) Condition() IConditionContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IConditionContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IConditionContext)
-}
-
-func (s *LoopContext) AllStatement() []IStatementContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IStatementContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IStatementContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IStatementContext); ok {
-			tst[i] = t.(IStatementContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *LoopContext) Statement(i int) IStatementContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IStatementContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IStatementContext)
-}
-
-func (s *LoopContext) DO() antlr.TerminalNode {
-	return s.GetToken(KernelParserDO, 0)
-}
-
-func (s *LoopContext) Semicolon() antlr.TerminalNode {
-	return s.GetToken(KernelParserSemicolon, 0)
-}
-
-func (s *LoopContext) CommaExpression() ICommaExpressionContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ICommaExpressionContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ICommaExpressionContext)
-}
-
-func (s *LoopContext) FOR() antlr.TerminalNode {
-	return s.GetToken(KernelParserFOR, 0)
-}
-
-func (s *LoopContext) RANGE() antlr.TerminalNode {
-	return s.GetToken(KernelParserRANGE, 0)
-}
-
-func (s *LoopContext) Colon() antlr.TerminalNode {
-	return s.GetToken(KernelParserColon, 0)
-}
-
-func (s *LoopContext) INIT() antlr.TerminalNode {
-	return s.GetToken(KernelParserINIT, 0)
-}
-
-func (s *LoopContext) Parameter() IParameterContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IParameterContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IParameterContext)
-}
-
-func (s *LoopContext) AllPRESENT() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserPRESENT)
-}
-
-func (s *LoopContext) PRESENT(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserPRESENT, i)
-}
-
-func (s *LoopContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *LoopContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Loop() (localctx ILoopContext) {
-	localctx = NewLoopContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 12, KernelParserRULE_loop)
+	ctx.start = p.nextToken()
 	var _la int
 
-	p.SetState(299)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserWHILE:
-		p.EnterOuterAlt(localctx, 1)
 		{
-			p.SetState(247)
 			p.Match(KernelParserWHILE)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(248)
 			p.Match(KernelParserLParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(249)
 
 			var _x = p.Condition()
 
-			localctx.(*LoopContext).c = _x
+			ctx.c = _x
 		}
 		{
-			p.SetState(250)
 			p.Match(KernelParserRParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(251)
 
 			var _x = p.Statement()
 
-			localctx.(*LoopContext).s = _x
+			ctx.s = _x
 		}
-		localctx.(*LoopContext).n = &ast.While{Span: p.from(localctx.GetStart()), Cond: localctx.(*LoopContext).GetC().GetN(), Body: localctx.(*LoopContext).GetS().GetN()}
+		ctx.n = &ast.While{Span: p.from(ctx.start), Cond: ctx.c, Body: ctx.s}
 
 	case KernelParserDO:
-		p.EnterOuterAlt(localctx, 2)
 		{
-			p.SetState(254)
 			p.Match(KernelParserDO)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(255)
 
 			var _x = p.Statement()
 
-			localctx.(*LoopContext).s = _x
+			ctx.s = _x
 		}
 		{
-			p.SetState(256)
 			p.Match(KernelParserWHILE)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(257)
 			p.Match(KernelParserLParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(258)
 
 			var _x = p.CommaExpression()
 
-			localctx.(*LoopContext).e = _x
+			ctx.e = _x
 		}
 		{
-			p.SetState(259)
 			p.Match(KernelParserRParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		p.atSemicolon()
 		{
-			p.SetState(261)
 			p.Match(KernelParserSemicolon)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*LoopContext).n = &ast.Do{Span: p.from(localctx.GetStart()), Body: localctx.(*LoopContext).GetS().GetN(), Cond: localctx.(*LoopContext).GetE().GetN()}
+		ctx.n = &ast.Do{Span: p.from(ctx.start), Body: ctx.s, Cond: ctx.e}
 
 	case KernelParserFOR:
-		p.EnterOuterAlt(localctx, 3)
 		{
-			p.SetState(264)
 			p.Match(KernelParserFOR)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(265)
 			p.Match(KernelParserLParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		p.atForHeader()
-		p.SetState(297)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.nextType() {
 		case KernelParserRANGE:
 			{
-				p.SetState(267)
 				p.Match(KernelParserRANGE)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(268)
 
 				var _x = p.Parameter()
 
-				localctx.(*LoopContext).v = _x
+				ctx.v = _x
 			}
-			p.declare(localctx.(*LoopContext).GetV().GetN().Declarator.Name, valueName)
+			p.declare(ctx.v.Declarator.Name, valueName)
 			{
-				p.SetState(270)
 				p.Match(KernelParserColon)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(271)
 
 				var _x = p.CommaExpression()
 
-				localctx.(*LoopContext).e = _x
+				ctx.e = _x
 			}
 			{
-				p.SetState(272)
 				p.Match(KernelParserRParen)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(273)
 
 				var _x = p.Statement()
 
-				localctx.(*LoopContext).s = _x
+				ctx.s = _x
 			}
-			localctx.(*LoopContext).n = &ast.RangeFor{Span: p.from(localctx.GetStart()), Var: localctx.(*LoopContext).GetV().GetN(), Over: localctx.(*LoopContext).GetE().GetN(), Body: localctx.(*LoopContext).GetS().GetN()}
+			ctx.n = &ast.RangeFor{Span: p.from(ctx.start), Var: ctx.v, Over: ctx.e, Body: ctx.s}
 
 		case KernelParserINIT:
 			{
-				p.SetState(276)
 				p.Match(KernelParserINIT)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(277)
 
 				var _x = p.Statement()
 
-				localctx.(*LoopContext).i = _x
+				ctx.i = _x
 			}
 			p.atOptional()
-			p.SetState(283)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.nextType()
 
 			if _la == KernelParserPRESENT {
 				{
-					p.SetState(279)
 					p.Match(KernelParserPRESENT)
-					if p.HasError() {
-						// Recognition error - abort rule
-						goto errorExit
-					}
 				}
 				{
-					p.SetState(280)
 
 					var _x = p.Condition()
 
-					localctx.(*LoopContext).c = _x
+					ctx.c = _x
 				}
-				localctx.(*LoopContext).cond = localctx.(*LoopContext).GetC().GetN()
+				ctx.cond = ctx.c
 
 			}
 			{
-				p.SetState(285)
 				p.Match(KernelParserSemicolon)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			p.atOptional()
-			p.SetState(291)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.nextType()
 
 			if _la == KernelParserPRESENT {
 				{
-					p.SetState(287)
 					p.Match(KernelParserPRESENT)
-					if p.HasError() {
-						// Recognition error - abort rule
-						goto errorExit
-					}
 				}
 				{
-					p.SetState(288)
 
 					var _x = p.CommaExpression()
 
-					localctx.(*LoopContext).e = _x
+					ctx.e = _x
 				}
-				localctx.(*LoopContext).post = localctx.(*LoopContext).GetE().GetN()
+				ctx.post = ctx.e
 
 			}
 			{
-				p.SetState(293)
 				p.Match(KernelParserRParen)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(294)
 
 				var _x = p.Statement()
 
-				localctx.(*LoopContext).s = _x
+				ctx.s = _x
 			}
-			localctx.(*LoopContext).n = &ast.For{Span: p.from(localctx.GetStart()), Init: localctx.(*LoopContext).GetI().GetN(), Cond: localctx.(*LoopContext).cond, Post: localctx.(*LoopContext).post, Body: localctx.(*LoopContext).GetS().GetN()}
+			ctx.n = &ast.For{Span: p.from(ctx.start), Init: ctx.i, Cond: ctx.cond, Post: ctx.post, Body: ctx.s}
 
 		default:
-			p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-			goto errorExit
+			p.GetErrorHandler().Recover(p, nil)
 		}
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Jump() *ast.Jump {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.Jump
+		w     antlr.Token
+		e     ast.Expr
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IJumpContext is an interface to support dynamic dispatch.
-type IJumpContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetW returns the w token.
-	GetW() antlr.Token
-
-	// SetW sets the w token.
-	SetW(antlr.Token)
-
-	// GetE returns the e rule contexts.
-	GetE() ICommaExpressionContext
-
-	// SetE sets the e rule contexts.
-	SetE(ICommaExpressionContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.Jump
-
-	// SetN sets the n attribute.
-	SetN(*ast.Jump)
-
-	// Getter signatures
-	Semicolon() antlr.TerminalNode
-	JUMP() antlr.TerminalNode
-	PRESENT() antlr.TerminalNode
-	CommaExpression() ICommaExpressionContext
-
-	// IsJumpContext differentiates from other interfaces.
-	IsJumpContext()
-}
-
-type JumpContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.Jump
-	w      antlr.Token
-	e      ICommaExpressionContext
-}
-
-func NewEmptyJumpContext() *JumpContext {
-	var p = new(JumpContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_jump
-	return p
-}
-
-func InitEmptyJumpContext(p *JumpContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_jump
-}
-
-func (*JumpContext) IsJumpContext() {}
-
-func NewJumpContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *JumpContext {
-	var p = new(JumpContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_jump
-
-	return p
-}
-
-func (s *JumpContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *JumpContext) GetW() antlr.Token { return s.w }
-
-func (s *JumpContext) SetW(v antlr.Token) { s.w = v }
-
-func (s *JumpContext) GetE() ICommaExpressionContext { return s.e }
-
-func (s *JumpContext) SetE(v ICommaExpressionContext) { s.e = v }
-
-func (s *JumpContext) GetN() *ast.Jump { return s.n }
-
-func (s *JumpContext) SetN(v *ast.Jump) { s.n = v }
-
-func (s *JumpContext) Semicolon() antlr.TerminalNode {
-	return s.GetToken(KernelParserSemicolon, 0)
-}
-
-func (s *JumpContext) JUMP() antlr.TerminalNode {
-	return s.GetToken(KernelParserJUMP, 0)
-}
-
-func (s *JumpContext) PRESENT() antlr.TerminalNode {
-	return s.GetToken(KernelParserPRESENT, 0)
-}
-
-func (s *JumpContext) CommaExpression() ICommaExpressionContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ICommaExpressionContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ICommaExpressionContext)
-}
-
-func (s *JumpContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *JumpContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Jump() (localctx IJumpContext) {
-	localctx = NewJumpContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 14, KernelParserRULE_jump)
+	ctx.start = p.nextToken()
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(301)
 
 		var _m = p.Match(KernelParserJUMP)
 
-		localctx.(*JumpContext).w = _m
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
+		ctx.w = _m
 	}
-	localctx.(*JumpContext).n = &ast.Jump{Keyword: p.text(localctx.(*JumpContext).GetW())}
+	ctx.n = &ast.Jump{Keyword: p.text(ctx.w)}
 	p.atOptional()
-	p.SetState(308)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserPRESENT {
 		{
-			p.SetState(304)
 			p.Match(KernelParserPRESENT)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(305)
 
 			var _x = p.CommaExpression()
 
-			localctx.(*JumpContext).e = _x
+			ctx.e = _x
 		}
-		localctx.(*JumpContext).n.X = localctx.(*JumpContext).GetE().GetN()
+		ctx.n.X = ctx.e
 
 	}
 	p.atSemicolon()
 	{
-		p.SetState(311)
 		p.Match(KernelParserSemicolon)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
-	localctx.(*JumpContext).n.Span = p.from(localctx.GetStart())
+	ctx.n.Span = p.from(ctx.start)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Handlers() []*ast.Catch {
+	var ctx struct {
+		start antlr.Token
+		list  []*ast.Catch
+		w     antlr.Token
+		d     *ast.Param
+		b     *ast.Block
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IHandlersContext is an interface to support dynamic dispatch.
-type IHandlersContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetW returns the w token.
-	GetW() antlr.Token
-
-	// SetW sets the w token.
-	SetW(antlr.Token)
-
-	// GetD returns the d rule contexts.
-	GetD() IParameterContext
-
-	// GetB returns the b rule contexts.
-	GetB() IBlockContext
-
-	// SetD sets the d rule contexts.
-	SetD(IParameterContext)
-
-	// SetB sets the b rule contexts.
-	SetB(IBlockContext)
-
-	// GetList returns the list attribute.
-	GetList() []*ast.Catch
-
-	// SetList sets the list attribute.
-	SetList([]*ast.Catch)
-
-	// Getter signatures
-	END() antlr.TerminalNode
-	AllLParen() []antlr.TerminalNode
-	LParen(i int) antlr.TerminalNode
-	AllRParen() []antlr.TerminalNode
-	RParen(i int) antlr.TerminalNode
-	AllCATCH() []antlr.TerminalNode
-	CATCH(i int) antlr.TerminalNode
-	AllParameter() []IParameterContext
-	Parameter(i int) IParameterContext
-	AllBlock() []IBlockContext
-	Block(i int) IBlockContext
-
-	// IsHandlersContext differentiates from other interfaces.
-	IsHandlersContext()
-}
-
-type HandlersContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	list   []*ast.Catch
-	w      antlr.Token
-	d      IParameterContext
-	b      IBlockContext
-}
-
-func NewEmptyHandlersContext() *HandlersContext {
-	var p = new(HandlersContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_handlers
-	return p
-}
-
-func InitEmptyHandlersContext(p *HandlersContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_handlers
-}
-
-func (*HandlersContext) IsHandlersContext() {}
-
-func NewHandlersContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *HandlersContext {
-	var p = new(HandlersContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_handlers
-
-	return p
-}
-
-func (s *HandlersContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *HandlersContext) GetW() antlr.Token { return s.w }
-
-func (s *HandlersContext) SetW(v antlr.Token) { s.w = v }
-
-func (s *HandlersContext) GetD() IParameterContext { return s.d }
-
-func (s *HandlersContext) GetB() IBlockContext { return s.b }
-
-func (s *HandlersContext) SetD(v IParameterContext) { s.d = v }
-
-func (s *HandlersContext) SetB(v IBlockContext) { s.b = v }
-
-func (s *HandlersContext) GetList() []*ast.Catch { return s.list }
-
-func (s *HandlersContext) SetList(v []*ast.Catch) { s.list = v }
-
-func (s *HandlersContext) END() antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, 0)
-}
-
-func (s *HandlersContext) AllLParen() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserLParen)
-}
-
-func (s *HandlersContext) LParen(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserLParen, i)
-}
-
-func (s *HandlersContext) AllRParen() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserRParen)
-}
-
-func (s *HandlersContext) RParen(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserRParen, i)
-}
-
-func (s *HandlersContext) AllCATCH() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserCATCH)
-}
-
-func (s *HandlersContext) CATCH(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserCATCH, i)
-}
-
-func (s *HandlersContext) AllParameter() []IParameterContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IParameterContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IParameterContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IParameterContext); ok {
-			tst[i] = t.(IParameterContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *HandlersContext) Parameter(i int) IParameterContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IParameterContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IParameterContext)
-}
-
-func (s *HandlersContext) AllBlock() []IBlockContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IBlockContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IBlockContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IBlockContext); ok {
-			tst[i] = t.(IBlockContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *HandlersContext) Block(i int) IBlockContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IBlockContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IBlockContext)
-}
-
-func (s *HandlersContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *HandlersContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Handlers() (localctx IHandlersContext) {
-	localctx = NewHandlersContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 16, KernelParserRULE_handlers)
+	ctx.start = p.nextToken()
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
-	p.SetState(323)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	for _la == KernelParserCATCH {
 		{
-			p.SetState(314)
 
 			var _m = p.Match(KernelParserCATCH)
 
-			localctx.(*HandlersContext).w = _m
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
+			ctx.w = _m
 		}
 		{
-			p.SetState(315)
 			p.Match(KernelParserLParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(316)
 
 			var _x = p.Parameter()
 
-			localctx.(*HandlersContext).d = _x
+			ctx.d = _x
 		}
 		{
-			p.SetState(317)
 			p.Match(KernelParserRParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(318)
 
 			var _x = p.Block()
 
-			localctx.(*HandlersContext).b = _x
+			ctx.b = _x
 		}
-		localctx.(*HandlersContext).list = append(localctx.(*HandlersContext).list, &ast.Catch{Span: p.from(localctx.(*HandlersContext).GetW()), Param: localctx.(*HandlersContext).GetD().GetN(), Body: localctx.(*HandlersContext).GetB().GetN()})
-
-		p.SetState(325)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		ctx.list = append(ctx.list, &ast.Catch{Span: p.from(ctx.w), Param: ctx.d, Body: ctx.b})
+		_la = p.nextType()
 	}
 	p.end()
 	{
-		p.SetState(327)
 		p.Match(KernelParserEND)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 
-	if false {
-		goto errorExit
+	return ctx.list
+}
+
+func (p *KernelParser) AsmStatement() *ast.Asm {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.Asm
+		w     antlr.Token
+		q     antlr.Token
+		t     ast.Expr
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IAsmStatementContext is an interface to support dynamic dispatch.
-type IAsmStatementContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetW returns the w token.
-	GetW() antlr.Token
-
-	// GetQ returns the q token.
-	GetQ() antlr.Token
-
-	// SetW sets the w token.
-	SetW(antlr.Token)
-
-	// SetQ sets the q token.
-	SetQ(antlr.Token)
-
-	// GetT returns the t rule contexts.
-	GetT() IAsmTextContext
-
-	// SetT sets the t rule contexts.
-	SetT(IAsmTextContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.Asm
-
-	// SetN sets the n attribute.
-	SetN(*ast.Asm)
-
-	// Getter signatures
-	LParen() antlr.TerminalNode
-	RParen() antlr.TerminalNode
-	Semicolon() antlr.TerminalNode
-	ASM() antlr.TerminalNode
-	AsmText() IAsmTextContext
-	AllSPECIFIER() []antlr.TerminalNode
-	SPECIFIER(i int) antlr.TerminalNode
-	AllJUMP() []antlr.TerminalNode
-	JUMP(i int) antlr.TerminalNode
-	AllColon() []antlr.TerminalNode
-	Colon(i int) antlr.TerminalNode
-	AllScope() []antlr.TerminalNode
-	Scope(i int) antlr.TerminalNode
-	AllAsmOperand() []IAsmOperandContext
-	AsmOperand(i int) IAsmOperandContext
-	AllComma() []antlr.TerminalNode
-	Comma(i int) antlr.TerminalNode
-
-	// IsAsmStatementContext differentiates from other interfaces.
-	IsAsmStatementContext()
-}
-
-type AsmStatementContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.Asm
-	w      antlr.Token
-	q      antlr.Token
-	t      IAsmTextContext
-}
-
-func NewEmptyAsmStatementContext() *AsmStatementContext {
-	var p = new(AsmStatementContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_asmStatement
-	return p
-}
-
-func InitEmptyAsmStatementContext(p *AsmStatementContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_asmStatement
-}
-
-func (*AsmStatementContext) IsAsmStatementContext() {}
-
-func NewAsmStatementContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *AsmStatementContext {
-	var p = new(AsmStatementContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_asmStatement
-
-	return p
-}
-
-func (s *AsmStatementContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *AsmStatementContext) GetW() antlr.Token { return s.w }
-
-func (s *AsmStatementContext) GetQ() antlr.Token { return s.q }
-
-func (s *AsmStatementContext) SetW(v antlr.Token) { s.w = v }
-
-func (s *AsmStatementContext) SetQ(v antlr.Token) { s.q = v }
-
-func (s *AsmStatementContext) GetT() IAsmTextContext { return s.t }
-
-func (s *AsmStatementContext) SetT(v IAsmTextContext) { s.t = v }
-
-func (s *AsmStatementContext) GetN() *ast.Asm { return s.n }
-
-func (s *AsmStatementContext) SetN(v *ast.Asm) { s.n = v }
-
-func (s *AsmStatementContext) LParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserLParen, 0)
-}
-
-func (s *AsmStatementContext) RParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserRParen, 0)
-}
-
-func (s *AsmStatementContext) Semicolon() antlr.TerminalNode {
-	return s.GetToken(KernelParserSemicolon, 0)
-}
-
-func (s *AsmStatementContext) ASM() antlr.TerminalNode {
-	return s.GetToken(KernelParserASM, 0)
-}
-
-func (s *AsmStatementContext) AsmText() IAsmTextContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IAsmTextContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IAsmTextContext)
-}
-
-func (s *AsmStatementContext) AllSPECIFIER() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserSPECIFIER)
-}
-
-func (s *AsmStatementContext) SPECIFIER(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserSPECIFIER, i)
-}
-
-func (s *AsmStatementContext) AllJUMP() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserJUMP)
-}
-
-func (s *AsmStatementContext) JUMP(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserJUMP, i)
-}
-
-func (s *AsmStatementContext) AllColon() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserColon)
-}
-
-func (s *AsmStatementContext) Colon(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserColon, i)
-}
-
-func (s *AsmStatementContext) AllScope() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserScope)
-}
-
-func (s *AsmStatementContext) Scope(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserScope, i)
-}
-
-func (s *AsmStatementContext) AllAsmOperand() []IAsmOperandContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IAsmOperandContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IAsmOperandContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IAsmOperandContext); ok {
-			tst[i] = t.(IAsmOperandContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *AsmStatementContext) AsmOperand(i int) IAsmOperandContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IAsmOperandContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IAsmOperandContext)
-}
-
-func (s *AsmStatementContext) AllComma() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserComma)
-}
-
-func (s *AsmStatementContext) Comma(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserComma, i)
-}
-
-func (s *AsmStatementContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *AsmStatementContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) AsmStatement() (localctx IAsmStatementContext) {
-	localctx = NewAsmStatementContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 18, KernelParserRULE_asmStatement)
+	ctx.start = p.nextToken()
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(329)
 
 		var _m = p.Match(KernelParserASM)
 
-		localctx.(*AsmStatementContext).w = _m
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
+		ctx.w = _m
 	}
-	localctx.(*AsmStatementContext).n = &ast.Asm{Keyword: p.text(localctx.(*AsmStatementContext).GetW())}
-	p.SetState(335)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	ctx.n = &ast.Asm{Keyword: p.text(ctx.w)}
+	_la = p.nextType()
 
 	for _la == KernelParserSPECIFIER || _la == KernelParserJUMP {
 		{
-			p.SetState(331)
 
-			var _lt = p.GetTokenStream().LT(1)
+			var _lt = p.nextToken()
 
-			localctx.(*AsmStatementContext).q = _lt
+			ctx.q = _lt
 
-			_la = p.GetTokenStream().LA(1)
+			_la = p.nextType()
 
 			if !(_la == KernelParserSPECIFIER || _la == KernelParserJUMP) {
 				var _ri = p.GetErrorHandler().RecoverInline(p)
 
-				localctx.(*AsmStatementContext).q = _ri
+				ctx.q = _ri
 			} else {
-				p.GetErrorHandler().ReportMatch(p)
 				p.Consume()
 			}
 		}
-		localctx.(*AsmStatementContext).n.Qualifiers = append(localctx.(*AsmStatementContext).n.Qualifiers, p.text(localctx.(*AsmStatementContext).GetQ()))
-
-		p.SetState(337)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		ctx.n.Qualifiers = append(ctx.n.Qualifiers, p.text(ctx.q))
+		_la = p.nextType()
 	}
 	{
-		p.SetState(338)
 		p.Match(KernelParserLParen)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 	{
-		p.SetState(339)
 
 		var _x = p.AsmText()
 
-		localctx.(*AsmStatementContext).t = _x
+		ctx.t = _x
 	}
-	localctx.(*AsmStatementContext).n.Template = localctx.(*AsmStatementContext).GetT().GetN()
-	p.SetState(359)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	ctx.n.Template = ctx.t
+	_la = p.nextType()
 
 	for _la == KernelParserColon || _la == KernelParserScope {
-		p.SetState(344)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.nextType() {
 		case KernelParserColon:
 			{
-				p.SetState(341)
 				p.Match(KernelParserColon)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 
 		case KernelParserScope:
 			{
-				p.SetState(342)
 				p.Match(KernelParserScope)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
-			localctx.(*AsmStatementContext).n.Sections = append(localctx.(*AsmStatementContext).n.Sections, nil)
+			ctx.n.Sections = append(ctx.n.Sections, nil)
 
 		default:
-			p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-			goto errorExit
+			p.GetErrorHandler().Recover(p, nil)
 		}
-		localctx.(*AsmStatementContext).n.Sections = append(localctx.(*AsmStatementContext).n.Sections, nil)
-		p.SetState(355)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		ctx.n.Sections = append(ctx.n.Sections, nil)
+		_la = p.nextType()
 
 		if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&138) != 0 {
 			{
-				p.SetState(347)
-				p.AsmOperand(localctx.(*AsmStatementContext).n)
+				p.AsmOperand(ctx.n)
 			}
-			p.SetState(352)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.nextType()
 
 			for _la == KernelParserComma {
 				{
-					p.SetState(348)
 					p.Match(KernelParserComma)
-					if p.HasError() {
-						// Recognition error - abort rule
-						goto errorExit
-					}
 				}
 				{
-					p.SetState(349)
-					p.AsmOperand(localctx.(*AsmStatementContext).n)
+					p.AsmOperand(ctx.n)
 				}
-
-				p.SetState(354)
-				p.GetErrorHandler().Sync(p)
-				if p.HasError() {
-					goto errorExit
-				}
-				_la = p.GetTokenStream().LA(1)
+				_la = p.nextType()
 			}
 
 		}
-
-		p.SetState(361)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.nextType()
 	}
 	{
-		p.SetState(362)
 		p.Match(KernelParserRParen)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 	p.atSemicolon()
 	{
-		p.SetState(364)
 		p.Match(KernelParserSemicolon)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
-	localctx.(*AsmStatementContext).n.Span = p.from(localctx.GetStart())
+	ctx.n.Span = p.from(ctx.start)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) AsmOperand(owner *ast.Asm) *ast.AsmOperand {
+	var ctx struct {
+		start antlr.Token
+		owner *ast.Asm
+		n     *ast.AsmOperand
+		w     antlr.Token
+		t     ast.Expr
+		e     ast.Expr
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IAsmOperandContext is an interface to support dynamic dispatch.
-type IAsmOperandContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetW returns the w token.
-	GetW() antlr.Token
-
-	// SetW sets the w token.
-	SetW(antlr.Token)
-
-	// GetT returns the t rule contexts.
-	GetT() IAsmTextContext
-
-	// GetE returns the e rule contexts.
-	GetE() ICommaExpressionContext
-
-	// SetT sets the t rule contexts.
-	SetT(IAsmTextContext)
-
-	// SetE sets the e rule contexts.
-	SetE(ICommaExpressionContext)
-
-	// GetOwner returns the owner attribute.
-	GetOwner() *ast.Asm
-
-	// GetN returns the n attribute.
-	GetN() *ast.AsmOperand
-
-	// SetOwner sets the owner attribute.
-	SetOwner(*ast.Asm)
-
-	// SetN sets the n attribute.
-	SetN(*ast.AsmOperand)
-
-	// Getter signatures
-	AsmText() IAsmTextContext
-	LBracket() antlr.TerminalNode
-	RBracket() antlr.TerminalNode
-	LParen() antlr.TerminalNode
-	RParen() antlr.TerminalNode
-	Ident() antlr.TerminalNode
-	CommaExpression() ICommaExpressionContext
-
-	// IsAsmOperandContext differentiates from other interfaces.
-	IsAsmOperandContext()
-}
-
-type AsmOperandContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	owner  *ast.Asm
-	n      *ast.AsmOperand
-	w      antlr.Token
-	t      IAsmTextContext
-	e      ICommaExpressionContext
-}
-
-func NewEmptyAsmOperandContext() *AsmOperandContext {
-	var p = new(AsmOperandContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_asmOperand
-	return p
-}
-
-func InitEmptyAsmOperandContext(p *AsmOperandContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_asmOperand
-}
-
-func (*AsmOperandContext) IsAsmOperandContext() {}
-
-func NewAsmOperandContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, owner *ast.Asm) *AsmOperandContext {
-	var p = new(AsmOperandContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_asmOperand
-
-	p.owner = owner
-
-	return p
-}
-
-func (s *AsmOperandContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *AsmOperandContext) GetW() antlr.Token { return s.w }
-
-func (s *AsmOperandContext) SetW(v antlr.Token) { s.w = v }
-
-func (s *AsmOperandContext) GetT() IAsmTextContext { return s.t }
-
-func (s *AsmOperandContext) GetE() ICommaExpressionContext { return s.e }
-
-func (s *AsmOperandContext) SetT(v IAsmTextContext) { s.t = v }
-
-func (s *AsmOperandContext) SetE(v ICommaExpressionContext) { s.e = v }
-
-func (s *AsmOperandContext) GetOwner() *ast.Asm { return s.owner }
-
-func (s *AsmOperandContext) GetN() *ast.AsmOperand { return s.n }
-
-func (s *AsmOperandContext) SetOwner(v *ast.Asm) { s.owner = v }
-
-func (s *AsmOperandContext) SetN(v *ast.AsmOperand) { s.n = v }
-
-func (s *AsmOperandContext) AsmText() IAsmTextContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IAsmTextContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IAsmTextContext)
-}
-
-func (s *AsmOperandContext) LBracket() antlr.TerminalNode {
-	return s.GetToken(KernelParserLBracket, 0)
-}
-
-func (s *AsmOperandContext) RBracket() antlr.TerminalNode {
-	return s.GetToken(KernelParserRBracket, 0)
-}
-
-func (s *AsmOperandContext) LParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserLParen, 0)
-}
-
-func (s *AsmOperandContext) RParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserRParen, 0)
-}
-
-func (s *AsmOperandContext) Ident() antlr.TerminalNode {
-	return s.GetToken(KernelParserIdent, 0)
-}
-
-func (s *AsmOperandContext) CommaExpression() ICommaExpressionContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ICommaExpressionContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ICommaExpressionContext)
-}
-
-func (s *AsmOperandContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *AsmOperandContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) AsmOperand(owner *ast.Asm) (localctx IAsmOperandContext) {
-	localctx = NewAsmOperandContext(p, p.GetParserRuleContext(), p.GetState(), owner)
-	p.EnterRule(localctx, 20, KernelParserRULE_asmOperand)
-	localctx.(*AsmOperandContext).n = &ast.AsmOperand{}
+	ctx.start = p.nextToken()
+	ctx.owner = owner
+	ctx.n = &ast.AsmOperand{}
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
-	p.SetState(371)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserLBracket {
 		{
-			p.SetState(367)
 			p.Match(KernelParserLBracket)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(368)
 
 			var _m = p.Match(KernelParserIdent)
 
-			localctx.(*AsmOperandContext).w = _m
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
+			ctx.w = _m
 		}
 		{
-			p.SetState(369)
 			p.Match(KernelParserRBracket)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*AsmOperandContext).n.Name = p.text(localctx.(*AsmOperandContext).GetW())
+		ctx.n.Name = p.text(ctx.w)
 
 	}
 	{
-		p.SetState(373)
 
 		var _x = p.AsmText()
 
-		localctx.(*AsmOperandContext).t = _x
+		ctx.t = _x
 	}
-	localctx.(*AsmOperandContext).n.Constraint = localctx.(*AsmOperandContext).GetT().GetN()
-	p.SetState(380)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	ctx.n.Constraint = ctx.t
+	_la = p.nextType()
 
 	if _la == KernelParserLParen {
 		{
-			p.SetState(375)
 			p.Match(KernelParserLParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(376)
 
 			var _x = p.CommaExpression()
 
-			localctx.(*AsmOperandContext).e = _x
+			ctx.e = _x
 		}
 		{
-			p.SetState(377)
 			p.Match(KernelParserRParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*AsmOperandContext).n.X = localctx.(*AsmOperandContext).GetE().GetN()
+		ctx.n.X = ctx.e
 
 	}
-	p.addAsmOperand(localctx.(*AsmOperandContext).owner, localctx.(*AsmOperandContext).n, localctx.GetStart())
+	p.addAsmOperand(ctx.owner, ctx.n, ctx.start)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) AsmText() ast.Expr {
+	var ctx struct {
+		start antlr.Token
+		n     ast.Expr
+		s     antlr.Token
+		m     ast.Expr
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IAsmTextContext is an interface to support dynamic dispatch.
-type IAsmTextContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetS returns the s token.
-	GetS() antlr.Token
-
-	// SetS sets the s token.
-	SetS(antlr.Token)
-
-	// GetM returns the m rule contexts.
-	GetM() IMacroUseContext
-
-	// SetM sets the m rule contexts.
-	SetM(IMacroUseContext)
-
-	// GetN returns the n attribute.
-	GetN() ast.Expr
-
-	// SetN sets the n attribute.
-	SetN(ast.Expr)
-
-	// Getter signatures
-	AllString_() []antlr.TerminalNode
-	String_(i int) antlr.TerminalNode
-	AllMacroUse() []IMacroUseContext
-	MacroUse(i int) IMacroUseContext
-
-	// IsAsmTextContext differentiates from other interfaces.
-	IsAsmTextContext()
-}
-
-type AsmTextContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      ast.Expr
-	s      antlr.Token
-	m      IMacroUseContext
-}
-
-func NewEmptyAsmTextContext() *AsmTextContext {
-	var p = new(AsmTextContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_asmText
-	return p
-}
-
-func InitEmptyAsmTextContext(p *AsmTextContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_asmText
-}
-
-func (*AsmTextContext) IsAsmTextContext() {}
-
-func NewAsmTextContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *AsmTextContext {
-	var p = new(AsmTextContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_asmText
-
-	return p
-}
-
-func (s *AsmTextContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *AsmTextContext) GetS() antlr.Token { return s.s }
-
-func (s *AsmTextContext) SetS(v antlr.Token) { s.s = v }
-
-func (s *AsmTextContext) GetM() IMacroUseContext { return s.m }
-
-func (s *AsmTextContext) SetM(v IMacroUseContext) { s.m = v }
-
-func (s *AsmTextContext) GetN() ast.Expr { return s.n }
-
-func (s *AsmTextContext) SetN(v ast.Expr) { s.n = v }
-
-func (s *AsmTextContext) AllString_() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserString_)
-}
-
-func (s *AsmTextContext) String_(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserString_, i)
-}
-
-func (s *AsmTextContext) AllMacroUse() []IMacroUseContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IMacroUseContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IMacroUseContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IMacroUseContext); ok {
-			tst[i] = t.(IMacroUseContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *AsmTextContext) MacroUse(i int) IMacroUseContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IMacroUseContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IMacroUseContext)
-}
-
-func (s *AsmTextContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *AsmTextContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) AsmText() (localctx IAsmTextContext) {
-	localctx = NewAsmTextContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 22, KernelParserRULE_asmText)
+	ctx.start = p.nextToken()
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
-	p.SetState(389)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	for ok := true; ok; ok = _la == KernelParserIdent || _la == KernelParserString_ {
-		p.SetState(389)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.nextType() {
 		case KernelParserString_:
 			{
-				p.SetState(384)
 
 				var _m = p.Match(KernelParserString_)
 
-				localctx.(*AsmTextContext).s = _m
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
+				ctx.s = _m
 			}
-			localctx.(*AsmTextContext).n = p.adjacent(localctx.(*AsmTextContext).n, p.literal(localctx.(*AsmTextContext).GetS()))
+			ctx.n = p.adjacent(ctx.n, p.literal(ctx.s))
 
 		case KernelParserIdent:
 			{
-				p.SetState(386)
 
 				var _x = p.MacroUse()
 
-				localctx.(*AsmTextContext).m = _x
+				ctx.m = _x
 			}
-			localctx.(*AsmTextContext).n = p.adjacent(localctx.(*AsmTextContext).n, localctx.(*AsmTextContext).GetM().GetN())
+			ctx.n = p.adjacent(ctx.n, ctx.m)
 
 		default:
-			p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-			goto errorExit
+			p.GetErrorHandler().Recover(p, nil)
 		}
-
-		p.SetState(391)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.nextType()
 	}
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) MacroStatement() *ast.MacroStmt {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.MacroStmt
+		m     ast.Expr
+		b     *ast.Block
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IMacroStatementContext is an interface to support dynamic dispatch.
-type IMacroStatementContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetM returns the m rule contexts.
-	GetM() IMacroUseContext
-
-	// GetB returns the b rule contexts.
-	GetB() IBlockContext
-
-	// SetM sets the m rule contexts.
-	SetM(IMacroUseContext)
-
-	// SetB sets the b rule contexts.
-	SetB(IBlockContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.MacroStmt
-
-	// SetN sets the n attribute.
-	SetN(*ast.MacroStmt)
-
-	// Getter signatures
-	MACRO() antlr.TerminalNode
-	END() antlr.TerminalNode
-	MacroUse() IMacroUseContext
-	Block() IBlockContext
-
-	// IsMacroStatementContext differentiates from other interfaces.
-	IsMacroStatementContext()
-}
-
-type MacroStatementContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.MacroStmt
-	m      IMacroUseContext
-	b      IBlockContext
-}
-
-func NewEmptyMacroStatementContext() *MacroStatementContext {
-	var p = new(MacroStatementContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_macroStatement
-	return p
-}
-
-func InitEmptyMacroStatementContext(p *MacroStatementContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_macroStatement
-}
-
-func (*MacroStatementContext) IsMacroStatementContext() {}
-
-func NewMacroStatementContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *MacroStatementContext {
-	var p = new(MacroStatementContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_macroStatement
-
-	return p
-}
-
-func (s *MacroStatementContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *MacroStatementContext) GetM() IMacroUseContext { return s.m }
-
-func (s *MacroStatementContext) GetB() IBlockContext { return s.b }
-
-func (s *MacroStatementContext) SetM(v IMacroUseContext) { s.m = v }
-
-func (s *MacroStatementContext) SetB(v IBlockContext) { s.b = v }
-
-func (s *MacroStatementContext) GetN() *ast.MacroStmt { return s.n }
-
-func (s *MacroStatementContext) SetN(v *ast.MacroStmt) { s.n = v }
-
-func (s *MacroStatementContext) MACRO() antlr.TerminalNode {
-	return s.GetToken(KernelParserMACRO, 0)
-}
-
-func (s *MacroStatementContext) END() antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, 0)
-}
-
-func (s *MacroStatementContext) MacroUse() IMacroUseContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IMacroUseContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IMacroUseContext)
-}
-
-func (s *MacroStatementContext) Block() IBlockContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IBlockContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IBlockContext)
-}
-
-func (s *MacroStatementContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *MacroStatementContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) MacroStatement() (localctx IMacroStatementContext) {
-	localctx = NewMacroStatementContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 24, KernelParserRULE_macroStatement)
+	ctx.start = p.nextToken()
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(393)
 		p.Match(KernelParserMACRO)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 	{
-		p.SetState(394)
 
 		var _x = p.MacroUse()
 
-		localctx.(*MacroStatementContext).m = _x
+		ctx.m = _x
 	}
-	localctx.(*MacroStatementContext).n = &ast.MacroStmt{X: localctx.(*MacroStatementContext).GetM().GetN()}
-	p.SetState(399)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	ctx.n = &ast.MacroStmt{X: ctx.m}
+	_la = p.nextType()
 
 	if _la == KernelParserLBrace {
 		{
-			p.SetState(396)
 
 			var _x = p.Block()
 
-			localctx.(*MacroStatementContext).b = _x
+			ctx.b = _x
 		}
-		localctx.(*MacroStatementContext).n.Body = localctx.(*MacroStatementContext).GetB().GetN()
+		ctx.n.Body = ctx.b
 
 	}
-	localctx.(*MacroStatementContext).n.Span = p.from(localctx.GetStart())
+	ctx.n.Span = p.from(ctx.start)
 	p.end()
 	{
-		p.SetState(402)
 		p.Match(KernelParserEND)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) MacroUse() ast.Expr {
+	var ctx struct {
+		start antlr.Token
+		n     ast.Expr
+		w     antlr.Token
+		a     []ast.Expr
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IMacroUseContext is an interface to support dynamic dispatch.
-type IMacroUseContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetW returns the w token.
-	GetW() antlr.Token
-
-	// SetW sets the w token.
-	SetW(antlr.Token)
-
-	// GetA returns the a rule contexts.
-	GetA() IArgumentsContext
-
-	// SetA sets the a rule contexts.
-	SetA(IArgumentsContext)
-
-	// GetN returns the n attribute.
-	GetN() ast.Expr
-
-	// SetN sets the n attribute.
-	SetN(ast.Expr)
-
-	// Getter signatures
-	END() antlr.TerminalNode
-	Ident() antlr.TerminalNode
-	PARAMETERS() antlr.TerminalNode
-	LParen() antlr.TerminalNode
-	RParen() antlr.TerminalNode
-	Arguments() IArgumentsContext
-
-	// IsMacroUseContext differentiates from other interfaces.
-	IsMacroUseContext()
-}
-
-type MacroUseContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      ast.Expr
-	w      antlr.Token
-	a      IArgumentsContext
-}
-
-func NewEmptyMacroUseContext() *MacroUseContext {
-	var p = new(MacroUseContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_macroUse
-	return p
-}
-
-func InitEmptyMacroUseContext(p *MacroUseContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_macroUse
-}
-
-func (*MacroUseContext) IsMacroUseContext() {}
-
-func NewMacroUseContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *MacroUseContext {
-	var p = new(MacroUseContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_macroUse
-
-	return p
-}
-
-func (s *MacroUseContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *MacroUseContext) GetW() antlr.Token { return s.w }
-
-func (s *MacroUseContext) SetW(v antlr.Token) { s.w = v }
-
-func (s *MacroUseContext) GetA() IArgumentsContext { return s.a }
-
-func (s *MacroUseContext) SetA(v IArgumentsContext) { s.a = v }
-
-func (s *MacroUseContext) GetN() ast.Expr { return s.n }
-
-func (s *MacroUseContext) SetN(v ast.Expr) { s.n = v }
-
-func (s *MacroUseContext) END() antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, 0)
-}
-
-func (s *MacroUseContext) Ident() antlr.TerminalNode {
-	return s.GetToken(KernelParserIdent, 0)
-}
-
-func (s *MacroUseContext) PARAMETERS() antlr.TerminalNode {
-	return s.GetToken(KernelParserPARAMETERS, 0)
-}
-
-func (s *MacroUseContext) LParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserLParen, 0)
-}
-
-func (s *MacroUseContext) RParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserRParen, 0)
-}
-
-func (s *MacroUseContext) Arguments() IArgumentsContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IArgumentsContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IArgumentsContext)
-}
-
-func (s *MacroUseContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *MacroUseContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) MacroUse() (localctx IMacroUseContext) {
-	localctx = NewMacroUseContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 26, KernelParserRULE_macroUse)
+	ctx.start = p.nextToken()
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(404)
 
 		var _m = p.Match(KernelParserIdent)
 
-		localctx.(*MacroUseContext).w = _m
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
+		ctx.w = _m
 	}
-	localctx.(*MacroUseContext).n = p.ident(localctx.(*MacroUseContext).GetW())
+	ctx.n = p.ident(ctx.w)
 	p.atMacroArguments()
-	p.SetState(413)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserPARAMETERS {
 		{
-			p.SetState(407)
 			p.Match(KernelParserPARAMETERS)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(408)
 			p.Match(KernelParserLParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(409)
 
 			var _x = p.Arguments(ofMacro)
 
-			localctx.(*MacroUseContext).a = _x
+			ctx.a = _x
 		}
 		{
-			p.SetState(410)
 			p.Match(KernelParserRParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*MacroUseContext).n = p.call(localctx.(*MacroUseContext).n, localctx.(*MacroUseContext).GetA().GetList())
+		ctx.n = p.call(ctx.n, ctx.a)
 
 	}
 	p.end()
 	{
-		p.SetState(416)
 		p.Match(KernelParserEND)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Declaration() ast.Stmt {
+	var ctx struct {
+		start antlr.Token
+		n     ast.Stmt
+		list  []*ast.Declarator
+		s     []ast.Spec
+		d     *ast.Declarator
+		f     *ast.Function
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IDeclarationContext is an interface to support dynamic dispatch.
-type IDeclarationContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetS returns the s rule contexts.
-	GetS() ISpecifiersContext
-
-	// GetD returns the d rule contexts.
-	GetD() IDeclaratorContext
-
-	// GetF returns the f rule contexts.
-	GetF() IFunctionBodyContext
-
-	// SetS sets the s rule contexts.
-	SetS(ISpecifiersContext)
-
-	// SetD sets the d rule contexts.
-	SetD(IDeclaratorContext)
-
-	// SetF sets the f rule contexts.
-	SetF(IFunctionBodyContext)
-
-	// GetN returns the n attribute.
-	GetN() ast.Stmt
-
-	// GetList returns the list attribute.
-	GetList() []*ast.Declarator
-
-	// SetN sets the n attribute.
-	SetN(ast.Stmt)
-
-	// SetList sets the list attribute.
-	SetList([]*ast.Declarator)
-
-	// Getter signatures
-	Specifiers() ISpecifiersContext
-	Semicolon() antlr.TerminalNode
-	DECLARATORS() antlr.TerminalNode
-	AllDeclarator() []IDeclaratorContext
-	Declarator(i int) IDeclaratorContext
-	BODY() antlr.TerminalNode
-	PRESENT() antlr.TerminalNode
-	AllInitializer() []IInitializerContext
-	Initializer(i int) IInitializerContext
-	FunctionBody() IFunctionBodyContext
-	AllComma() []antlr.TerminalNode
-	Comma(i int) antlr.TerminalNode
-
-	// IsDeclarationContext differentiates from other interfaces.
-	IsDeclarationContext()
-}
-
-type DeclarationContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      ast.Stmt
-	list   []*ast.Declarator
-	s      ISpecifiersContext
-	d      IDeclaratorContext
-	f      IFunctionBodyContext
-}
-
-func NewEmptyDeclarationContext() *DeclarationContext {
-	var p = new(DeclarationContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_declaration
-	return p
-}
-
-func InitEmptyDeclarationContext(p *DeclarationContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_declaration
-}
-
-func (*DeclarationContext) IsDeclarationContext() {}
-
-func NewDeclarationContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *DeclarationContext {
-	var p = new(DeclarationContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_declaration
-
-	return p
-}
-
-func (s *DeclarationContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *DeclarationContext) GetS() ISpecifiersContext { return s.s }
-
-func (s *DeclarationContext) GetD() IDeclaratorContext { return s.d }
-
-func (s *DeclarationContext) GetF() IFunctionBodyContext { return s.f }
-
-func (s *DeclarationContext) SetS(v ISpecifiersContext) { s.s = v }
-
-func (s *DeclarationContext) SetD(v IDeclaratorContext) { s.d = v }
-
-func (s *DeclarationContext) SetF(v IFunctionBodyContext) { s.f = v }
-
-func (s *DeclarationContext) GetN() ast.Stmt { return s.n }
-
-func (s *DeclarationContext) GetList() []*ast.Declarator { return s.list }
-
-func (s *DeclarationContext) SetN(v ast.Stmt) { s.n = v }
-
-func (s *DeclarationContext) SetList(v []*ast.Declarator) { s.list = v }
-
-func (s *DeclarationContext) Specifiers() ISpecifiersContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ISpecifiersContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ISpecifiersContext)
-}
-
-func (s *DeclarationContext) Semicolon() antlr.TerminalNode {
-	return s.GetToken(KernelParserSemicolon, 0)
-}
-
-func (s *DeclarationContext) DECLARATORS() antlr.TerminalNode {
-	return s.GetToken(KernelParserDECLARATORS, 0)
-}
-
-func (s *DeclarationContext) AllDeclarator() []IDeclaratorContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IDeclaratorContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IDeclaratorContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IDeclaratorContext); ok {
-			tst[i] = t.(IDeclaratorContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *DeclarationContext) Declarator(i int) IDeclaratorContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IDeclaratorContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IDeclaratorContext)
-}
-
-func (s *DeclarationContext) BODY() antlr.TerminalNode {
-	return s.GetToken(KernelParserBODY, 0)
-}
-
-func (s *DeclarationContext) PRESENT() antlr.TerminalNode {
-	return s.GetToken(KernelParserPRESENT, 0)
-}
-
-func (s *DeclarationContext) AllInitializer() []IInitializerContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IInitializerContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IInitializerContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IInitializerContext); ok {
-			tst[i] = t.(IInitializerContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *DeclarationContext) Initializer(i int) IInitializerContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IInitializerContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IInitializerContext)
-}
-
-func (s *DeclarationContext) FunctionBody() IFunctionBodyContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IFunctionBodyContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IFunctionBodyContext)
-}
-
-func (s *DeclarationContext) AllComma() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserComma)
-}
-
-func (s *DeclarationContext) Comma(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserComma, i)
-}
-
-func (s *DeclarationContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *DeclarationContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Declaration() (localctx IDeclarationContext) {
-	localctx = NewDeclarationContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 28, KernelParserRULE_declaration)
+	ctx.start = p.nextToken()
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(418)
 
 		var _x = p.Specifiers(named)
 
-		localctx.(*DeclarationContext).s = _x
+		ctx.s = _x
 	}
 	p.atDeclarators()
-	p.SetState(449)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserSemicolon:
 		{
-			p.SetState(420)
 			p.Match(KernelParserSemicolon)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*DeclarationContext).n = p.declaration(localctx.GetStart(), localctx.(*DeclarationContext).GetS().GetList(), nil)
+		ctx.n = p.declaration(ctx.start, ctx.s, nil)
 
 	case KernelParserDECLARATORS:
 		{
-			p.SetState(422)
 			p.Match(KernelParserDECLARATORS)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(423)
 
 			var _x = p.Declarator(named)
 
-			localctx.(*DeclarationContext).d = _x
+			ctx.d = _x
 		}
-		p.declared(localctx.(*DeclarationContext).GetS().GetList(), localctx.(*DeclarationContext).GetD().GetN())
-		p.atFunctionBody(localctx.(*DeclarationContext).GetD().GetN())
-		p.SetState(447)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
+		p.declared(ctx.s, ctx.d)
+		p.atFunctionBody(ctx.d)
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.nextType() {
 		case KernelParserBODY:
 			{
-				p.SetState(425)
 				p.Match(KernelParserBODY)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(426)
 
-				var _x = p.FunctionBody(localctx.(*DeclarationContext).GetD().GetN())
+				var _x = p.FunctionBody(ctx.d)
 
-				localctx.(*DeclarationContext).f = _x
+				ctx.f = _x
 			}
-			localctx.(*DeclarationContext).n = p.function(localctx.GetStart(), localctx.(*DeclarationContext).GetS().GetList(), localctx.(*DeclarationContext).GetF().GetN())
+			ctx.n = p.function(ctx.start, ctx.s, ctx.f)
 
 		case KernelParserPRESENT:
 			{
-				p.SetState(429)
 				p.Match(KernelParserPRESENT)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(430)
-				p.Initializer(localctx.(*DeclarationContext).GetD().GetN(), named)
+				p.Initializer(ctx.d, named)
 			}
-			localctx.(*DeclarationContext).list = append(localctx.(*DeclarationContext).list, localctx.(*DeclarationContext).GetD().GetN())
-			p.SetState(440)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			ctx.list = append(ctx.list, ctx.d)
+			_la = p.nextType()
 
 			for _la == KernelParserComma {
 				{
-					p.SetState(432)
 					p.Match(KernelParserComma)
-					if p.HasError() {
-						// Recognition error - abort rule
-						goto errorExit
-					}
 				}
 				{
-					p.SetState(433)
 
 					var _x = p.Declarator(named)
 
-					localctx.(*DeclarationContext).d = _x
+					ctx.d = _x
 				}
-				p.declared(localctx.(*DeclarationContext).GetS().GetList(), localctx.(*DeclarationContext).GetD().GetN())
+				p.declared(ctx.s, ctx.d)
 				{
-					p.SetState(435)
-					p.Initializer(localctx.(*DeclarationContext).GetD().GetN(), named)
+					p.Initializer(ctx.d, named)
 				}
-				localctx.(*DeclarationContext).list = append(localctx.(*DeclarationContext).list, localctx.(*DeclarationContext).GetD().GetN())
-
-				p.SetState(442)
-				p.GetErrorHandler().Sync(p)
-				if p.HasError() {
-					goto errorExit
-				}
-				_la = p.GetTokenStream().LA(1)
+				ctx.list = append(ctx.list, ctx.d)
+				_la = p.nextType()
 			}
 			p.atSemicolon()
 			{
-				p.SetState(444)
 				p.Match(KernelParserSemicolon)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
-			localctx.(*DeclarationContext).n = p.declaration(localctx.GetStart(), localctx.(*DeclarationContext).GetS().GetList(), localctx.(*DeclarationContext).list)
+			ctx.n = p.declaration(ctx.start, ctx.s, ctx.list)
 
 		default:
-			p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-			goto errorExit
+			p.GetErrorHandler().Recover(p, nil)
 		}
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) FunctionBody(d *ast.Declarator) *ast.Function {
+	var ctx struct {
+		start antlr.Token
+		d     *ast.Declarator
+		n     *ast.Function
+		outer int
+		o     ast.Stmt
+		b     *ast.Block
+		h     []*ast.Catch
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IFunctionBodyContext is an interface to support dynamic dispatch.
-type IFunctionBodyContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetO returns the o rule contexts.
-	GetO() IDeclarationContext
-
-	// GetB returns the b rule contexts.
-	GetB() IBlockContext
-
-	// GetH returns the h rule contexts.
-	GetH() IHandlersContext
-
-	// SetO sets the o rule contexts.
-	SetO(IDeclarationContext)
-
-	// SetB sets the b rule contexts.
-	SetB(IBlockContext)
-
-	// SetH sets the h rule contexts.
-	SetH(IHandlersContext)
-
-	// GetD returns the d attribute.
-	GetD() *ast.Declarator
-
-	// GetN returns the n attribute.
-	GetN() *ast.Function
-
-	// GetOuter returns the outer attribute.
-	GetOuter() int
-
-	// SetD sets the d attribute.
-	SetD(*ast.Declarator)
-
-	// SetN sets the n attribute.
-	SetN(*ast.Function)
-
-	// SetOuter sets the outer attribute.
-	SetOuter(int)
-
-	// Getter signatures
-	Block() IBlockContext
-	Handlers() IHandlersContext
-	AllDECLARATION() []antlr.TerminalNode
-	DECLARATION(i int) antlr.TerminalNode
-	TRY() antlr.TerminalNode
-	Colon() antlr.TerminalNode
-	AllMemberInitializer() []IMemberInitializerContext
-	MemberInitializer(i int) IMemberInitializerContext
-	AllDeclaration() []IDeclarationContext
-	Declaration(i int) IDeclarationContext
-	AllComma() []antlr.TerminalNode
-	Comma(i int) antlr.TerminalNode
-
-	// IsFunctionBodyContext differentiates from other interfaces.
-	IsFunctionBodyContext()
-}
-
-type FunctionBodyContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	d      *ast.Declarator
-	n      *ast.Function
-	outer  int
-	o      IDeclarationContext
-	b      IBlockContext
-	h      IHandlersContext
-}
-
-func NewEmptyFunctionBodyContext() *FunctionBodyContext {
-	var p = new(FunctionBodyContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_functionBody
-	return p
-}
-
-func InitEmptyFunctionBodyContext(p *FunctionBodyContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_functionBody
-}
-
-func (*FunctionBodyContext) IsFunctionBodyContext() {}
-
-func NewFunctionBodyContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, d *ast.Declarator) *FunctionBodyContext {
-	var p = new(FunctionBodyContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_functionBody
-
-	p.d = d
-
-	return p
-}
-
-func (s *FunctionBodyContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *FunctionBodyContext) GetO() IDeclarationContext { return s.o }
-
-func (s *FunctionBodyContext) GetB() IBlockContext { return s.b }
-
-func (s *FunctionBodyContext) GetH() IHandlersContext { return s.h }
-
-func (s *FunctionBodyContext) SetO(v IDeclarationContext) { s.o = v }
-
-func (s *FunctionBodyContext) SetB(v IBlockContext) { s.b = v }
-
-func (s *FunctionBodyContext) SetH(v IHandlersContext) { s.h = v }
-
-func (s *FunctionBodyContext) GetD() *ast.Declarator { return s.d }
-
-func (s *FunctionBodyContext) GetN() *ast.Function { return s.n }
-
-func (s *FunctionBodyContext) GetOuter() int { return s.outer }
-
-func (s *FunctionBodyContext) SetD(v *ast.Declarator) { s.d = v }
-
-func (s *FunctionBodyContext) SetN(v *ast.Function) { s.n = v }
-
-func (s *FunctionBodyContext) SetOuter(v int) { s.outer = v }
-
-func (s *FunctionBodyContext) Block() IBlockContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IBlockContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IBlockContext)
-}
-
-func (s *FunctionBodyContext) Handlers() IHandlersContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IHandlersContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IHandlersContext)
-}
-
-func (s *FunctionBodyContext) AllDECLARATION() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserDECLARATION)
-}
-
-func (s *FunctionBodyContext) DECLARATION(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserDECLARATION, i)
-}
-
-func (s *FunctionBodyContext) TRY() antlr.TerminalNode {
-	return s.GetToken(KernelParserTRY, 0)
-}
-
-func (s *FunctionBodyContext) Colon() antlr.TerminalNode {
-	return s.GetToken(KernelParserColon, 0)
-}
-
-func (s *FunctionBodyContext) AllMemberInitializer() []IMemberInitializerContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IMemberInitializerContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IMemberInitializerContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IMemberInitializerContext); ok {
-			tst[i] = t.(IMemberInitializerContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *FunctionBodyContext) MemberInitializer(i int) IMemberInitializerContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IMemberInitializerContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IMemberInitializerContext)
-}
-
-func (s *FunctionBodyContext) AllDeclaration() []IDeclarationContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IDeclarationContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IDeclarationContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IDeclarationContext); ok {
-			tst[i] = t.(IDeclarationContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *FunctionBodyContext) Declaration(i int) IDeclarationContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IDeclarationContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IDeclarationContext)
-}
-
-func (s *FunctionBodyContext) AllComma() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserComma)
-}
-
-func (s *FunctionBodyContext) Comma(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserComma, i)
-}
-
-func (s *FunctionBodyContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *FunctionBodyContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) FunctionBody(d *ast.Declarator) (localctx IFunctionBodyContext) {
-	localctx = NewFunctionBodyContext(p, p.GetParserRuleContext(), p.GetState(), d)
-	p.EnterRule(localctx, 30, KernelParserRULE_functionBody)
-
-	localctx.(*FunctionBodyContext).n = &ast.Function{Declarator: localctx.(*FunctionBodyContext).d}
-	localctx.(*FunctionBodyContext).outer = p.openParameters(localctx.(*FunctionBodyContext).d.Signature())
+	ctx.start = p.nextToken()
+	ctx.d = d
+
+	ctx.n = &ast.Function{Declarator: ctx.d}
+	ctx.outer = p.openParameters(ctx.d.Signature())
 	p.atOldParameter()
 
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
-	p.SetState(457)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	for _la == KernelParserDECLARATION {
 		{
-			p.SetState(451)
 			p.Match(KernelParserDECLARATION)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(452)
 
 			var _x = p.Declaration()
 
-			localctx.(*FunctionBodyContext).o = _x
+			ctx.o = _x
 		}
-		localctx.(*FunctionBodyContext).n.OldParams = append(localctx.(*FunctionBodyContext).n.OldParams, localctx.(*FunctionBodyContext).GetO().GetN())
+		ctx.n.OldParams = append(ctx.n.OldParams, ctx.o)
 		p.atOldParameter()
-
-		p.SetState(459)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.nextType()
 	}
-	p.SetState(461)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserTRY {
 		{
-			p.SetState(460)
 			p.Match(KernelParserTRY)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 
 	}
-	p.SetState(472)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserColon {
 		{
-			p.SetState(463)
 			p.Match(KernelParserColon)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(464)
-			p.MemberInitializer(localctx.(*FunctionBodyContext).n)
+			p.MemberInitializer(ctx.n)
 		}
-		p.SetState(469)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.nextType()
 
 		for _la == KernelParserComma {
 			{
-				p.SetState(465)
 				p.Match(KernelParserComma)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(466)
-				p.MemberInitializer(localctx.(*FunctionBodyContext).n)
+				p.MemberInitializer(ctx.n)
 			}
-
-			p.SetState(471)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.nextType()
 		}
 
 	}
 	{
-		p.SetState(474)
 
 		var _x = p.Block()
 
-		localctx.(*FunctionBodyContext).b = _x
+		ctx.b = _x
 	}
 	{
-		p.SetState(475)
 
 		var _x = p.Handlers()
 
-		localctx.(*FunctionBodyContext).h = _x
+		ctx.h = _x
 	}
-	localctx.(*FunctionBodyContext).n.Body, localctx.(*FunctionBodyContext).n.Handlers = localctx.(*FunctionBodyContext).GetB().GetN(), localctx.(*FunctionBodyContext).GetH().GetList()
+	ctx.n.Body, ctx.n.Handlers = ctx.b, ctx.h
 
-	p.GetParserRuleContext().SetStop(p.GetTokenStream().LT(-1))
+	p.closeScope(ctx.outer)
 
-	p.closeScope(localctx.(*FunctionBodyContext).outer)
+	return ctx.n
+}
 
-	if false {
-		goto errorExit
+func (p *KernelParser) MemberInitializer(owner *ast.Function) ast.Expr {
+	var ctx struct {
+		start antlr.Token
+		owner *ast.Function
+		n     ast.Expr
+		m     ast.Expr
+		a     []ast.Expr
+		l     *ast.InitList
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IMemberInitializerContext is an interface to support dynamic dispatch.
-type IMemberInitializerContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetM returns the m rule contexts.
-	GetM() INameContext
-
-	// GetA returns the a rule contexts.
-	GetA() IArgumentsContext
-
-	// GetL returns the l rule contexts.
-	GetL() IInitListContext
-
-	// SetM sets the m rule contexts.
-	SetM(INameContext)
-
-	// SetA sets the a rule contexts.
-	SetA(IArgumentsContext)
-
-	// SetL sets the l rule contexts.
-	SetL(IInitListContext)
-
-	// GetOwner returns the owner attribute.
-	GetOwner() *ast.Function
-
-	// GetN returns the n attribute.
-	GetN() ast.Expr
-
-	// SetOwner sets the owner attribute.
-	SetOwner(*ast.Function)
-
-	// SetN sets the n attribute.
-	SetN(ast.Expr)
-
-	// Getter signatures
-	Name() INameContext
-	LParen() antlr.TerminalNode
-	RParen() antlr.TerminalNode
-	Arguments() IArgumentsContext
-	InitList() IInitListContext
-	Ellipsis() antlr.TerminalNode
-
-	// IsMemberInitializerContext differentiates from other interfaces.
-	IsMemberInitializerContext()
-}
-
-type MemberInitializerContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	owner  *ast.Function
-	n      ast.Expr
-	m      INameContext
-	a      IArgumentsContext
-	l      IInitListContext
-}
-
-func NewEmptyMemberInitializerContext() *MemberInitializerContext {
-	var p = new(MemberInitializerContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_memberInitializer
-	return p
-}
-
-func InitEmptyMemberInitializerContext(p *MemberInitializerContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_memberInitializer
-}
-
-func (*MemberInitializerContext) IsMemberInitializerContext() {}
-
-func NewMemberInitializerContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, owner *ast.Function) *MemberInitializerContext {
-	var p = new(MemberInitializerContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_memberInitializer
-
-	p.owner = owner
-
-	return p
-}
-
-func (s *MemberInitializerContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *MemberInitializerContext) GetM() INameContext { return s.m }
-
-func (s *MemberInitializerContext) GetA() IArgumentsContext { return s.a }
-
-func (s *MemberInitializerContext) GetL() IInitListContext { return s.l }
-
-func (s *MemberInitializerContext) SetM(v INameContext) { s.m = v }
-
-func (s *MemberInitializerContext) SetA(v IArgumentsContext) { s.a = v }
-
-func (s *MemberInitializerContext) SetL(v IInitListContext) { s.l = v }
-
-func (s *MemberInitializerContext) GetOwner() *ast.Function { return s.owner }
-
-func (s *MemberInitializerContext) GetN() ast.Expr { return s.n }
-
-func (s *MemberInitializerContext) SetOwner(v *ast.Function) { s.owner = v }
-
-func (s *MemberInitializerContext) SetN(v ast.Expr) { s.n = v }
-
-func (s *MemberInitializerContext) Name() INameContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(INameContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(INameContext)
-}
-
-func (s *MemberInitializerContext) LParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserLParen, 0)
-}
-
-func (s *MemberInitializerContext) RParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserRParen, 0)
-}
-
-func (s *MemberInitializerContext) Arguments() IArgumentsContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IArgumentsContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IArgumentsContext)
-}
-
-func (s *MemberInitializerContext) InitList() IInitListContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IInitListContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IInitListContext)
-}
-
-func (s *MemberInitializerContext) Ellipsis() antlr.TerminalNode {
-	return s.GetToken(KernelParserEllipsis, 0)
-}
-
-func (s *MemberInitializerContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *MemberInitializerContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) MemberInitializer(owner *ast.Function) (localctx IMemberInitializerContext) {
-	localctx = NewMemberInitializerContext(p, p.GetParserRuleContext(), p.GetState(), owner)
-	p.EnterRule(localctx, 32, KernelParserRULE_memberInitializer)
+	ctx.start = p.nextToken()
+	ctx.owner = owner
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(478)
 
 		var _x = p.Name(true)
 
-		localctx.(*MemberInitializerContext).m = _x
-	}
-	p.SetState(487)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
+		ctx.m = _x
 	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserLParen:
 		{
-			p.SetState(479)
 			p.Match(KernelParserLParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(480)
 
 			var _x = p.Arguments(ofCall)
 
-			localctx.(*MemberInitializerContext).a = _x
+			ctx.a = _x
 		}
 		{
-			p.SetState(481)
 			p.Match(KernelParserRParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*MemberInitializerContext).n = p.call(localctx.(*MemberInitializerContext).GetM().GetN(), localctx.(*MemberInitializerContext).GetA().GetList())
+		ctx.n = p.call(ctx.m, ctx.a)
 
 	case KernelParserLBrace:
 		{
-			p.SetState(484)
 
 			var _x = p.InitList()
 
-			localctx.(*MemberInitializerContext).l = _x
+			ctx.l = _x
 		}
-		localctx.(*MemberInitializerContext).n = p.typed(localctx.(*MemberInitializerContext).GetM().GetN(), localctx.(*MemberInitializerContext).GetL().GetN())
+		ctx.n = p.typed(ctx.m, ctx.l)
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
-	p.SetState(491)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserEllipsis {
 		{
-			p.SetState(489)
 			p.Match(KernelParserEllipsis)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*MemberInitializerContext).n = p.postfix(localctx.(*MemberInitializerContext).n)
+		ctx.n = p.postfix(ctx.n)
 
 	}
-	localctx.(*MemberInitializerContext).owner.Inits = append(localctx.(*MemberInitializerContext).owner.Inits, localctx.(*MemberInitializerContext).n)
+	ctx.owner.Inits = append(ctx.owner.Inits, ctx.n)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Initializer(d *ast.Declarator, mode naming) {
+	var ctx struct {
+		start antlr.Token
+		d     *ast.Declarator
+		mode  naming
+		w     ast.Expr
+		v     ast.Expr
+		l     *ast.InitList
+		o     antlr.Token
+		a     []ast.Expr
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IInitializerContext is an interface to support dynamic dispatch.
-type IInitializerContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetO returns the o token.
-	GetO() antlr.Token
-
-	// SetO sets the o token.
-	SetO(antlr.Token)
-
-	// GetW returns the w rule contexts.
-	GetW() IExpressionContext
-
-	// GetV returns the v rule contexts.
-	GetV() IArgumentContext
-
-	// GetL returns the l rule contexts.
-	GetL() IInitListContext
-
-	// GetA returns the a rule contexts.
-	GetA() IArgumentsContext
-
-	// SetW sets the w rule contexts.
-	SetW(IExpressionContext)
-
-	// SetV sets the v rule contexts.
-	SetV(IArgumentContext)
-
-	// SetL sets the l rule contexts.
-	SetL(IInitListContext)
-
-	// SetA sets the a rule contexts.
-	SetA(IArgumentsContext)
-
-	// GetD returns the d attribute.
-	GetD() *ast.Declarator
-
-	// GetMode returns the mode attribute.
-	GetMode() naming
-
-	// SetD sets the d attribute.
-	SetD(*ast.Declarator)
-
-	// SetMode sets the mode attribute.
-	SetMode(naming)
-
-	// Getter signatures
-	AllEND() []antlr.TerminalNode
-	END(i int) antlr.TerminalNode
-	WIDTH() antlr.TerminalNode
-	Colon() antlr.TerminalNode
-	Assign() antlr.TerminalNode
-	RParen() antlr.TerminalNode
-	Expression() IExpressionContext
-	Argument() IArgumentContext
-	InitList() IInitListContext
-	LParen() antlr.TerminalNode
-	Arguments() IArgumentsContext
-
-	// IsInitializerContext differentiates from other interfaces.
-	IsInitializerContext()
-}
-
-type InitializerContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	d      *ast.Declarator
-	mode   naming
-	w      IExpressionContext
-	v      IArgumentContext
-	l      IInitListContext
-	o      antlr.Token
-	a      IArgumentsContext
-}
-
-func NewEmptyInitializerContext() *InitializerContext {
-	var p = new(InitializerContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_initializer
-	return p
-}
-
-func InitEmptyInitializerContext(p *InitializerContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_initializer
-}
-
-func (*InitializerContext) IsInitializerContext() {}
-
-func NewInitializerContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, d *ast.Declarator, mode naming) *InitializerContext {
-	var p = new(InitializerContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_initializer
-
-	p.d = d
-	p.mode = mode
-
-	return p
-}
-
-func (s *InitializerContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *InitializerContext) GetO() antlr.Token { return s.o }
-
-func (s *InitializerContext) SetO(v antlr.Token) { s.o = v }
-
-func (s *InitializerContext) GetW() IExpressionContext { return s.w }
-
-func (s *InitializerContext) GetV() IArgumentContext { return s.v }
-
-func (s *InitializerContext) GetL() IInitListContext { return s.l }
-
-func (s *InitializerContext) GetA() IArgumentsContext { return s.a }
-
-func (s *InitializerContext) SetW(v IExpressionContext) { s.w = v }
-
-func (s *InitializerContext) SetV(v IArgumentContext) { s.v = v }
-
-func (s *InitializerContext) SetL(v IInitListContext) { s.l = v }
-
-func (s *InitializerContext) SetA(v IArgumentsContext) { s.a = v }
-
-func (s *InitializerContext) GetD() *ast.Declarator { return s.d }
-
-func (s *InitializerContext) GetMode() naming { return s.mode }
-
-func (s *InitializerContext) SetD(v *ast.Declarator) { s.d = v }
-
-func (s *InitializerContext) SetMode(v naming) { s.mode = v }
-
-func (s *InitializerContext) AllEND() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserEND)
-}
-
-func (s *InitializerContext) END(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, i)
-}
-
-func (s *InitializerContext) WIDTH() antlr.TerminalNode {
-	return s.GetToken(KernelParserWIDTH, 0)
-}
-
-func (s *InitializerContext) Colon() antlr.TerminalNode {
-	return s.GetToken(KernelParserColon, 0)
-}
-
-func (s *InitializerContext) Assign() antlr.TerminalNode {
-	return s.GetToken(KernelParserAssign, 0)
-}
-
-func (s *InitializerContext) RParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserRParen, 0)
-}
-
-func (s *InitializerContext) Expression() IExpressionContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IExpressionContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IExpressionContext)
-}
-
-func (s *InitializerContext) Argument() IArgumentContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IArgumentContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IArgumentContext)
-}
-
-func (s *InitializerContext) InitList() IInitListContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IInitListContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IInitListContext)
-}
-
-func (s *InitializerContext) LParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserLParen, 0)
-}
-
-func (s *InitializerContext) Arguments() IArgumentsContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IArgumentsContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IArgumentsContext)
-}
-
-func (s *InitializerContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *InitializerContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Initializer(d *ast.Declarator, mode naming) (localctx IInitializerContext) {
-	localctx = NewInitializerContext(p, p.GetParserRuleContext(), p.GetState(), d, mode)
-	p.EnterRule(localctx, 34, KernelParserRULE_initializer)
+	ctx.start = p.nextToken()
+	ctx.d = d
+	ctx.mode = mode
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
-	p.atWidth(localctx.(*InitializerContext).mode)
-	p.SetState(502)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	p.atWidth(ctx.mode)
+	_la = p.nextType()
 
 	if _la == KernelParserWIDTH {
 		{
-			p.SetState(496)
 			p.Match(KernelParserWIDTH)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(497)
 			p.Match(KernelParserColon)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(498)
 
 			var _x = p.Expression()
 
-			localctx.(*InitializerContext).w = _x
+			ctx.w = _x
 		}
-		localctx.(*InitializerContext).d.Width = localctx.(*InitializerContext).GetW().GetN()
+		ctx.d.Width = ctx.w
 		p.end()
 		{
-			p.SetState(500)
 			p.Match(KernelParserEND)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 
 	}
-	p.SetState(516)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserAssign:
 		{
-			p.SetState(504)
 			p.Match(KernelParserAssign)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(505)
 
-			var _x = p.Argument(p.valueContext(localctx.(*InitializerContext).mode))
+			var _x = p.Argument(p.valueContext(ctx.mode))
 
-			localctx.(*InitializerContext).v = _x
+			ctx.v = _x
 		}
-		localctx.(*InitializerContext).d.Assign, localctx.(*InitializerContext).d.Init = true, localctx.(*InitializerContext).GetV().GetN()
+		ctx.d.Assign, ctx.d.Init = true, ctx.v
 
 	case KernelParserLBrace:
 		{
-			p.SetState(508)
 
 			var _x = p.InitList()
 
-			localctx.(*InitializerContext).l = _x
+			ctx.l = _x
 		}
-		localctx.(*InitializerContext).d.Init = localctx.(*InitializerContext).GetL().GetN()
+		ctx.d.Init = ctx.l
 
 	case KernelParserLParen:
 		{
-			p.SetState(511)
 
 			var _m = p.Match(KernelParserLParen)
 
-			localctx.(*InitializerContext).o = _m
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
+			ctx.o = _m
 		}
 		{
-			p.SetState(512)
 
 			var _x = p.Arguments(ofCall)
 
-			localctx.(*InitializerContext).a = _x
+			ctx.a = _x
 		}
 		{
-			p.SetState(513)
 			p.Match(KernelParserRParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*InitializerContext).d.Init = &ast.Arguments{Span: p.from(localctx.(*InitializerContext).GetO()), Args: localctx.(*InitializerContext).GetA().GetList()}
+		ctx.d.Init = &ast.Arguments{Span: p.from(ctx.o), Args: ctx.a}
 
 	case KernelParserEND:
 
 	default:
 	}
-	p.extend(&localctx.(*InitializerContext).d.Span)
+	p.extend(&ctx.d.Span)
 	p.end()
 	{
-		p.SetState(519)
 		p.Match(KernelParserEND)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 
-	if false {
-		goto errorExit
+}
+
+func (p *KernelParser) Parameter() *ast.Param {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.Param
+		s     []ast.Spec
+		d     *ast.Declarator
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IParameterContext is an interface to support dynamic dispatch.
-type IParameterContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetS returns the s rule contexts.
-	GetS() ISpecifiersContext
-
-	// GetD returns the d rule contexts.
-	GetD() IDeclaratorContext
-
-	// SetS sets the s rule contexts.
-	SetS(ISpecifiersContext)
-
-	// SetD sets the d rule contexts.
-	SetD(IDeclaratorContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.Param
-
-	// SetN sets the n attribute.
-	SetN(*ast.Param)
-
-	// Getter signatures
-	Initializer() IInitializerContext
-	Specifiers() ISpecifiersContext
-	Declarator() IDeclaratorContext
-
-	// IsParameterContext differentiates from other interfaces.
-	IsParameterContext()
-}
-
-type ParameterContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.Param
-	s      ISpecifiersContext
-	d      IDeclaratorContext
-}
-
-func NewEmptyParameterContext() *ParameterContext {
-	var p = new(ParameterContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_parameter
-	return p
-}
-
-func InitEmptyParameterContext(p *ParameterContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_parameter
-}
-
-func (*ParameterContext) IsParameterContext() {}
-
-func NewParameterContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *ParameterContext {
-	var p = new(ParameterContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_parameter
-
-	return p
-}
-
-func (s *ParameterContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *ParameterContext) GetS() ISpecifiersContext { return s.s }
-
-func (s *ParameterContext) GetD() IDeclaratorContext { return s.d }
-
-func (s *ParameterContext) SetS(v ISpecifiersContext) { s.s = v }
-
-func (s *ParameterContext) SetD(v IDeclaratorContext) { s.d = v }
-
-func (s *ParameterContext) GetN() *ast.Param { return s.n }
-
-func (s *ParameterContext) SetN(v *ast.Param) { s.n = v }
-
-func (s *ParameterContext) Initializer() IInitializerContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IInitializerContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IInitializerContext)
-}
-
-func (s *ParameterContext) Specifiers() ISpecifiersContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ISpecifiersContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ISpecifiersContext)
-}
-
-func (s *ParameterContext) Declarator() IDeclaratorContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IDeclaratorContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IDeclaratorContext)
-}
-
-func (s *ParameterContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *ParameterContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Parameter() (localctx IParameterContext) {
-	localctx = NewParameterContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 36, KernelParserRULE_parameter)
-	p.EnterOuterAlt(localctx, 1)
+	ctx.start = p.nextToken()
 	{
-		p.SetState(521)
 
 		var _x = p.Specifiers(optional)
 
-		localctx.(*ParameterContext).s = _x
+		ctx.s = _x
 	}
 	{
-		p.SetState(522)
 
 		var _x = p.Declarator(optional)
 
-		localctx.(*ParameterContext).d = _x
+		ctx.d = _x
 	}
 	{
-		p.SetState(523)
-		p.Initializer(localctx.(*ParameterContext).GetD().GetN(), optional)
+		p.Initializer(ctx.d, optional)
 	}
-	localctx.(*ParameterContext).n = &ast.Param{Span: p.from(localctx.GetStart()), Specs: localctx.(*ParameterContext).GetS().GetList(), Declarator: localctx.(*ParameterContext).GetD().GetN()}
+	ctx.n = &ast.Param{Span: p.from(ctx.start), Specs: ctx.s, Declarator: ctx.d}
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) TemplateDeclaration() *ast.Template {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.Template
+		outer int
+		d     ast.Stmt
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
+	ctx.start = p.nextToken()
 
-// ITemplateDeclarationContext is an interface to support dynamic dispatch.
-type ITemplateDeclarationContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetD returns the d rule contexts.
-	GetD() IStatementContext
-
-	// SetD sets the d rule contexts.
-	SetD(IStatementContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.Template
-
-	// GetOuter returns the outer attribute.
-	GetOuter() int
-
-	// SetN sets the n attribute.
-	SetN(*ast.Template)
-
-	// SetOuter sets the outer attribute.
-	SetOuter(int)
-
-	// Getter signatures
-	TEMPLATE() antlr.TerminalNode
-	END() antlr.TerminalNode
-	Statement() IStatementContext
-	EXTERN() antlr.TerminalNode
-	SPECIFIER() antlr.TerminalNode
-	TemplateHead() ITemplateHeadContext
-
-	// IsTemplateDeclarationContext differentiates from other interfaces.
-	IsTemplateDeclarationContext()
-}
-
-type TemplateDeclarationContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.Template
-	outer  int
-	d      IStatementContext
-}
-
-func NewEmptyTemplateDeclarationContext() *TemplateDeclarationContext {
-	var p = new(TemplateDeclarationContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_templateDeclaration
-	return p
-}
-
-func InitEmptyTemplateDeclarationContext(p *TemplateDeclarationContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_templateDeclaration
-}
-
-func (*TemplateDeclarationContext) IsTemplateDeclarationContext() {}
-
-func NewTemplateDeclarationContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *TemplateDeclarationContext {
-	var p = new(TemplateDeclarationContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_templateDeclaration
-
-	return p
-}
-
-func (s *TemplateDeclarationContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *TemplateDeclarationContext) GetD() IStatementContext { return s.d }
-
-func (s *TemplateDeclarationContext) SetD(v IStatementContext) { s.d = v }
-
-func (s *TemplateDeclarationContext) GetN() *ast.Template { return s.n }
-
-func (s *TemplateDeclarationContext) GetOuter() int { return s.outer }
-
-func (s *TemplateDeclarationContext) SetN(v *ast.Template) { s.n = v }
-
-func (s *TemplateDeclarationContext) SetOuter(v int) { s.outer = v }
-
-func (s *TemplateDeclarationContext) TEMPLATE() antlr.TerminalNode {
-	return s.GetToken(KernelParserTEMPLATE, 0)
-}
-
-func (s *TemplateDeclarationContext) END() antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, 0)
-}
-
-func (s *TemplateDeclarationContext) Statement() IStatementContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IStatementContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IStatementContext)
-}
-
-func (s *TemplateDeclarationContext) EXTERN() antlr.TerminalNode {
-	return s.GetToken(KernelParserEXTERN, 0)
-}
-
-func (s *TemplateDeclarationContext) SPECIFIER() antlr.TerminalNode {
-	return s.GetToken(KernelParserSPECIFIER, 0)
-}
-
-func (s *TemplateDeclarationContext) TemplateHead() ITemplateHeadContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ITemplateHeadContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ITemplateHeadContext)
-}
-
-func (s *TemplateDeclarationContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *TemplateDeclarationContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) TemplateDeclaration() (localctx ITemplateDeclarationContext) {
-	localctx = NewTemplateDeclarationContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 38, KernelParserRULE_templateDeclaration)
-
-	localctx.(*TemplateDeclarationContext).n = &ast.Template{}
-	localctx.(*TemplateDeclarationContext).outer = p.openScope()
+	ctx.n = &ast.Template{}
+	ctx.outer = p.openScope()
 
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
-	p.SetState(529)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserEXTERN {
 		{
-			p.SetState(526)
 			p.Match(KernelParserEXTERN)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(527)
 			p.Match(KernelParserSPECIFIER)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*TemplateDeclarationContext).n.Extern = true
+		ctx.n.Extern = true
 
 	}
 	{
-		p.SetState(531)
 		p.Match(KernelParserTEMPLATE)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
-	localctx.(*TemplateDeclarationContext).n.Instantiation = !p.atTemplateHead()
-	p.SetState(536)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	ctx.n.Instantiation = !p.atTemplateHead()
+	_la = p.nextType()
 
 	if _la == KernelParserANGLE_OPEN {
 		{
-			p.SetState(533)
-			p.TemplateHead(localctx.(*TemplateDeclarationContext).n)
+			p.TemplateHead(ctx.n)
 		}
 		p.declaresTemplate = true
 
 	}
 	p.end()
 	{
-		p.SetState(539)
 		p.Match(KernelParserEND)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 	{
-		p.SetState(540)
 
 		var _x = p.Statement()
 
-		localctx.(*TemplateDeclarationContext).d = _x
+		ctx.d = _x
 	}
-	localctx.(*TemplateDeclarationContext).n.Span, localctx.(*TemplateDeclarationContext).n.Decl = p.from(localctx.GetStart()), localctx.(*TemplateDeclarationContext).GetD().GetN()
-	p.closeTemplate(localctx.(*TemplateDeclarationContext).outer)
+	ctx.n.Span, ctx.n.Decl = p.from(ctx.start), ctx.d
+	p.closeTemplate(ctx.outer)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) TemplateHead(owner *ast.Template) {
+	var ctx struct {
+		start antlr.Token
+		owner *ast.Template
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// ITemplateHeadContext is an interface to support dynamic dispatch.
-type ITemplateHeadContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetOwner returns the owner attribute.
-	GetOwner() *ast.Template
-
-	// SetOwner sets the owner attribute.
-	SetOwner(*ast.Template)
-
-	// Getter signatures
-	ANGLE_OPEN() antlr.TerminalNode
-	ANGLE_CLOSE() antlr.TerminalNode
-	PRESENT() antlr.TerminalNode
-	AllTemplateParameter() []ITemplateParameterContext
-	TemplateParameter(i int) ITemplateParameterContext
-	AllComma() []antlr.TerminalNode
-	Comma(i int) antlr.TerminalNode
-
-	// IsTemplateHeadContext differentiates from other interfaces.
-	IsTemplateHeadContext()
-}
-
-type TemplateHeadContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	owner  *ast.Template
-}
-
-func NewEmptyTemplateHeadContext() *TemplateHeadContext {
-	var p = new(TemplateHeadContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_templateHead
-	return p
-}
-
-func InitEmptyTemplateHeadContext(p *TemplateHeadContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_templateHead
-}
-
-func (*TemplateHeadContext) IsTemplateHeadContext() {}
-
-func NewTemplateHeadContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, owner *ast.Template) *TemplateHeadContext {
-	var p = new(TemplateHeadContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_templateHead
-
-	p.owner = owner
-
-	return p
-}
-
-func (s *TemplateHeadContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *TemplateHeadContext) GetOwner() *ast.Template { return s.owner }
-
-func (s *TemplateHeadContext) SetOwner(v *ast.Template) { s.owner = v }
-
-func (s *TemplateHeadContext) ANGLE_OPEN() antlr.TerminalNode {
-	return s.GetToken(KernelParserANGLE_OPEN, 0)
-}
-
-func (s *TemplateHeadContext) ANGLE_CLOSE() antlr.TerminalNode {
-	return s.GetToken(KernelParserANGLE_CLOSE, 0)
-}
-
-func (s *TemplateHeadContext) PRESENT() antlr.TerminalNode {
-	return s.GetToken(KernelParserPRESENT, 0)
-}
-
-func (s *TemplateHeadContext) AllTemplateParameter() []ITemplateParameterContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(ITemplateParameterContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]ITemplateParameterContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(ITemplateParameterContext); ok {
-			tst[i] = t.(ITemplateParameterContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *TemplateHeadContext) TemplateParameter(i int) ITemplateParameterContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ITemplateParameterContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ITemplateParameterContext)
-}
-
-func (s *TemplateHeadContext) AllComma() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserComma)
-}
-
-func (s *TemplateHeadContext) Comma(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserComma, i)
-}
-
-func (s *TemplateHeadContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *TemplateHeadContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) TemplateHead(owner *ast.Template) (localctx ITemplateHeadContext) {
-	localctx = NewTemplateHeadContext(p, p.GetParserRuleContext(), p.GetState(), owner)
-	p.EnterRule(localctx, 40, KernelParserRULE_templateHead)
+	ctx.start = p.nextToken()
+	ctx.owner = owner
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(543)
 		p.Match(KernelParserANGLE_OPEN)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 	p.atOptional()
-	p.SetState(554)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserPRESENT {
 		{
-			p.SetState(545)
 			p.Match(KernelParserPRESENT)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(546)
-			p.TemplateParameter(localctx.(*TemplateHeadContext).owner)
+			p.TemplateParameter(ctx.owner)
 		}
-		p.SetState(551)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.nextType()
 
 		for _la == KernelParserComma {
 			{
-				p.SetState(547)
 				p.Match(KernelParserComma)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(548)
-				p.TemplateParameter(localctx.(*TemplateHeadContext).owner)
+				p.TemplateParameter(ctx.owner)
 			}
-
-			p.SetState(553)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.nextType()
 		}
 
 	}
 	{
-		p.SetState(556)
 		p.Match(KernelParserANGLE_CLOSE)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 
-	if false {
-		goto errorExit
+}
+
+func (p *KernelParser) TemplateParameter(owner *ast.Template) *ast.Param {
+	var ctx struct {
+		start antlr.Token
+		owner *ast.Template
+		n     *ast.Param
+		w     antlr.Token
+		k     antlr.Token
+		d     *ast.Declarator
+		v     *ast.Param
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// ITemplateParameterContext is an interface to support dynamic dispatch.
-type ITemplateParameterContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetW returns the w token.
-	GetW() antlr.Token
-
-	// GetK returns the k token.
-	GetK() antlr.Token
-
-	// SetW sets the w token.
-	SetW(antlr.Token)
-
-	// SetK sets the k token.
-	SetK(antlr.Token)
-
-	// GetD returns the d rule contexts.
-	GetD() IDeclaratorContext
-
-	// GetV returns the v rule contexts.
-	GetV() IParameterContext
-
-	// SetD sets the d rule contexts.
-	SetD(IDeclaratorContext)
-
-	// SetV sets the v rule contexts.
-	SetV(IParameterContext)
-
-	// GetOwner returns the owner attribute.
-	GetOwner() *ast.Template
-
-	// GetN returns the n attribute.
-	GetN() *ast.Param
-
-	// SetOwner sets the owner attribute.
-	SetOwner(*ast.Template)
-
-	// SetN sets the n attribute.
-	SetN(*ast.Param)
-
-	// Getter signatures
-	TYPE_PARAMETER() antlr.TerminalNode
-	Initializer() IInitializerContext
-	DECLARATION() antlr.TerminalNode
-	TemplateHead() ITemplateHeadContext
-	Declarator() IDeclaratorContext
-	Parameter() IParameterContext
-	TEMPLATE() antlr.TerminalNode
-	RECORD() antlr.TerminalNode
-	SPECIFIER() antlr.TerminalNode
-
-	// IsTemplateParameterContext differentiates from other interfaces.
-	IsTemplateParameterContext()
-}
-
-type TemplateParameterContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	owner  *ast.Template
-	n      *ast.Param
-	w      antlr.Token
-	k      antlr.Token
-	d      IDeclaratorContext
-	v      IParameterContext
-}
-
-func NewEmptyTemplateParameterContext() *TemplateParameterContext {
-	var p = new(TemplateParameterContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_templateParameter
-	return p
-}
-
-func InitEmptyTemplateParameterContext(p *TemplateParameterContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_templateParameter
-}
-
-func (*TemplateParameterContext) IsTemplateParameterContext() {}
-
-func NewTemplateParameterContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, owner *ast.Template) *TemplateParameterContext {
-	var p = new(TemplateParameterContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_templateParameter
-
-	p.owner = owner
-
-	return p
-}
-
-func (s *TemplateParameterContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *TemplateParameterContext) GetW() antlr.Token { return s.w }
-
-func (s *TemplateParameterContext) GetK() antlr.Token { return s.k }
-
-func (s *TemplateParameterContext) SetW(v antlr.Token) { s.w = v }
-
-func (s *TemplateParameterContext) SetK(v antlr.Token) { s.k = v }
-
-func (s *TemplateParameterContext) GetD() IDeclaratorContext { return s.d }
-
-func (s *TemplateParameterContext) GetV() IParameterContext { return s.v }
-
-func (s *TemplateParameterContext) SetD(v IDeclaratorContext) { s.d = v }
-
-func (s *TemplateParameterContext) SetV(v IParameterContext) { s.v = v }
-
-func (s *TemplateParameterContext) GetOwner() *ast.Template { return s.owner }
-
-func (s *TemplateParameterContext) GetN() *ast.Param { return s.n }
-
-func (s *TemplateParameterContext) SetOwner(v *ast.Template) { s.owner = v }
-
-func (s *TemplateParameterContext) SetN(v *ast.Param) { s.n = v }
-
-func (s *TemplateParameterContext) TYPE_PARAMETER() antlr.TerminalNode {
-	return s.GetToken(KernelParserTYPE_PARAMETER, 0)
-}
-
-func (s *TemplateParameterContext) Initializer() IInitializerContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IInitializerContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IInitializerContext)
-}
-
-func (s *TemplateParameterContext) DECLARATION() antlr.TerminalNode {
-	return s.GetToken(KernelParserDECLARATION, 0)
-}
-
-func (s *TemplateParameterContext) TemplateHead() ITemplateHeadContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ITemplateHeadContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ITemplateHeadContext)
-}
-
-func (s *TemplateParameterContext) Declarator() IDeclaratorContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IDeclaratorContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IDeclaratorContext)
-}
-
-func (s *TemplateParameterContext) Parameter() IParameterContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IParameterContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IParameterContext)
-}
-
-func (s *TemplateParameterContext) TEMPLATE() antlr.TerminalNode {
-	return s.GetToken(KernelParserTEMPLATE, 0)
-}
-
-func (s *TemplateParameterContext) RECORD() antlr.TerminalNode {
-	return s.GetToken(KernelParserRECORD, 0)
-}
-
-func (s *TemplateParameterContext) SPECIFIER() antlr.TerminalNode {
-	return s.GetToken(KernelParserSPECIFIER, 0)
-}
-
-func (s *TemplateParameterContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *TemplateParameterContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) TemplateParameter(owner *ast.Template) (localctx ITemplateParameterContext) {
-	localctx = NewTemplateParameterContext(p, p.GetParserRuleContext(), p.GetState(), owner)
-	p.EnterRule(localctx, 42, KernelParserRULE_templateParameter)
-	localctx.(*TemplateParameterContext).n = &ast.Param{}
+	ctx.start = p.nextToken()
+	ctx.owner = owner
+	ctx.n = &ast.Param{}
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
-	p.SetState(563)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserTEMPLATE {
 		{
-			p.SetState(558)
 
 			var _m = p.Match(KernelParserTEMPLATE)
 
-			localctx.(*TemplateParameterContext).w = _m
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
+			ctx.w = _m
 		}
-		localctx.(*TemplateParameterContext).n.Template = &ast.Template{}
+		ctx.n.Template = &ast.Template{}
 		p.atTemplateHead()
 		{
-			p.SetState(560)
-			p.TemplateHead(localctx.(*TemplateParameterContext).n.Template)
+			p.TemplateHead(ctx.n.Template)
 		}
-		localctx.(*TemplateParameterContext).n.Template.Span = p.from(localctx.(*TemplateParameterContext).GetW())
+		ctx.n.Template.Span = p.from(ctx.w)
 
 	}
 	p.atTemplateParameter()
-	p.SetState(577)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserTYPE_PARAMETER:
 		{
-			p.SetState(566)
 			p.Match(KernelParserTYPE_PARAMETER)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(567)
 
-			var _lt = p.GetTokenStream().LT(1)
+			var _lt = p.nextToken()
 
-			localctx.(*TemplateParameterContext).k = _lt
+			ctx.k = _lt
 
-			_la = p.GetTokenStream().LA(1)
+			_la = p.nextType()
 
 			if !(_la == KernelParserSPECIFIER || _la == KernelParserRECORD) {
 				var _ri = p.GetErrorHandler().RecoverInline(p)
 
-				localctx.(*TemplateParameterContext).k = _ri
+				ctx.k = _ri
 			} else {
-				p.GetErrorHandler().ReportMatch(p)
 				p.Consume()
 			}
 		}
 		{
-			p.SetState(568)
 
 			var _x = p.Declarator(optional)
 
-			localctx.(*TemplateParameterContext).d = _x
+			ctx.d = _x
 		}
 		{
-			p.SetState(569)
-			p.Initializer(localctx.(*TemplateParameterContext).GetD().GetN(), typeParameter)
+			p.Initializer(ctx.d, typeParameter)
 		}
-		localctx.(*TemplateParameterContext).n.Specs, localctx.(*TemplateParameterContext).n.Declarator = []ast.Spec{p.keyword(localctx.(*TemplateParameterContext).GetK())}, localctx.(*TemplateParameterContext).GetD().GetN()
-		p.declareTypeParameter(localctx.(*TemplateParameterContext).n)
+		ctx.n.Specs, ctx.n.Declarator = []ast.Spec{p.keyword(ctx.k)}, ctx.d
+		p.declareTypeParameter(ctx.n)
 
 	case KernelParserDECLARATION:
 		{
-			p.SetState(572)
 			p.Match(KernelParserDECLARATION)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(573)
 
 			var _x = p.Parameter()
 
-			localctx.(*TemplateParameterContext).v = _x
+			ctx.v = _x
 		}
-		localctx.(*TemplateParameterContext).n = localctx.(*TemplateParameterContext).GetV().GetN()
-		p.declare(localctx.(*TemplateParameterContext).n.Declarator.Name, valueName)
+		ctx.n = ctx.v
+		p.declare(ctx.n.Declarator.Name, valueName)
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
-	localctx.(*TemplateParameterContext).n.Span = p.from(localctx.GetStart())
-	localctx.(*TemplateParameterContext).owner.Params = append(localctx.(*TemplateParameterContext).owner.Params, localctx.(*TemplateParameterContext).n)
+	ctx.n.Span = p.from(ctx.start)
+	ctx.owner.Params = append(ctx.owner.Params, ctx.n)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) NamespaceDefinition() *ast.Namespace {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.Namespace
+		m     ast.Expr
+		q     []ast.Spec
+		a     ast.Expr
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// INamespaceDefinitionContext is an interface to support dynamic dispatch.
-type INamespaceDefinitionContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetM returns the m rule contexts.
-	GetM() INameContext
-
-	// GetQ returns the q rule contexts.
-	GetQ() IQualifiersContext
-
-	// GetA returns the a rule contexts.
-	GetA() INameContext
-
-	// SetM sets the m rule contexts.
-	SetM(INameContext)
-
-	// SetQ sets the q rule contexts.
-	SetQ(IQualifiersContext)
-
-	// SetA sets the a rule contexts.
-	SetA(INameContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.Namespace
-
-	// SetN sets the n attribute.
-	SetN(*ast.Namespace)
-
-	// Getter signatures
-	NAMESPACE() antlr.TerminalNode
-	END() antlr.TerminalNode
-	Qualifiers() IQualifiersContext
-	LBrace() antlr.TerminalNode
-	RBrace() antlr.TerminalNode
-	Assign() antlr.TerminalNode
-	Semicolon() antlr.TerminalNode
-	NESTED() antlr.TerminalNode
-	SPECIFIER() antlr.TerminalNode
-	AllName() []INameContext
-	Name(i int) INameContext
-
-	// IsNamespaceDefinitionContext differentiates from other interfaces.
-	IsNamespaceDefinitionContext()
-}
-
-type NamespaceDefinitionContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.Namespace
-	m      INameContext
-	q      IQualifiersContext
-	a      INameContext
-}
-
-func NewEmptyNamespaceDefinitionContext() *NamespaceDefinitionContext {
-	var p = new(NamespaceDefinitionContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_namespaceDefinition
-	return p
-}
-
-func InitEmptyNamespaceDefinitionContext(p *NamespaceDefinitionContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_namespaceDefinition
-}
-
-func (*NamespaceDefinitionContext) IsNamespaceDefinitionContext() {}
-
-func NewNamespaceDefinitionContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *NamespaceDefinitionContext {
-	var p = new(NamespaceDefinitionContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_namespaceDefinition
-
-	return p
-}
-
-func (s *NamespaceDefinitionContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *NamespaceDefinitionContext) GetM() INameContext { return s.m }
-
-func (s *NamespaceDefinitionContext) GetQ() IQualifiersContext { return s.q }
-
-func (s *NamespaceDefinitionContext) GetA() INameContext { return s.a }
-
-func (s *NamespaceDefinitionContext) SetM(v INameContext) { s.m = v }
-
-func (s *NamespaceDefinitionContext) SetQ(v IQualifiersContext) { s.q = v }
-
-func (s *NamespaceDefinitionContext) SetA(v INameContext) { s.a = v }
-
-func (s *NamespaceDefinitionContext) GetN() *ast.Namespace { return s.n }
-
-func (s *NamespaceDefinitionContext) SetN(v *ast.Namespace) { s.n = v }
-
-func (s *NamespaceDefinitionContext) NAMESPACE() antlr.TerminalNode {
-	return s.GetToken(KernelParserNAMESPACE, 0)
-}
-
-func (s *NamespaceDefinitionContext) END() antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, 0)
-}
-
-func (s *NamespaceDefinitionContext) Qualifiers() IQualifiersContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IQualifiersContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IQualifiersContext)
-}
-
-func (s *NamespaceDefinitionContext) LBrace() antlr.TerminalNode {
-	return s.GetToken(KernelParserLBrace, 0)
-}
-
-func (s *NamespaceDefinitionContext) RBrace() antlr.TerminalNode {
-	return s.GetToken(KernelParserRBrace, 0)
-}
-
-func (s *NamespaceDefinitionContext) Assign() antlr.TerminalNode {
-	return s.GetToken(KernelParserAssign, 0)
-}
-
-func (s *NamespaceDefinitionContext) Semicolon() antlr.TerminalNode {
-	return s.GetToken(KernelParserSemicolon, 0)
-}
-
-func (s *NamespaceDefinitionContext) NESTED() antlr.TerminalNode {
-	return s.GetToken(KernelParserNESTED, 0)
-}
-
-func (s *NamespaceDefinitionContext) SPECIFIER() antlr.TerminalNode {
-	return s.GetToken(KernelParserSPECIFIER, 0)
-}
-
-func (s *NamespaceDefinitionContext) AllName() []INameContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(INameContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]INameContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(INameContext); ok {
-			tst[i] = t.(INameContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *NamespaceDefinitionContext) Name(i int) INameContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(INameContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(INameContext)
-}
-
-func (s *NamespaceDefinitionContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *NamespaceDefinitionContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) NamespaceDefinition() (localctx INamespaceDefinitionContext) {
-	localctx = NewNamespaceDefinitionContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 44, KernelParserRULE_namespaceDefinition)
-	localctx.(*NamespaceDefinitionContext).n = &ast.Namespace{}
+	ctx.start = p.nextToken()
+	ctx.n = &ast.Namespace{}
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
-	p.SetState(584)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserNESTED {
 		{
-			p.SetState(581)
 			p.Match(KernelParserNESTED)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(582)
 			p.Match(KernelParserSPECIFIER)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*NamespaceDefinitionContext).n.Inline = true
+		ctx.n.Inline = true
 
 	}
 	{
-		p.SetState(586)
 		p.Match(KernelParserNAMESPACE)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
-	p.SetState(590)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&2286984185790466) != 0 {
 		{
-			p.SetState(587)
 
 			var _x = p.Name(false)
 
-			localctx.(*NamespaceDefinitionContext).m = _x
+			ctx.m = _x
 		}
-		localctx.(*NamespaceDefinitionContext).n.Name = localctx.(*NamespaceDefinitionContext).GetM().GetN()
+		ctx.n.Name = ctx.m
 
 	}
 	p.end()
 	{
-		p.SetState(593)
 		p.Match(KernelParserEND)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 	{
-		p.SetState(594)
 
 		var _x = p.Qualifiers(afterName)
 
-		localctx.(*NamespaceDefinitionContext).q = _x
+		ctx.q = _x
 	}
-	localctx.(*NamespaceDefinitionContext).n.Attrs = localctx.(*NamespaceDefinitionContext).GetQ().GetList()
-	p.SetState(604)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
+	ctx.n.Attrs = ctx.q
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserLBrace:
 		{
-			p.SetState(596)
 			p.Match(KernelParserLBrace)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*NamespaceDefinitionContext).n.Decls = p.statements(inNamespace)
+		ctx.n.Decls = p.statements(inNamespace)
 		{
-			p.SetState(598)
 			p.Match(KernelParserRBrace)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 
 	case KernelParserAssign:
 		{
-			p.SetState(599)
 			p.Match(KernelParserAssign)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(600)
 
 			var _x = p.Name(false)
 
-			localctx.(*NamespaceDefinitionContext).a = _x
+			ctx.a = _x
 		}
-		localctx.(*NamespaceDefinitionContext).n.Alias = localctx.(*NamespaceDefinitionContext).GetA().GetN()
+		ctx.n.Alias = ctx.a
 		p.atSemicolon()
 		{
-			p.SetState(602)
 			p.Match(KernelParserSemicolon)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
 
-	p.GetParserRuleContext().SetStop(p.GetTokenStream().LT(-1))
+	ctx.n.Span = p.from(ctx.start)
 
-	localctx.(*NamespaceDefinitionContext).n.Span = p.from(localctx.GetStart())
+	return ctx.n
+}
 
-	if false {
-		goto errorExit
+func (p *KernelParser) Linkage() *ast.Linkage {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.Linkage
+		s     antlr.Token
+		d     ast.Stmt
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// ILinkageContext is an interface to support dynamic dispatch.
-type ILinkageContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetS returns the s token.
-	GetS() antlr.Token
-
-	// SetS sets the s token.
-	SetS(antlr.Token)
-
-	// GetD returns the d rule contexts.
-	GetD() IStatementContext
-
-	// SetD sets the d rule contexts.
-	SetD(IStatementContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.Linkage
-
-	// SetN sets the n attribute.
-	SetN(*ast.Linkage)
-
-	// Getter signatures
-	LINKAGE() antlr.TerminalNode
-	SPECIFIER() antlr.TerminalNode
-	String_() antlr.TerminalNode
-	BRACED() antlr.TerminalNode
-	LBrace() antlr.TerminalNode
-	RBrace() antlr.TerminalNode
-	PRESENT() antlr.TerminalNode
-	Statement() IStatementContext
-
-	// IsLinkageContext differentiates from other interfaces.
-	IsLinkageContext()
-}
-
-type LinkageContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.Linkage
-	s      antlr.Token
-	d      IStatementContext
-}
-
-func NewEmptyLinkageContext() *LinkageContext {
-	var p = new(LinkageContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_linkage
-	return p
-}
-
-func InitEmptyLinkageContext(p *LinkageContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_linkage
-}
-
-func (*LinkageContext) IsLinkageContext() {}
-
-func NewLinkageContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *LinkageContext {
-	var p = new(LinkageContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_linkage
-
-	return p
-}
-
-func (s *LinkageContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *LinkageContext) GetS() antlr.Token { return s.s }
-
-func (s *LinkageContext) SetS(v antlr.Token) { s.s = v }
-
-func (s *LinkageContext) GetD() IStatementContext { return s.d }
-
-func (s *LinkageContext) SetD(v IStatementContext) { s.d = v }
-
-func (s *LinkageContext) GetN() *ast.Linkage { return s.n }
-
-func (s *LinkageContext) SetN(v *ast.Linkage) { s.n = v }
-
-func (s *LinkageContext) LINKAGE() antlr.TerminalNode {
-	return s.GetToken(KernelParserLINKAGE, 0)
-}
-
-func (s *LinkageContext) SPECIFIER() antlr.TerminalNode {
-	return s.GetToken(KernelParserSPECIFIER, 0)
-}
-
-func (s *LinkageContext) String_() antlr.TerminalNode {
-	return s.GetToken(KernelParserString_, 0)
-}
-
-func (s *LinkageContext) BRACED() antlr.TerminalNode {
-	return s.GetToken(KernelParserBRACED, 0)
-}
-
-func (s *LinkageContext) LBrace() antlr.TerminalNode {
-	return s.GetToken(KernelParserLBrace, 0)
-}
-
-func (s *LinkageContext) RBrace() antlr.TerminalNode {
-	return s.GetToken(KernelParserRBrace, 0)
-}
-
-func (s *LinkageContext) PRESENT() antlr.TerminalNode {
-	return s.GetToken(KernelParserPRESENT, 0)
-}
-
-func (s *LinkageContext) Statement() IStatementContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IStatementContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IStatementContext)
-}
-
-func (s *LinkageContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *LinkageContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Linkage() (localctx ILinkageContext) {
-	localctx = NewLinkageContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 46, KernelParserRULE_linkage)
-	p.EnterOuterAlt(localctx, 1)
+	ctx.start = p.nextToken()
 	{
-		p.SetState(606)
 		p.Match(KernelParserLINKAGE)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 	{
-		p.SetState(607)
 		p.Match(KernelParserSPECIFIER)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 	{
-		p.SetState(608)
 
 		var _m = p.Match(KernelParserString_)
 
-		localctx.(*LinkageContext).s = _m
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
+		ctx.s = _m
 	}
-	localctx.(*LinkageContext).n = &ast.Linkage{Language: p.text(localctx.(*LinkageContext).GetS())}
+	ctx.n = &ast.Linkage{Language: p.text(ctx.s)}
 	p.atBraced()
-	p.SetState(619)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserBRACED:
 		{
-			p.SetState(611)
 			p.Match(KernelParserBRACED)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(612)
 			p.Match(KernelParserLBrace)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*LinkageContext).n.Braced, localctx.(*LinkageContext).n.Decls = true, p.statements(inNamespace)
+		ctx.n.Braced, ctx.n.Decls = true, p.statements(inNamespace)
 		{
-			p.SetState(614)
 			p.Match(KernelParserRBrace)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 
 	case KernelParserPRESENT:
 		{
-			p.SetState(615)
 			p.Match(KernelParserPRESENT)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(616)
 
 			var _x = p.Statement()
 
-			localctx.(*LinkageContext).d = _x
+			ctx.d = _x
 		}
-		localctx.(*LinkageContext).n.Decls = []ast.Stmt{localctx.(*LinkageContext).GetD().GetN()}
+		ctx.n.Decls = []ast.Stmt{ctx.d}
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
 
-	p.GetParserRuleContext().SetStop(p.GetTokenStream().LT(-1))
+	ctx.n.Span = p.from(ctx.start)
 
-	localctx.(*LinkageContext).n.Span = p.from(localctx.GetStart())
+	return ctx.n
+}
 
-	if false {
-		goto errorExit
+func (p *KernelParser) UsingDeclaration() *ast.Using {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.Using
+		m     ast.Expr
+		q     []ast.Spec
+		t     *ast.Type
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IUsingDeclarationContext is an interface to support dynamic dispatch.
-type IUsingDeclarationContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetM returns the m rule contexts.
-	GetM() INameContext
-
-	// GetQ returns the q rule contexts.
-	GetQ() IQualifiersContext
-
-	// GetT returns the t rule contexts.
-	GetT() ITypeIdContext
-
-	// SetM sets the m rule contexts.
-	SetM(INameContext)
-
-	// SetQ sets the q rule contexts.
-	SetQ(IQualifiersContext)
-
-	// SetT sets the t rule contexts.
-	SetT(ITypeIdContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.Using
-
-	// SetN sets the n attribute.
-	SetN(*ast.Using)
-
-	// Getter signatures
-	USING() antlr.TerminalNode
-	Semicolon() antlr.TerminalNode
-	AllName() []INameContext
-	Name(i int) INameContext
-	Qualifiers() IQualifiersContext
-	NAMESPACE() antlr.TerminalNode
-	SPECIFIER() antlr.TerminalNode
-	AllComma() []antlr.TerminalNode
-	Comma(i int) antlr.TerminalNode
-	Assign() antlr.TerminalNode
-	TypeId() ITypeIdContext
-
-	// IsUsingDeclarationContext differentiates from other interfaces.
-	IsUsingDeclarationContext()
-}
-
-type UsingDeclarationContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.Using
-	m      INameContext
-	q      IQualifiersContext
-	t      ITypeIdContext
-}
-
-func NewEmptyUsingDeclarationContext() *UsingDeclarationContext {
-	var p = new(UsingDeclarationContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_usingDeclaration
-	return p
-}
-
-func InitEmptyUsingDeclarationContext(p *UsingDeclarationContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_usingDeclaration
-}
-
-func (*UsingDeclarationContext) IsUsingDeclarationContext() {}
-
-func NewUsingDeclarationContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *UsingDeclarationContext {
-	var p = new(UsingDeclarationContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_usingDeclaration
-
-	return p
-}
-
-func (s *UsingDeclarationContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *UsingDeclarationContext) GetM() INameContext { return s.m }
-
-func (s *UsingDeclarationContext) GetQ() IQualifiersContext { return s.q }
-
-func (s *UsingDeclarationContext) GetT() ITypeIdContext { return s.t }
-
-func (s *UsingDeclarationContext) SetM(v INameContext) { s.m = v }
-
-func (s *UsingDeclarationContext) SetQ(v IQualifiersContext) { s.q = v }
-
-func (s *UsingDeclarationContext) SetT(v ITypeIdContext) { s.t = v }
-
-func (s *UsingDeclarationContext) GetN() *ast.Using { return s.n }
-
-func (s *UsingDeclarationContext) SetN(v *ast.Using) { s.n = v }
-
-func (s *UsingDeclarationContext) USING() antlr.TerminalNode {
-	return s.GetToken(KernelParserUSING, 0)
-}
-
-func (s *UsingDeclarationContext) Semicolon() antlr.TerminalNode {
-	return s.GetToken(KernelParserSemicolon, 0)
-}
-
-func (s *UsingDeclarationContext) AllName() []INameContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(INameContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]INameContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(INameContext); ok {
-			tst[i] = t.(INameContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *UsingDeclarationContext) Name(i int) INameContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(INameContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(INameContext)
-}
-
-func (s *UsingDeclarationContext) Qualifiers() IQualifiersContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IQualifiersContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IQualifiersContext)
-}
-
-func (s *UsingDeclarationContext) NAMESPACE() antlr.TerminalNode {
-	return s.GetToken(KernelParserNAMESPACE, 0)
-}
-
-func (s *UsingDeclarationContext) SPECIFIER() antlr.TerminalNode {
-	return s.GetToken(KernelParserSPECIFIER, 0)
-}
-
-func (s *UsingDeclarationContext) AllComma() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserComma)
-}
-
-func (s *UsingDeclarationContext) Comma(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserComma, i)
-}
-
-func (s *UsingDeclarationContext) Assign() antlr.TerminalNode {
-	return s.GetToken(KernelParserAssign, 0)
-}
-
-func (s *UsingDeclarationContext) TypeId() ITypeIdContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ITypeIdContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ITypeIdContext)
-}
-
-func (s *UsingDeclarationContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *UsingDeclarationContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) UsingDeclaration() (localctx IUsingDeclarationContext) {
-	localctx = NewUsingDeclarationContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 48, KernelParserRULE_usingDeclaration)
-	localctx.(*UsingDeclarationContext).n = &ast.Using{}
+	ctx.start = p.nextToken()
+	ctx.n = &ast.Using{}
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(621)
 		p.Match(KernelParserUSING)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
-	p.SetState(626)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserNAMESPACE:
 		{
-			p.SetState(622)
 			p.Match(KernelParserNAMESPACE)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*UsingDeclarationContext).n.Namespace = true
+		ctx.n.Namespace = true
 
 	case KernelParserSPECIFIER:
 		{
-			p.SetState(624)
 			p.Match(KernelParserSPECIFIER)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*UsingDeclarationContext).n.Typename = true
+		ctx.n.Typename = true
 
 	case KernelParserIdent, KernelParserScope, KernelParserDECLTYPE, KernelParserOPERATOR:
 
 	default:
 	}
 	{
-		p.SetState(628)
 
 		var _x = p.Name(true)
 
-		localctx.(*UsingDeclarationContext).m = _x
+		ctx.m = _x
 	}
-	localctx.(*UsingDeclarationContext).n.Names = append(localctx.(*UsingDeclarationContext).n.Names, localctx.(*UsingDeclarationContext).GetM().GetN())
-	p.SetState(636)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	ctx.n.Names = append(ctx.n.Names, ctx.m)
+	_la = p.nextType()
 
 	for _la == KernelParserComma {
 		{
-			p.SetState(630)
 			p.Match(KernelParserComma)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(631)
 
 			var _x = p.Name(true)
 
-			localctx.(*UsingDeclarationContext).m = _x
+			ctx.m = _x
 		}
-		localctx.(*UsingDeclarationContext).n.Names = append(localctx.(*UsingDeclarationContext).n.Names, localctx.(*UsingDeclarationContext).GetM().GetN())
-
-		p.SetState(638)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		ctx.n.Names = append(ctx.n.Names, ctx.m)
+		_la = p.nextType()
 	}
 	{
-		p.SetState(639)
 
 		var _x = p.Qualifiers(afterName)
 
-		localctx.(*UsingDeclarationContext).q = _x
+		ctx.q = _x
 	}
-	localctx.(*UsingDeclarationContext).n.Attrs = localctx.(*UsingDeclarationContext).GetQ().GetList()
-	p.SetState(645)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	ctx.n.Attrs = ctx.q
+	_la = p.nextType()
 
 	if _la == KernelParserAssign {
 		{
-			p.SetState(641)
 			p.Match(KernelParserAssign)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(642)
 
 			var _x = p.TypeId(abstract)
 
-			localctx.(*UsingDeclarationContext).t = _x
+			ctx.t = _x
 		}
-		localctx.(*UsingDeclarationContext).n.Type = localctx.(*UsingDeclarationContext).GetT().GetN()
-		p.declare(localctx.(*UsingDeclarationContext).GetM().GetN(), typeName)
+		ctx.n.Type = ctx.t
+		p.declare(ctx.m, typeName)
 
 	}
 	p.atSemicolon()
 	{
-		p.SetState(648)
 		p.Match(KernelParserSemicolon)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
-	localctx.(*UsingDeclarationContext).n.Span = p.from(localctx.GetStart())
+	ctx.n.Span = p.from(ctx.start)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Specifiers(mode naming) []ast.Spec {
+	var ctx struct {
+		start antlr.Token
+		mode  naming
+		list  []ast.Spec
+		typed bool
+		w     antlr.Token
+		m     ast.Expr
+		r     *ast.Record
+		e     *ast.Enum
+		a     ast.Spec
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// ISpecifiersContext is an interface to support dynamic dispatch.
-type ISpecifiersContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetW returns the w token.
-	GetW() antlr.Token
-
-	// SetW sets the w token.
-	SetW(antlr.Token)
-
-	// GetM returns the m rule contexts.
-	GetM() INameContext
-
-	// GetR returns the r rule contexts.
-	GetR() IRecordContext
-
-	// GetE returns the e rule contexts.
-	GetE() IEnumerationContext
-
-	// GetA returns the a rule contexts.
-	GetA() IAttributeContext
-
-	// SetM sets the m rule contexts.
-	SetM(INameContext)
-
-	// SetR sets the r rule contexts.
-	SetR(IRecordContext)
-
-	// SetE sets the e rule contexts.
-	SetE(IEnumerationContext)
-
-	// SetA sets the a rule contexts.
-	SetA(IAttributeContext)
-
-	// GetMode returns the mode attribute.
-	GetMode() naming
-
-	// GetList returns the list attribute.
-	GetList() []ast.Spec
-
-	// GetTyped returns the typed attribute.
-	GetTyped() bool
-
-	// SetMode sets the mode attribute.
-	SetMode(naming)
-
-	// SetList sets the list attribute.
-	SetList([]ast.Spec)
-
-	// SetTyped sets the typed attribute.
-	SetTyped(bool)
-
-	// Getter signatures
-	END() antlr.TerminalNode
-	AllTYPE() []antlr.TerminalNode
-	TYPE(i int) antlr.TerminalNode
-	AllSPECIFIER() []antlr.TerminalNode
-	SPECIFIER(i int) antlr.TerminalNode
-	AllTYPE_WORD() []antlr.TerminalNode
-	TYPE_WORD(i int) antlr.TerminalNode
-	AllName() []INameContext
-	Name(i int) INameContext
-	AllRecord() []IRecordContext
-	Record(i int) IRecordContext
-	AllEnumeration() []IEnumerationContext
-	Enumeration(i int) IEnumerationContext
-	AllAttribute() []IAttributeContext
-	Attribute(i int) IAttributeContext
-
-	// IsSpecifiersContext differentiates from other interfaces.
-	IsSpecifiersContext()
-}
-
-type SpecifiersContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	mode   naming
-	list   []ast.Spec
-	typed  bool
-	w      antlr.Token
-	m      INameContext
-	r      IRecordContext
-	e      IEnumerationContext
-	a      IAttributeContext
-}
-
-func NewEmptySpecifiersContext() *SpecifiersContext {
-	var p = new(SpecifiersContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_specifiers
-	return p
-}
-
-func InitEmptySpecifiersContext(p *SpecifiersContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_specifiers
-}
-
-func (*SpecifiersContext) IsSpecifiersContext() {}
-
-func NewSpecifiersContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, mode naming) *SpecifiersContext {
-	var p = new(SpecifiersContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_specifiers
-
-	p.mode = mode
-
-	return p
-}
-
-func (s *SpecifiersContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *SpecifiersContext) GetW() antlr.Token { return s.w }
-
-func (s *SpecifiersContext) SetW(v antlr.Token) { s.w = v }
-
-func (s *SpecifiersContext) GetM() INameContext { return s.m }
-
-func (s *SpecifiersContext) GetR() IRecordContext { return s.r }
-
-func (s *SpecifiersContext) GetE() IEnumerationContext { return s.e }
-
-func (s *SpecifiersContext) GetA() IAttributeContext { return s.a }
-
-func (s *SpecifiersContext) SetM(v INameContext) { s.m = v }
-
-func (s *SpecifiersContext) SetR(v IRecordContext) { s.r = v }
-
-func (s *SpecifiersContext) SetE(v IEnumerationContext) { s.e = v }
-
-func (s *SpecifiersContext) SetA(v IAttributeContext) { s.a = v }
-
-func (s *SpecifiersContext) GetMode() naming { return s.mode }
-
-func (s *SpecifiersContext) GetList() []ast.Spec { return s.list }
-
-func (s *SpecifiersContext) GetTyped() bool { return s.typed }
-
-func (s *SpecifiersContext) SetMode(v naming) { s.mode = v }
-
-func (s *SpecifiersContext) SetList(v []ast.Spec) { s.list = v }
-
-func (s *SpecifiersContext) SetTyped(v bool) { s.typed = v }
-
-func (s *SpecifiersContext) END() antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, 0)
-}
-
-func (s *SpecifiersContext) AllTYPE() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserTYPE)
-}
-
-func (s *SpecifiersContext) TYPE(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserTYPE, i)
-}
-
-func (s *SpecifiersContext) AllSPECIFIER() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserSPECIFIER)
-}
-
-func (s *SpecifiersContext) SPECIFIER(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserSPECIFIER, i)
-}
-
-func (s *SpecifiersContext) AllTYPE_WORD() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserTYPE_WORD)
-}
-
-func (s *SpecifiersContext) TYPE_WORD(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserTYPE_WORD, i)
-}
-
-func (s *SpecifiersContext) AllName() []INameContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(INameContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]INameContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(INameContext); ok {
-			tst[i] = t.(INameContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *SpecifiersContext) Name(i int) INameContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(INameContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(INameContext)
-}
-
-func (s *SpecifiersContext) AllRecord() []IRecordContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IRecordContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IRecordContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IRecordContext); ok {
-			tst[i] = t.(IRecordContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *SpecifiersContext) Record(i int) IRecordContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IRecordContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IRecordContext)
-}
-
-func (s *SpecifiersContext) AllEnumeration() []IEnumerationContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IEnumerationContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IEnumerationContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IEnumerationContext); ok {
-			tst[i] = t.(IEnumerationContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *SpecifiersContext) Enumeration(i int) IEnumerationContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IEnumerationContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IEnumerationContext)
-}
-
-func (s *SpecifiersContext) AllAttribute() []IAttributeContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IAttributeContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IAttributeContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IAttributeContext); ok {
-			tst[i] = t.(IAttributeContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *SpecifiersContext) Attribute(i int) IAttributeContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IAttributeContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IAttributeContext)
-}
-
-func (s *SpecifiersContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *SpecifiersContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Specifiers(mode naming) (localctx ISpecifiersContext) {
-	localctx = NewSpecifiersContext(p, p.GetParserRuleContext(), p.GetState(), mode)
-	p.EnterRule(localctx, 50, KernelParserRULE_specifiers)
+	ctx.start = p.nextToken()
+	ctx.mode = mode
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
-	p.atSpecifier(localctx.(*SpecifiersContext).mode, false)
-	p.SetState(674)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	p.atSpecifier(ctx.mode, false)
+	_la = p.nextType()
 
 	for (int64((_la-42)) & ^0x3f) == 0 && ((int64(1)<<(_la-42))&153127060255014967) != 0 {
-		p.SetState(669)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.nextType() {
 		case KernelParserSPECIFIER:
 			{
-				p.SetState(652)
 
 				var _m = p.Match(KernelParserSPECIFIER)
 
-				localctx.(*SpecifiersContext).w = _m
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
+				ctx.w = _m
 			}
-			localctx.(*SpecifiersContext).list = p.addSpec(localctx.(*SpecifiersContext).list, p.specifier(localctx.(*SpecifiersContext).GetW()))
+			ctx.list = p.addSpec(ctx.list, p.specifier(ctx.w))
 
 		case KernelParserTYPE_WORD:
 			{
-				p.SetState(654)
 
 				var _m = p.Match(KernelParserTYPE_WORD)
 
-				localctx.(*SpecifiersContext).w = _m
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
+				ctx.w = _m
 			}
-			localctx.(*SpecifiersContext).list, localctx.(*SpecifiersContext).typed = p.addSpec(localctx.(*SpecifiersContext).list, p.keyword(localctx.(*SpecifiersContext).GetW())), true
+			ctx.list, ctx.typed = p.addSpec(ctx.list, p.keyword(ctx.w)), true
 
 		case KernelParserTYPE:
 			{
-				p.SetState(656)
 				p.Match(KernelParserTYPE)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(657)
 
 				var _x = p.Name(true)
 
-				localctx.(*SpecifiersContext).m = _x
+				ctx.m = _x
 			}
-			localctx.(*SpecifiersContext).list, localctx.(*SpecifiersContext).typed = p.addSpec(localctx.(*SpecifiersContext).list, p.typeName(localctx.(*SpecifiersContext).GetM().GetN())), true
+			ctx.list, ctx.typed = p.addSpec(ctx.list, p.typeName(ctx.m)), true
 
 		case KernelParserRECORD:
 			{
-				p.SetState(660)
 
 				var _x = p.Record()
 
-				localctx.(*SpecifiersContext).r = _x
+				ctx.r = _x
 			}
-			localctx.(*SpecifiersContext).list, localctx.(*SpecifiersContext).typed = p.addSpec(localctx.(*SpecifiersContext).list, localctx.(*SpecifiersContext).GetR().GetN()), true
+			ctx.list, ctx.typed = p.addSpec(ctx.list, ctx.r), true
 
 		case KernelParserENUM:
 			{
-				p.SetState(663)
 
 				var _x = p.Enumeration()
 
-				localctx.(*SpecifiersContext).e = _x
+				ctx.e = _x
 			}
-			localctx.(*SpecifiersContext).list, localctx.(*SpecifiersContext).typed = p.addSpec(localctx.(*SpecifiersContext).list, localctx.(*SpecifiersContext).GetE().GetN()), true
+			ctx.list, ctx.typed = p.addSpec(ctx.list, ctx.e), true
 
 		case KernelParserATTRIBUTE, KernelParserMACRO, KernelParserGROUP, KernelParserBRACKETED:
 			{
-				p.SetState(666)
 
 				var _x = p.Attribute()
 
-				localctx.(*SpecifiersContext).a = _x
+				ctx.a = _x
 			}
-			localctx.(*SpecifiersContext).list = p.addSpec(localctx.(*SpecifiersContext).list, localctx.(*SpecifiersContext).GetA().GetN())
+			ctx.list = p.addSpec(ctx.list, ctx.a)
 
 		default:
-			p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-			goto errorExit
+			p.GetErrorHandler().Recover(p, nil)
 		}
-		p.atSpecifier(localctx.(*SpecifiersContext).mode, localctx.(*SpecifiersContext).typed)
-
-		p.SetState(676)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		p.atSpecifier(ctx.mode, ctx.typed)
+		_la = p.nextType()
 	}
 	p.end()
 	{
-		p.SetState(678)
 		p.Match(KernelParserEND)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 
-	if false {
-		goto errorExit
+	return ctx.list
+}
+
+func (p *KernelParser) Qualifiers(place qualifierPlace) []ast.Spec {
+	var ctx struct {
+		start antlr.Token
+		place qualifierPlace
+		list  []ast.Spec
+		w     antlr.Token
+		a     ast.Spec
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IQualifiersContext is an interface to support dynamic dispatch.
-type IQualifiersContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetW returns the w token.
-	GetW() antlr.Token
-
-	// SetW sets the w token.
-	SetW(antlr.Token)
-
-	// GetA returns the a rule contexts.
-	GetA() IAttributeContext
-
-	// SetA sets the a rule contexts.
-	SetA(IAttributeContext)
-
-	// GetPlace returns the place attribute.
-	GetPlace() qualifierPlace
-
-	// GetList returns the list attribute.
-	GetList() []ast.Spec
-
-	// SetPlace sets the place attribute.
-	SetPlace(qualifierPlace)
-
-	// SetList sets the list attribute.
-	SetList([]ast.Spec)
-
-	// Getter signatures
-	END() antlr.TerminalNode
-	AllNAME() []antlr.TerminalNode
-	NAME(i int) antlr.TerminalNode
-	AllNESTED() []antlr.TerminalNode
-	NESTED(i int) antlr.TerminalNode
-	AllAttribute() []IAttributeContext
-	Attribute(i int) IAttributeContext
-	AllSPECIFIER() []antlr.TerminalNode
-	SPECIFIER(i int) antlr.TerminalNode
-	AllIdent() []antlr.TerminalNode
-	Ident(i int) antlr.TerminalNode
-	AllAmp() []antlr.TerminalNode
-	Amp(i int) antlr.TerminalNode
-	AllAndAnd() []antlr.TerminalNode
-	AndAnd(i int) antlr.TerminalNode
-
-	// IsQualifiersContext differentiates from other interfaces.
-	IsQualifiersContext()
-}
-
-type QualifiersContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	place  qualifierPlace
-	list   []ast.Spec
-	w      antlr.Token
-	a      IAttributeContext
-}
-
-func NewEmptyQualifiersContext() *QualifiersContext {
-	var p = new(QualifiersContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_qualifiers
-	return p
-}
-
-func InitEmptyQualifiersContext(p *QualifiersContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_qualifiers
-}
-
-func (*QualifiersContext) IsQualifiersContext() {}
-
-func NewQualifiersContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, place qualifierPlace) *QualifiersContext {
-	var p = new(QualifiersContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_qualifiers
-
-	p.place = place
-
-	return p
-}
-
-func (s *QualifiersContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *QualifiersContext) GetW() antlr.Token { return s.w }
-
-func (s *QualifiersContext) SetW(v antlr.Token) { s.w = v }
-
-func (s *QualifiersContext) GetA() IAttributeContext { return s.a }
-
-func (s *QualifiersContext) SetA(v IAttributeContext) { s.a = v }
-
-func (s *QualifiersContext) GetPlace() qualifierPlace { return s.place }
-
-func (s *QualifiersContext) GetList() []ast.Spec { return s.list }
-
-func (s *QualifiersContext) SetPlace(v qualifierPlace) { s.place = v }
-
-func (s *QualifiersContext) SetList(v []ast.Spec) { s.list = v }
-
-func (s *QualifiersContext) END() antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, 0)
-}
-
-func (s *QualifiersContext) AllNAME() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserNAME)
-}
-
-func (s *QualifiersContext) NAME(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserNAME, i)
-}
-
-func (s *QualifiersContext) AllNESTED() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserNESTED)
-}
-
-func (s *QualifiersContext) NESTED(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserNESTED, i)
-}
-
-func (s *QualifiersContext) AllAttribute() []IAttributeContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IAttributeContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IAttributeContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IAttributeContext); ok {
-			tst[i] = t.(IAttributeContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *QualifiersContext) Attribute(i int) IAttributeContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IAttributeContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IAttributeContext)
-}
-
-func (s *QualifiersContext) AllSPECIFIER() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserSPECIFIER)
-}
-
-func (s *QualifiersContext) SPECIFIER(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserSPECIFIER, i)
-}
-
-func (s *QualifiersContext) AllIdent() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserIdent)
-}
-
-func (s *QualifiersContext) Ident(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserIdent, i)
-}
-
-func (s *QualifiersContext) AllAmp() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserAmp)
-}
-
-func (s *QualifiersContext) Amp(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserAmp, i)
-}
-
-func (s *QualifiersContext) AllAndAnd() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserAndAnd)
-}
-
-func (s *QualifiersContext) AndAnd(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserAndAnd, i)
-}
-
-func (s *QualifiersContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *QualifiersContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Qualifiers(place qualifierPlace) (localctx IQualifiersContext) {
-	localctx = NewQualifiersContext(p, p.GetParserRuleContext(), p.GetState(), place)
-	p.EnterRule(localctx, 52, KernelParserRULE_qualifiers)
+	ctx.start = p.nextToken()
+	ctx.place = place
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
-	p.atQualifier(localctx.(*QualifiersContext).place)
-	p.SetState(693)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	p.atQualifier(ctx.place)
+	_la = p.nextType()
 
 	for _la == KernelParserNESTED || _la == KernelParserNAME {
-		p.SetState(688)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.nextType() {
 		case KernelParserNAME:
 			{
-				p.SetState(681)
 				p.Match(KernelParserNAME)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(682)
 
-				var _lt = p.GetTokenStream().LT(1)
+				var _lt = p.nextToken()
 
-				localctx.(*QualifiersContext).w = _lt
+				ctx.w = _lt
 
-				_la = p.GetTokenStream().LA(1)
+				_la = p.nextType()
 
 				if !((int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&8796495675394) != 0) {
 					var _ri = p.GetErrorHandler().RecoverInline(p)
 
-					localctx.(*QualifiersContext).w = _ri
+					ctx.w = _ri
 				} else {
-					p.GetErrorHandler().ReportMatch(p)
 					p.Consume()
 				}
 			}
-			localctx.(*QualifiersContext).list = append(localctx.(*QualifiersContext).list, p.specifier(localctx.(*QualifiersContext).GetW()))
+			ctx.list = append(ctx.list, p.specifier(ctx.w))
 
 		case KernelParserNESTED:
 			{
-				p.SetState(684)
 				p.Match(KernelParserNESTED)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(685)
 
 				var _x = p.Attribute()
 
-				localctx.(*QualifiersContext).a = _x
+				ctx.a = _x
 			}
-			localctx.(*QualifiersContext).list = append(localctx.(*QualifiersContext).list, localctx.(*QualifiersContext).GetA().GetN())
+			ctx.list = append(ctx.list, ctx.a)
 
 		default:
-			p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-			goto errorExit
+			p.GetErrorHandler().Recover(p, nil)
 		}
-		p.atQualifier(localctx.(*QualifiersContext).place)
-
-		p.SetState(695)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		p.atQualifier(ctx.place)
+		_la = p.nextType()
 	}
 	p.end()
 	{
-		p.SetState(697)
 		p.Match(KernelParserEND)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 
-	if false {
-		goto errorExit
+	return ctx.list
+}
+
+func (p *KernelParser) Attribute() ast.Spec {
+	var ctx struct {
+		start antlr.Token
+		n     ast.Spec
+		w     antlr.Token
+		a     []ast.Expr
+		m     ast.Expr
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IAttributeContext is an interface to support dynamic dispatch.
-type IAttributeContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetW returns the w token.
-	GetW() antlr.Token
-
-	// SetW sets the w token.
-	SetW(antlr.Token)
-
-	// GetA returns the a rule contexts.
-	GetA() IArgumentsContext
-
-	// GetM returns the m rule contexts.
-	GetM() IMacroUseContext
-
-	// SetA sets the a rule contexts.
-	SetA(IArgumentsContext)
-
-	// SetM sets the m rule contexts.
-	SetM(IMacroUseContext)
-
-	// GetN returns the n attribute.
-	GetN() ast.Spec
-
-	// SetN sets the n attribute.
-	SetN(ast.Spec)
-
-	// Getter signatures
-	AllLParen() []antlr.TerminalNode
-	LParen(i int) antlr.TerminalNode
-	AllRParen() []antlr.TerminalNode
-	RParen(i int) antlr.TerminalNode
-	ATTRIBUTE() antlr.TerminalNode
-	Arguments() IArgumentsContext
-	GROUP() antlr.TerminalNode
-	BRACKETED() antlr.TerminalNode
-	AllLBracket() []antlr.TerminalNode
-	LBracket(i int) antlr.TerminalNode
-	AllRBracket() []antlr.TerminalNode
-	RBracket(i int) antlr.TerminalNode
-	MACRO() antlr.TerminalNode
-	MacroUse() IMacroUseContext
-
-	// IsAttributeContext differentiates from other interfaces.
-	IsAttributeContext()
-}
-
-type AttributeContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      ast.Spec
-	w      antlr.Token
-	a      IArgumentsContext
-	m      IMacroUseContext
-}
-
-func NewEmptyAttributeContext() *AttributeContext {
-	var p = new(AttributeContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_attribute
-	return p
-}
-
-func InitEmptyAttributeContext(p *AttributeContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_attribute
-}
-
-func (*AttributeContext) IsAttributeContext() {}
-
-func NewAttributeContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *AttributeContext {
-	var p = new(AttributeContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_attribute
-
-	return p
-}
-
-func (s *AttributeContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *AttributeContext) GetW() antlr.Token { return s.w }
-
-func (s *AttributeContext) SetW(v antlr.Token) { s.w = v }
-
-func (s *AttributeContext) GetA() IArgumentsContext { return s.a }
-
-func (s *AttributeContext) GetM() IMacroUseContext { return s.m }
-
-func (s *AttributeContext) SetA(v IArgumentsContext) { s.a = v }
-
-func (s *AttributeContext) SetM(v IMacroUseContext) { s.m = v }
-
-func (s *AttributeContext) GetN() ast.Spec { return s.n }
-
-func (s *AttributeContext) SetN(v ast.Spec) { s.n = v }
-
-func (s *AttributeContext) AllLParen() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserLParen)
-}
-
-func (s *AttributeContext) LParen(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserLParen, i)
-}
-
-func (s *AttributeContext) AllRParen() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserRParen)
-}
-
-func (s *AttributeContext) RParen(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserRParen, i)
-}
-
-func (s *AttributeContext) ATTRIBUTE() antlr.TerminalNode {
-	return s.GetToken(KernelParserATTRIBUTE, 0)
-}
-
-func (s *AttributeContext) Arguments() IArgumentsContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IArgumentsContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IArgumentsContext)
-}
-
-func (s *AttributeContext) GROUP() antlr.TerminalNode {
-	return s.GetToken(KernelParserGROUP, 0)
-}
-
-func (s *AttributeContext) BRACKETED() antlr.TerminalNode {
-	return s.GetToken(KernelParserBRACKETED, 0)
-}
-
-func (s *AttributeContext) AllLBracket() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserLBracket)
-}
-
-func (s *AttributeContext) LBracket(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserLBracket, i)
-}
-
-func (s *AttributeContext) AllRBracket() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserRBracket)
-}
-
-func (s *AttributeContext) RBracket(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserRBracket, i)
-}
-
-func (s *AttributeContext) MACRO() antlr.TerminalNode {
-	return s.GetToken(KernelParserMACRO, 0)
-}
-
-func (s *AttributeContext) MacroUse() IMacroUseContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IMacroUseContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IMacroUseContext)
-}
-
-func (s *AttributeContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *AttributeContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Attribute() (localctx IAttributeContext) {
-	localctx = NewAttributeContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 54, KernelParserRULE_attribute)
+	ctx.start = p.nextToken()
 	p.atAttribute()
-	p.SetState(726)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserATTRIBUTE:
-		p.EnterOuterAlt(localctx, 1)
 		{
-			p.SetState(699)
 
 			var _m = p.Match(KernelParserATTRIBUTE)
 
-			localctx.(*AttributeContext).w = _m
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
+			ctx.w = _m
 		}
 		{
-			p.SetState(700)
 			p.Match(KernelParserLParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(701)
 
-			var _x = p.Arguments(p.attributeContext(localctx.(*AttributeContext).GetW()))
+			var _x = p.Arguments(p.attributeContext(ctx.w))
 
-			localctx.(*AttributeContext).a = _x
+			ctx.a = _x
 		}
 		{
-			p.SetState(702)
 			p.Match(KernelParserRParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*AttributeContext).n = p.attribute(localctx.(*AttributeContext).GetW(), localctx.(*AttributeContext).GetA().GetList())
+		ctx.n = p.attribute(ctx.w, ctx.a)
 
 	case KernelParserGROUP:
-		p.EnterOuterAlt(localctx, 2)
 		{
-			p.SetState(705)
 			p.Match(KernelParserGROUP)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(706)
 
 			var _m = p.Match(KernelParserATTRIBUTE)
 
-			localctx.(*AttributeContext).w = _m
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
+			ctx.w = _m
 		}
 		{
-			p.SetState(707)
 			p.Match(KernelParserLParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(708)
 			p.Match(KernelParserLParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(709)
 
 			var _x = p.Arguments(ofAttribute)
 
-			localctx.(*AttributeContext).a = _x
+			ctx.a = _x
 		}
 		{
-			p.SetState(710)
 			p.Match(KernelParserRParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(711)
 			p.Match(KernelParserRParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*AttributeContext).n = p.attribute(localctx.(*AttributeContext).GetW(), localctx.(*AttributeContext).GetA().GetList())
+		ctx.n = p.attribute(ctx.w, ctx.a)
 
 	case KernelParserBRACKETED:
-		p.EnterOuterAlt(localctx, 3)
 		{
-			p.SetState(714)
 			p.Match(KernelParserBRACKETED)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(715)
 			p.Match(KernelParserLBracket)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(716)
 			p.Match(KernelParserLBracket)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(717)
 
 			var _x = p.Arguments(ofAttribute)
 
-			localctx.(*AttributeContext).a = _x
+			ctx.a = _x
 		}
 		{
-			p.SetState(718)
 			p.Match(KernelParserRBracket)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(719)
 			p.Match(KernelParserRBracket)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*AttributeContext).n = &ast.Attribute{Span: p.from(localctx.GetStart()), Args: localctx.(*AttributeContext).GetA().GetList()}
+		ctx.n = &ast.Attribute{Span: p.from(ctx.start), Args: ctx.a}
 
 	case KernelParserMACRO:
-		p.EnterOuterAlt(localctx, 4)
 		{
-			p.SetState(722)
 			p.Match(KernelParserMACRO)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(723)
 
 			var _x = p.MacroUse()
 
-			localctx.(*AttributeContext).m = _x
+			ctx.m = _x
 		}
-		localctx.(*AttributeContext).n = &ast.MacroSpec{Span: p.from(localctx.GetStart()), X: localctx.(*AttributeContext).GetM().GetN()}
+		ctx.n = &ast.MacroSpec{Span: p.from(ctx.start), X: ctx.m}
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Record() *ast.Record {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.Record
+		w     antlr.Token
+		q     []ast.Spec
+		m     ast.Expr
+		t     *ast.Type
+		o     antlr.Token
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IRecordContext is an interface to support dynamic dispatch.
-type IRecordContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetW returns the w token.
-	GetW() antlr.Token
-
-	// GetO returns the o token.
-	GetO() antlr.Token
-
-	// SetW sets the w token.
-	SetW(antlr.Token)
-
-	// SetO sets the o token.
-	SetO(antlr.Token)
-
-	// GetQ returns the q rule contexts.
-	GetQ() IQualifiersContext
-
-	// GetM returns the m rule contexts.
-	GetM() INameContext
-
-	// GetT returns the t rule contexts.
-	GetT() ITypeIdContext
-
-	// SetQ sets the q rule contexts.
-	SetQ(IQualifiersContext)
-
-	// SetM sets the m rule contexts.
-	SetM(INameContext)
-
-	// SetT sets the t rule contexts.
-	SetT(ITypeIdContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.Record
-
-	// SetN sets the n attribute.
-	SetN(*ast.Record)
-
-	// Getter signatures
-	END() antlr.TerminalNode
-	RECORD() antlr.TerminalNode
-	Qualifiers() IQualifiersContext
-	BODY() antlr.TerminalNode
-	RBrace() antlr.TerminalNode
-	Name() INameContext
-	LBrace() antlr.TerminalNode
-	Ident() antlr.TerminalNode
-	Colon() antlr.TerminalNode
-	AllTypeId() []ITypeIdContext
-	TypeId(i int) ITypeIdContext
-	AllComma() []antlr.TerminalNode
-	Comma(i int) antlr.TerminalNode
-
-	// IsRecordContext differentiates from other interfaces.
-	IsRecordContext()
-}
-
-type RecordContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.Record
-	w      antlr.Token
-	q      IQualifiersContext
-	m      INameContext
-	t      ITypeIdContext
-	o      antlr.Token
-}
-
-func NewEmptyRecordContext() *RecordContext {
-	var p = new(RecordContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_record
-	return p
-}
-
-func InitEmptyRecordContext(p *RecordContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_record
-}
-
-func (*RecordContext) IsRecordContext() {}
-
-func NewRecordContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *RecordContext {
-	var p = new(RecordContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_record
-
-	return p
-}
-
-func (s *RecordContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *RecordContext) GetW() antlr.Token { return s.w }
-
-func (s *RecordContext) GetO() antlr.Token { return s.o }
-
-func (s *RecordContext) SetW(v antlr.Token) { s.w = v }
-
-func (s *RecordContext) SetO(v antlr.Token) { s.o = v }
-
-func (s *RecordContext) GetQ() IQualifiersContext { return s.q }
-
-func (s *RecordContext) GetM() INameContext { return s.m }
-
-func (s *RecordContext) GetT() ITypeIdContext { return s.t }
-
-func (s *RecordContext) SetQ(v IQualifiersContext) { s.q = v }
-
-func (s *RecordContext) SetM(v INameContext) { s.m = v }
-
-func (s *RecordContext) SetT(v ITypeIdContext) { s.t = v }
-
-func (s *RecordContext) GetN() *ast.Record { return s.n }
-
-func (s *RecordContext) SetN(v *ast.Record) { s.n = v }
-
-func (s *RecordContext) END() antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, 0)
-}
-
-func (s *RecordContext) RECORD() antlr.TerminalNode {
-	return s.GetToken(KernelParserRECORD, 0)
-}
-
-func (s *RecordContext) Qualifiers() IQualifiersContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IQualifiersContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IQualifiersContext)
-}
-
-func (s *RecordContext) BODY() antlr.TerminalNode {
-	return s.GetToken(KernelParserBODY, 0)
-}
-
-func (s *RecordContext) RBrace() antlr.TerminalNode {
-	return s.GetToken(KernelParserRBrace, 0)
-}
-
-func (s *RecordContext) Name() INameContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(INameContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(INameContext)
-}
-
-func (s *RecordContext) LBrace() antlr.TerminalNode {
-	return s.GetToken(KernelParserLBrace, 0)
-}
-
-func (s *RecordContext) Ident() antlr.TerminalNode {
-	return s.GetToken(KernelParserIdent, 0)
-}
-
-func (s *RecordContext) Colon() antlr.TerminalNode {
-	return s.GetToken(KernelParserColon, 0)
-}
-
-func (s *RecordContext) AllTypeId() []ITypeIdContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(ITypeIdContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]ITypeIdContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(ITypeIdContext); ok {
-			tst[i] = t.(ITypeIdContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *RecordContext) TypeId(i int) ITypeIdContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ITypeIdContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ITypeIdContext)
-}
-
-func (s *RecordContext) AllComma() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserComma)
-}
-
-func (s *RecordContext) Comma(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserComma, i)
-}
-
-func (s *RecordContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *RecordContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Record() (localctx IRecordContext) {
-	localctx = NewRecordContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 56, KernelParserRULE_record)
+	ctx.start = p.nextToken()
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(728)
 
 		var _m = p.Match(KernelParserRECORD)
 
-		localctx.(*RecordContext).w = _m
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
+		ctx.w = _m
 	}
 	{
-		p.SetState(729)
 
 		var _x = p.Qualifiers(beforeTag)
 
-		localctx.(*RecordContext).q = _x
+		ctx.q = _x
 	}
-	localctx.(*RecordContext).n = &ast.Record{Keyword: p.text(localctx.(*RecordContext).GetW()), Attrs: localctx.(*RecordContext).GetQ().GetList()}
-	p.SetState(734)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	ctx.n = &ast.Record{Keyword: p.text(ctx.w), Attrs: ctx.q}
+	_la = p.nextType()
 
 	if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&2286984185790466) != 0 {
 		{
-			p.SetState(731)
 
 			var _x = p.Name(true)
 
-			localctx.(*RecordContext).m = _x
+			ctx.m = _x
 		}
-		localctx.(*RecordContext).n.Name = localctx.(*RecordContext).GetM().GetN()
-		p.declareTag(localctx.(*RecordContext).GetM().GetN())
+		ctx.n.Name = ctx.m
+		p.declareTag(ctx.m)
 
 	}
 	p.atClassBody()
-	p.SetState(760)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserBODY {
 		{
-			p.SetState(737)
 			p.Match(KernelParserBODY)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		p.SetState(740)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.nextType()
 
 		if _la == KernelParserIdent {
 			{
-				p.SetState(738)
 				p.Match(KernelParserIdent)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
-			localctx.(*RecordContext).n.Final = true
+			ctx.n.Final = true
 
 		}
-		p.SetState(754)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.nextType()
 
 		if _la == KernelParserColon {
 			{
-				p.SetState(742)
 				p.Match(KernelParserColon)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(743)
 
 				var _x = p.TypeId(abstract)
 
-				localctx.(*RecordContext).t = _x
+				ctx.t = _x
 			}
-			localctx.(*RecordContext).n.Bases = append(localctx.(*RecordContext).n.Bases, localctx.(*RecordContext).GetT().GetN())
-			p.SetState(751)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			ctx.n.Bases = append(ctx.n.Bases, ctx.t)
+			_la = p.nextType()
 
 			for _la == KernelParserComma {
 				{
-					p.SetState(745)
 					p.Match(KernelParserComma)
-					if p.HasError() {
-						// Recognition error - abort rule
-						goto errorExit
-					}
 				}
 				{
-					p.SetState(746)
 
 					var _x = p.TypeId(abstract)
 
-					localctx.(*RecordContext).t = _x
+					ctx.t = _x
 				}
-				localctx.(*RecordContext).n.Bases = append(localctx.(*RecordContext).n.Bases, localctx.(*RecordContext).GetT().GetN())
-
-				p.SetState(753)
-				p.GetErrorHandler().Sync(p)
-				if p.HasError() {
-					goto errorExit
-				}
-				_la = p.GetTokenStream().LA(1)
+				ctx.n.Bases = append(ctx.n.Bases, ctx.t)
+				_la = p.nextType()
 			}
 
 		}
 		{
-			p.SetState(756)
 
 			var _m = p.Match(KernelParserLBrace)
 
-			localctx.(*RecordContext).o = _m
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
+			ctx.o = _m
 		}
-		localctx.(*RecordContext).n.Body = &ast.Block{List: p.statements(inClass)}
+		ctx.n.Body = &ast.Block{List: p.statements(inClass)}
 		{
-			p.SetState(758)
 			p.Match(KernelParserRBrace)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*RecordContext).n.Body.Span = p.from(localctx.(*RecordContext).GetO())
+		ctx.n.Body.Span = p.from(ctx.o)
 
 	}
-	localctx.(*RecordContext).n.Span = p.from(localctx.GetStart())
+	ctx.n.Span = p.from(ctx.start)
 	p.end()
 	{
-		p.SetState(763)
 		p.Match(KernelParserEND)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Enumeration() *ast.Enum {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.Enum
+		w     antlr.Token
+		q     []ast.Spec
+		m     ast.Expr
+		t     *ast.Type
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IEnumerationContext is an interface to support dynamic dispatch.
-type IEnumerationContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetW returns the w token.
-	GetW() antlr.Token
-
-	// SetW sets the w token.
-	SetW(antlr.Token)
-
-	// GetQ returns the q rule contexts.
-	GetQ() IQualifiersContext
-
-	// GetM returns the m rule contexts.
-	GetM() INameContext
-
-	// GetT returns the t rule contexts.
-	GetT() ITypeIdContext
-
-	// SetQ sets the q rule contexts.
-	SetQ(IQualifiersContext)
-
-	// SetM sets the m rule contexts.
-	SetM(INameContext)
-
-	// SetT sets the t rule contexts.
-	SetT(ITypeIdContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.Enum
-
-	// SetN sets the n attribute.
-	SetN(*ast.Enum)
-
-	// Getter signatures
-	ENUM() antlr.TerminalNode
-	END() antlr.TerminalNode
-	Qualifiers() IQualifiersContext
-	TYPE() antlr.TerminalNode
-	Colon() antlr.TerminalNode
-	LBrace() antlr.TerminalNode
-	RBrace() antlr.TerminalNode
-	RECORD() antlr.TerminalNode
-	Name() INameContext
-	TypeId() ITypeIdContext
-	PRESENT() antlr.TerminalNode
-	AllEnumerator() []IEnumeratorContext
-	Enumerator(i int) IEnumeratorContext
-	AllComma() []antlr.TerminalNode
-	Comma(i int) antlr.TerminalNode
-	TRAILING() antlr.TerminalNode
-
-	// IsEnumerationContext differentiates from other interfaces.
-	IsEnumerationContext()
-}
-
-type EnumerationContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.Enum
-	w      antlr.Token
-	q      IQualifiersContext
-	m      INameContext
-	t      ITypeIdContext
-}
-
-func NewEmptyEnumerationContext() *EnumerationContext {
-	var p = new(EnumerationContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_enumeration
-	return p
-}
-
-func InitEmptyEnumerationContext(p *EnumerationContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_enumeration
-}
-
-func (*EnumerationContext) IsEnumerationContext() {}
-
-func NewEnumerationContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *EnumerationContext {
-	var p = new(EnumerationContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_enumeration
-
-	return p
-}
-
-func (s *EnumerationContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *EnumerationContext) GetW() antlr.Token { return s.w }
-
-func (s *EnumerationContext) SetW(v antlr.Token) { s.w = v }
-
-func (s *EnumerationContext) GetQ() IQualifiersContext { return s.q }
-
-func (s *EnumerationContext) GetM() INameContext { return s.m }
-
-func (s *EnumerationContext) GetT() ITypeIdContext { return s.t }
-
-func (s *EnumerationContext) SetQ(v IQualifiersContext) { s.q = v }
-
-func (s *EnumerationContext) SetM(v INameContext) { s.m = v }
-
-func (s *EnumerationContext) SetT(v ITypeIdContext) { s.t = v }
-
-func (s *EnumerationContext) GetN() *ast.Enum { return s.n }
-
-func (s *EnumerationContext) SetN(v *ast.Enum) { s.n = v }
-
-func (s *EnumerationContext) ENUM() antlr.TerminalNode {
-	return s.GetToken(KernelParserENUM, 0)
-}
-
-func (s *EnumerationContext) END() antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, 0)
-}
-
-func (s *EnumerationContext) Qualifiers() IQualifiersContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IQualifiersContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IQualifiersContext)
-}
-
-func (s *EnumerationContext) TYPE() antlr.TerminalNode {
-	return s.GetToken(KernelParserTYPE, 0)
-}
-
-func (s *EnumerationContext) Colon() antlr.TerminalNode {
-	return s.GetToken(KernelParserColon, 0)
-}
-
-func (s *EnumerationContext) LBrace() antlr.TerminalNode {
-	return s.GetToken(KernelParserLBrace, 0)
-}
-
-func (s *EnumerationContext) RBrace() antlr.TerminalNode {
-	return s.GetToken(KernelParserRBrace, 0)
-}
-
-func (s *EnumerationContext) RECORD() antlr.TerminalNode {
-	return s.GetToken(KernelParserRECORD, 0)
-}
-
-func (s *EnumerationContext) Name() INameContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(INameContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(INameContext)
-}
-
-func (s *EnumerationContext) TypeId() ITypeIdContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ITypeIdContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ITypeIdContext)
-}
-
-func (s *EnumerationContext) PRESENT() antlr.TerminalNode {
-	return s.GetToken(KernelParserPRESENT, 0)
-}
-
-func (s *EnumerationContext) AllEnumerator() []IEnumeratorContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IEnumeratorContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IEnumeratorContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IEnumeratorContext); ok {
-			tst[i] = t.(IEnumeratorContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *EnumerationContext) Enumerator(i int) IEnumeratorContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IEnumeratorContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IEnumeratorContext)
-}
-
-func (s *EnumerationContext) AllComma() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserComma)
-}
-
-func (s *EnumerationContext) Comma(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserComma, i)
-}
-
-func (s *EnumerationContext) TRAILING() antlr.TerminalNode {
-	return s.GetToken(KernelParserTRAILING, 0)
-}
-
-func (s *EnumerationContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *EnumerationContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Enumeration() (localctx IEnumerationContext) {
-	localctx = NewEnumerationContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 58, KernelParserRULE_enumeration)
-	localctx.(*EnumerationContext).n = &ast.Enum{}
+	ctx.start = p.nextToken()
+	ctx.n = &ast.Enum{}
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(765)
 		p.Match(KernelParserENUM)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
-	p.SetState(768)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserRECORD {
 		{
-			p.SetState(766)
 
 			var _m = p.Match(KernelParserRECORD)
 
-			localctx.(*EnumerationContext).w = _m
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
+			ctx.w = _m
 		}
-		localctx.(*EnumerationContext).n.Keyword = p.text(localctx.(*EnumerationContext).GetW())
+		ctx.n.Keyword = p.text(ctx.w)
 
 	}
 	{
-		p.SetState(770)
 
 		var _x = p.Qualifiers(beforeTag)
 
-		localctx.(*EnumerationContext).q = _x
+		ctx.q = _x
 	}
-	localctx.(*EnumerationContext).n.Attrs = localctx.(*EnumerationContext).GetQ().GetList()
-	p.SetState(775)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	ctx.n.Attrs = ctx.q
+	_la = p.nextType()
 
 	if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&2286984185790466) != 0 {
 		{
-			p.SetState(772)
 
 			var _x = p.Name(false)
 
-			localctx.(*EnumerationContext).m = _x
+			ctx.m = _x
 		}
-		localctx.(*EnumerationContext).n.Name = localctx.(*EnumerationContext).GetM().GetN()
-		p.declareTag(localctx.(*EnumerationContext).GetM().GetN())
+		ctx.n.Name = ctx.m
+		p.declareTag(ctx.m)
 
 	}
 	p.atEnumBase()
-	p.SetState(783)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserTYPE {
 		{
-			p.SetState(778)
 			p.Match(KernelParserTYPE)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(779)
 			p.Match(KernelParserColon)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(780)
 
 			var _x = p.TypeId(abstract)
 
-			localctx.(*EnumerationContext).t = _x
+			ctx.t = _x
 		}
-		localctx.(*EnumerationContext).n.Base = localctx.(*EnumerationContext).GetT().GetN()
+		ctx.n.Base = ctx.t
 
 	}
-	p.SetState(807)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserLBrace {
 		{
-			p.SetState(785)
 			p.Match(KernelParserLBrace)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*EnumerationContext).n.Defined = true
+		ctx.n.Defined = true
 		p.atOptional()
-		p.SetState(804)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.nextType()
 
 		if _la == KernelParserPRESENT {
 			{
-				p.SetState(787)
 				p.Match(KernelParserPRESENT)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(788)
-				p.Enumerator(localctx.(*EnumerationContext).n)
+				p.Enumerator(ctx.n)
 			}
 			p.atTrailingComma()
-			p.SetState(796)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.nextType()
 
 			for _la == KernelParserComma {
 				{
-					p.SetState(790)
 					p.Match(KernelParserComma)
-					if p.HasError() {
-						// Recognition error - abort rule
-						goto errorExit
-					}
 				}
 				{
-					p.SetState(791)
-					p.Enumerator(localctx.(*EnumerationContext).n)
+					p.Enumerator(ctx.n)
 				}
 				p.atTrailingComma()
-
-				p.SetState(798)
-				p.GetErrorHandler().Sync(p)
-				if p.HasError() {
-					goto errorExit
-				}
-				_la = p.GetTokenStream().LA(1)
+				_la = p.nextType()
 			}
-			p.SetState(802)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.nextType()
 
 			if _la == KernelParserTRAILING {
 				{
-					p.SetState(799)
 					p.Match(KernelParserTRAILING)
-					if p.HasError() {
-						// Recognition error - abort rule
-						goto errorExit
-					}
 				}
 				{
-					p.SetState(800)
 					p.Match(KernelParserComma)
-					if p.HasError() {
-						// Recognition error - abort rule
-						goto errorExit
-					}
 				}
-				localctx.(*EnumerationContext).n.TrailingComma = true
+				ctx.n.TrailingComma = true
 
 			}
 
 		}
 		{
-			p.SetState(806)
 			p.Match(KernelParserRBrace)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 
 	}
-	localctx.(*EnumerationContext).n.Span = p.from(localctx.GetStart())
+	ctx.n.Span = p.from(ctx.start)
 	p.end()
 	{
-		p.SetState(810)
 		p.Match(KernelParserEND)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Enumerator(owner *ast.Enum) *ast.Declarator {
+	var ctx struct {
+		start antlr.Token
+		owner *ast.Enum
+		n     *ast.Declarator
+		m     ast.Expr
+		q     []ast.Spec
+		e     ast.Expr
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IEnumeratorContext is an interface to support dynamic dispatch.
-type IEnumeratorContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetM returns the m rule contexts.
-	GetM() IMacroUseContext
-
-	// GetQ returns the q rule contexts.
-	GetQ() IQualifiersContext
-
-	// GetE returns the e rule contexts.
-	GetE() IExpressionContext
-
-	// SetM sets the m rule contexts.
-	SetM(IMacroUseContext)
-
-	// SetQ sets the q rule contexts.
-	SetQ(IQualifiersContext)
-
-	// SetE sets the e rule contexts.
-	SetE(IExpressionContext)
-
-	// GetOwner returns the owner attribute.
-	GetOwner() *ast.Enum
-
-	// GetN returns the n attribute.
-	GetN() *ast.Declarator
-
-	// SetOwner sets the owner attribute.
-	SetOwner(*ast.Enum)
-
-	// SetN sets the n attribute.
-	SetN(*ast.Declarator)
-
-	// Getter signatures
-	MacroUse() IMacroUseContext
-	Qualifiers() IQualifiersContext
-	Assign() antlr.TerminalNode
-	Expression() IExpressionContext
-
-	// IsEnumeratorContext differentiates from other interfaces.
-	IsEnumeratorContext()
-}
-
-type EnumeratorContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	owner  *ast.Enum
-	n      *ast.Declarator
-	m      IMacroUseContext
-	q      IQualifiersContext
-	e      IExpressionContext
-}
-
-func NewEmptyEnumeratorContext() *EnumeratorContext {
-	var p = new(EnumeratorContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_enumerator
-	return p
-}
-
-func InitEmptyEnumeratorContext(p *EnumeratorContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_enumerator
-}
-
-func (*EnumeratorContext) IsEnumeratorContext() {}
-
-func NewEnumeratorContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, owner *ast.Enum) *EnumeratorContext {
-	var p = new(EnumeratorContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_enumerator
-
-	p.owner = owner
-
-	return p
-}
-
-func (s *EnumeratorContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *EnumeratorContext) GetM() IMacroUseContext { return s.m }
-
-func (s *EnumeratorContext) GetQ() IQualifiersContext { return s.q }
-
-func (s *EnumeratorContext) GetE() IExpressionContext { return s.e }
-
-func (s *EnumeratorContext) SetM(v IMacroUseContext) { s.m = v }
-
-func (s *EnumeratorContext) SetQ(v IQualifiersContext) { s.q = v }
-
-func (s *EnumeratorContext) SetE(v IExpressionContext) { s.e = v }
-
-func (s *EnumeratorContext) GetOwner() *ast.Enum { return s.owner }
-
-func (s *EnumeratorContext) GetN() *ast.Declarator { return s.n }
-
-func (s *EnumeratorContext) SetOwner(v *ast.Enum) { s.owner = v }
-
-func (s *EnumeratorContext) SetN(v *ast.Declarator) { s.n = v }
-
-func (s *EnumeratorContext) MacroUse() IMacroUseContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IMacroUseContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IMacroUseContext)
-}
-
-func (s *EnumeratorContext) Qualifiers() IQualifiersContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IQualifiersContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IQualifiersContext)
-}
-
-func (s *EnumeratorContext) Assign() antlr.TerminalNode {
-	return s.GetToken(KernelParserAssign, 0)
-}
-
-func (s *EnumeratorContext) Expression() IExpressionContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IExpressionContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IExpressionContext)
-}
-
-func (s *EnumeratorContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *EnumeratorContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Enumerator(owner *ast.Enum) (localctx IEnumeratorContext) {
-	localctx = NewEnumeratorContext(p, p.GetParserRuleContext(), p.GetState(), owner)
-	p.EnterRule(localctx, 60, KernelParserRULE_enumerator)
+	ctx.start = p.nextToken()
+	ctx.owner = owner
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(812)
 
 		var _x = p.MacroUse()
 
-		localctx.(*EnumeratorContext).m = _x
+		ctx.m = _x
 	}
-	localctx.(*EnumeratorContext).n = &ast.Declarator{Name: localctx.(*EnumeratorContext).GetM().GetN()}
-	p.declare(localctx.(*EnumeratorContext).GetM().GetN(), valueName)
+	ctx.n = &ast.Declarator{Name: ctx.m}
+	p.declare(ctx.m, valueName)
 	{
-		p.SetState(815)
 
 		var _x = p.Qualifiers(afterName)
 
-		localctx.(*EnumeratorContext).q = _x
+		ctx.q = _x
 	}
-	p.SetState(820)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserAssign {
 		{
-			p.SetState(816)
 			p.Match(KernelParserAssign)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(817)
 
 			var _x = p.Expression()
 
-			localctx.(*EnumeratorContext).e = _x
+			ctx.e = _x
 		}
-		localctx.(*EnumeratorContext).n.Assign, localctx.(*EnumeratorContext).n.Init = true, localctx.(*EnumeratorContext).GetE().GetN()
+		ctx.n.Assign, ctx.n.Init = true, ctx.e
 
 	}
-	localctx.(*EnumeratorContext).n.Span, localctx.(*EnumeratorContext).n.Attrs = p.from(localctx.GetStart()), localctx.(*EnumeratorContext).GetQ().GetList()
-	localctx.(*EnumeratorContext).owner.Enumerators = append(localctx.(*EnumeratorContext).owner.Enumerators, localctx.(*EnumeratorContext).n)
+	ctx.n.Span, ctx.n.Attrs = p.from(ctx.start), ctx.q
+	ctx.owner.Enumerators = append(ctx.owner.Enumerators, ctx.n)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) TypeId(mode naming) *ast.Type {
+	var ctx struct {
+		start antlr.Token
+		mode  naming
+		n     *ast.Type
+		s     []ast.Spec
+		d     *ast.Declarator
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// ITypeIdContext is an interface to support dynamic dispatch.
-type ITypeIdContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetS returns the s rule contexts.
-	GetS() ISpecifiersContext
-
-	// GetD returns the d rule contexts.
-	GetD() IDeclaratorContext
-
-	// SetS sets the s rule contexts.
-	SetS(ISpecifiersContext)
-
-	// SetD sets the d rule contexts.
-	SetD(IDeclaratorContext)
-
-	// GetMode returns the mode attribute.
-	GetMode() naming
-
-	// GetN returns the n attribute.
-	GetN() *ast.Type
-
-	// SetMode sets the mode attribute.
-	SetMode(naming)
-
-	// SetN sets the n attribute.
-	SetN(*ast.Type)
-
-	// Getter signatures
-	Specifiers() ISpecifiersContext
-	Declarator() IDeclaratorContext
-
-	// IsTypeIdContext differentiates from other interfaces.
-	IsTypeIdContext()
-}
-
-type TypeIdContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	mode   naming
-	n      *ast.Type
-	s      ISpecifiersContext
-	d      IDeclaratorContext
-}
-
-func NewEmptyTypeIdContext() *TypeIdContext {
-	var p = new(TypeIdContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_typeId
-	return p
-}
-
-func InitEmptyTypeIdContext(p *TypeIdContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_typeId
-}
-
-func (*TypeIdContext) IsTypeIdContext() {}
-
-func NewTypeIdContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, mode naming) *TypeIdContext {
-	var p = new(TypeIdContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_typeId
-
-	p.mode = mode
-
-	return p
-}
-
-func (s *TypeIdContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *TypeIdContext) GetS() ISpecifiersContext { return s.s }
-
-func (s *TypeIdContext) GetD() IDeclaratorContext { return s.d }
-
-func (s *TypeIdContext) SetS(v ISpecifiersContext) { s.s = v }
-
-func (s *TypeIdContext) SetD(v IDeclaratorContext) { s.d = v }
-
-func (s *TypeIdContext) GetMode() naming { return s.mode }
-
-func (s *TypeIdContext) GetN() *ast.Type { return s.n }
-
-func (s *TypeIdContext) SetMode(v naming) { s.mode = v }
-
-func (s *TypeIdContext) SetN(v *ast.Type) { s.n = v }
-
-func (s *TypeIdContext) Specifiers() ISpecifiersContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ISpecifiersContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ISpecifiersContext)
-}
-
-func (s *TypeIdContext) Declarator() IDeclaratorContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IDeclaratorContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IDeclaratorContext)
-}
-
-func (s *TypeIdContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *TypeIdContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) TypeId(mode naming) (localctx ITypeIdContext) {
-	localctx = NewTypeIdContext(p, p.GetParserRuleContext(), p.GetState(), mode)
-	p.EnterRule(localctx, 62, KernelParserRULE_typeId)
-	p.EnterOuterAlt(localctx, 1)
+	ctx.start = p.nextToken()
+	ctx.mode = mode
 	{
-		p.SetState(824)
 
-		var _x = p.Specifiers(localctx.(*TypeIdContext).mode)
+		var _x = p.Specifiers(ctx.mode)
 
-		localctx.(*TypeIdContext).s = _x
+		ctx.s = _x
 	}
 	{
-		p.SetState(825)
 
-		var _x = p.Declarator(localctx.(*TypeIdContext).mode)
+		var _x = p.Declarator(ctx.mode)
 
-		localctx.(*TypeIdContext).d = _x
+		ctx.d = _x
 	}
-	localctx.(*TypeIdContext).n = p.typeOf(localctx.GetStart(), localctx.(*TypeIdContext).GetS().GetList(), localctx.(*TypeIdContext).GetD().GetN())
+	ctx.n = p.typeOf(ctx.start, ctx.s, ctx.d)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Declarator(mode naming) *ast.Declarator {
+	var ctx struct {
+		start antlr.Token
+		mode  naming
+		n     *ast.Declarator
+		outer []ast.Derivation
+		r     ast.Derivation
+		m     ast.Expr
+		u     ast.Expr
+		o     antlr.Token
+		q     []ast.Spec
+		d     *ast.Declarator
+		a     []ast.Expr
+		b     *ast.Array
+		s     *ast.Signature
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IDeclaratorContext is an interface to support dynamic dispatch.
-type IDeclaratorContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetO returns the o token.
-	GetO() antlr.Token
-
-	// SetO sets the o token.
-	SetO(antlr.Token)
-
-	// GetR returns the r rule contexts.
-	GetR() IPointerContext
-
-	// GetM returns the m rule contexts.
-	GetM() INameContext
-
-	// GetU returns the u rule contexts.
-	GetU() IMacroUseContext
-
-	// GetQ returns the q rule contexts.
-	GetQ() IQualifiersContext
-
-	// GetD returns the d rule contexts.
-	GetD() IDeclaratorContext
-
-	// GetA returns the a rule contexts.
-	GetA() IArgumentsContext
-
-	// GetB returns the b rule contexts.
-	GetB() IArrayContext
-
-	// GetS returns the s rule contexts.
-	GetS() ISignatureContext
-
-	// SetR sets the r rule contexts.
-	SetR(IPointerContext)
-
-	// SetM sets the m rule contexts.
-	SetM(INameContext)
-
-	// SetU sets the u rule contexts.
-	SetU(IMacroUseContext)
-
-	// SetQ sets the q rule contexts.
-	SetQ(IQualifiersContext)
-
-	// SetD sets the d rule contexts.
-	SetD(IDeclaratorContext)
-
-	// SetA sets the a rule contexts.
-	SetA(IArgumentsContext)
-
-	// SetB sets the b rule contexts.
-	SetB(IArrayContext)
-
-	// SetS sets the s rule contexts.
-	SetS(ISignatureContext)
-
-	// GetMode returns the mode attribute.
-	GetMode() naming
-
-	// GetN returns the n attribute.
-	GetN() *ast.Declarator
-
-	// GetOuter returns the outer attribute.
-	GetOuter() []ast.Derivation
-
-	// SetMode sets the mode attribute.
-	SetMode(naming)
-
-	// SetN sets the n attribute.
-	SetN(*ast.Declarator)
-
-	// SetOuter sets the outer attribute.
-	SetOuter([]ast.Derivation)
-
-	// Getter signatures
-	END() antlr.TerminalNode
-	NAME() antlr.TerminalNode
-	MACRO() antlr.TerminalNode
-	GROUP() antlr.TerminalNode
-	RParen() antlr.TerminalNode
-	BINDING() antlr.TerminalNode
-	RBracket() antlr.TerminalNode
-	ATTRIBUTED() antlr.TerminalNode
-	AllPointer() []IPointerContext
-	Pointer(i int) IPointerContext
-	Name() INameContext
-	MacroUse() IMacroUseContext
-	LParen() antlr.TerminalNode
-	AllQualifiers() []IQualifiersContext
-	Qualifiers(i int) IQualifiersContext
-	Declarator() IDeclaratorContext
-	LBracket() antlr.TerminalNode
-	Arguments() IArgumentsContext
-	AllPARAMETERS() []antlr.TerminalNode
-	PARAMETERS(i int) antlr.TerminalNode
-	AllArray() []IArrayContext
-	Array(i int) IArrayContext
-	AllSignature() []ISignatureContext
-	Signature(i int) ISignatureContext
-
-	// IsDeclaratorContext differentiates from other interfaces.
-	IsDeclaratorContext()
-}
-
-type DeclaratorContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	mode   naming
-	n      *ast.Declarator
-	outer  []ast.Derivation
-	r      IPointerContext
-	m      INameContext
-	u      IMacroUseContext
-	o      antlr.Token
-	q      IQualifiersContext
-	d      IDeclaratorContext
-	a      IArgumentsContext
-	b      IArrayContext
-	s      ISignatureContext
-}
-
-func NewEmptyDeclaratorContext() *DeclaratorContext {
-	var p = new(DeclaratorContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_declarator
-	return p
-}
-
-func InitEmptyDeclaratorContext(p *DeclaratorContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_declarator
-}
-
-func (*DeclaratorContext) IsDeclaratorContext() {}
-
-func NewDeclaratorContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, mode naming) *DeclaratorContext {
-	var p = new(DeclaratorContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_declarator
-
-	p.mode = mode
-
-	return p
-}
-
-func (s *DeclaratorContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *DeclaratorContext) GetO() antlr.Token { return s.o }
-
-func (s *DeclaratorContext) SetO(v antlr.Token) { s.o = v }
-
-func (s *DeclaratorContext) GetR() IPointerContext { return s.r }
-
-func (s *DeclaratorContext) GetM() INameContext { return s.m }
-
-func (s *DeclaratorContext) GetU() IMacroUseContext { return s.u }
-
-func (s *DeclaratorContext) GetQ() IQualifiersContext { return s.q }
-
-func (s *DeclaratorContext) GetD() IDeclaratorContext { return s.d }
-
-func (s *DeclaratorContext) GetA() IArgumentsContext { return s.a }
-
-func (s *DeclaratorContext) GetB() IArrayContext { return s.b }
-
-func (s *DeclaratorContext) GetS() ISignatureContext { return s.s }
-
-func (s *DeclaratorContext) SetR(v IPointerContext) { s.r = v }
-
-func (s *DeclaratorContext) SetM(v INameContext) { s.m = v }
-
-func (s *DeclaratorContext) SetU(v IMacroUseContext) { s.u = v }
-
-func (s *DeclaratorContext) SetQ(v IQualifiersContext) { s.q = v }
-
-func (s *DeclaratorContext) SetD(v IDeclaratorContext) { s.d = v }
-
-func (s *DeclaratorContext) SetA(v IArgumentsContext) { s.a = v }
-
-func (s *DeclaratorContext) SetB(v IArrayContext) { s.b = v }
-
-func (s *DeclaratorContext) SetS(v ISignatureContext) { s.s = v }
-
-func (s *DeclaratorContext) GetMode() naming { return s.mode }
-
-func (s *DeclaratorContext) GetN() *ast.Declarator { return s.n }
-
-func (s *DeclaratorContext) GetOuter() []ast.Derivation { return s.outer }
-
-func (s *DeclaratorContext) SetMode(v naming) { s.mode = v }
-
-func (s *DeclaratorContext) SetN(v *ast.Declarator) { s.n = v }
-
-func (s *DeclaratorContext) SetOuter(v []ast.Derivation) { s.outer = v }
-
-func (s *DeclaratorContext) END() antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, 0)
-}
-
-func (s *DeclaratorContext) NAME() antlr.TerminalNode {
-	return s.GetToken(KernelParserNAME, 0)
-}
-
-func (s *DeclaratorContext) MACRO() antlr.TerminalNode {
-	return s.GetToken(KernelParserMACRO, 0)
-}
-
-func (s *DeclaratorContext) GROUP() antlr.TerminalNode {
-	return s.GetToken(KernelParserGROUP, 0)
-}
-
-func (s *DeclaratorContext) RParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserRParen, 0)
-}
-
-func (s *DeclaratorContext) BINDING() antlr.TerminalNode {
-	return s.GetToken(KernelParserBINDING, 0)
-}
-
-func (s *DeclaratorContext) RBracket() antlr.TerminalNode {
-	return s.GetToken(KernelParserRBracket, 0)
-}
-
-func (s *DeclaratorContext) ATTRIBUTED() antlr.TerminalNode {
-	return s.GetToken(KernelParserATTRIBUTED, 0)
-}
-
-func (s *DeclaratorContext) AllPointer() []IPointerContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IPointerContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IPointerContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IPointerContext); ok {
-			tst[i] = t.(IPointerContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *DeclaratorContext) Pointer(i int) IPointerContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IPointerContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IPointerContext)
-}
-
-func (s *DeclaratorContext) Name() INameContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(INameContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(INameContext)
-}
-
-func (s *DeclaratorContext) MacroUse() IMacroUseContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IMacroUseContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IMacroUseContext)
-}
-
-func (s *DeclaratorContext) LParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserLParen, 0)
-}
-
-func (s *DeclaratorContext) AllQualifiers() []IQualifiersContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IQualifiersContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IQualifiersContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IQualifiersContext); ok {
-			tst[i] = t.(IQualifiersContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *DeclaratorContext) Qualifiers(i int) IQualifiersContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IQualifiersContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IQualifiersContext)
-}
-
-func (s *DeclaratorContext) Declarator() IDeclaratorContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IDeclaratorContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IDeclaratorContext)
-}
-
-func (s *DeclaratorContext) LBracket() antlr.TerminalNode {
-	return s.GetToken(KernelParserLBracket, 0)
-}
-
-func (s *DeclaratorContext) Arguments() IArgumentsContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IArgumentsContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IArgumentsContext)
-}
-
-func (s *DeclaratorContext) AllPARAMETERS() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserPARAMETERS)
-}
-
-func (s *DeclaratorContext) PARAMETERS(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserPARAMETERS, i)
-}
-
-func (s *DeclaratorContext) AllArray() []IArrayContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IArrayContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IArrayContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IArrayContext); ok {
-			tst[i] = t.(IArrayContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *DeclaratorContext) Array(i int) IArrayContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IArrayContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IArrayContext)
-}
-
-func (s *DeclaratorContext) AllSignature() []ISignatureContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(ISignatureContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]ISignatureContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(ISignatureContext); ok {
-			tst[i] = t.(ISignatureContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *DeclaratorContext) Signature(i int) ISignatureContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ISignatureContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ISignatureContext)
-}
-
-func (s *DeclaratorContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *DeclaratorContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Declarator(mode naming) (localctx IDeclaratorContext) {
-	localctx = NewDeclaratorContext(p, p.GetParserRuleContext(), p.GetState(), mode)
-	p.EnterRule(localctx, 64, KernelParserRULE_declarator)
+	ctx.start = p.nextToken()
+	ctx.mode = mode
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
-	localctx.(*DeclaratorContext).n = p.newDeclarator()
-	p.atDeclarator(localctx.(*DeclaratorContext).mode)
-	p.SetState(836)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	ctx.n = p.newDeclarator()
+	p.atDeclarator(ctx.mode)
+	_la = p.nextType()
 
 	for (int64((_la-72)) & ^0x3f) == 0 && ((int64(1)<<(_la-72))&6291457) != 0 {
 		{
-			p.SetState(830)
 
 			var _x = p.Pointer()
 
-			localctx.(*DeclaratorContext).r = _x
+			ctx.r = _x
 		}
-		localctx.(*DeclaratorContext).outer = append(localctx.(*DeclaratorContext).outer, localctx.(*DeclaratorContext).GetR().GetN())
-		p.atDeclarator(localctx.(*DeclaratorContext).mode)
-
-		p.SetState(838)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		ctx.outer = append(ctx.outer, ctx.r)
+		p.atDeclarator(ctx.mode)
+		_la = p.nextType()
 	}
-	p.SetState(860)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserNAME:
 		{
-			p.SetState(839)
 			p.Match(KernelParserNAME)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(840)
 
 			var _x = p.Name(true)
 
-			localctx.(*DeclaratorContext).m = _x
+			ctx.m = _x
 		}
-		localctx.(*DeclaratorContext).n.Name = localctx.(*DeclaratorContext).GetM().GetN()
+		ctx.n.Name = ctx.m
 
 	case KernelParserMACRO:
 		{
-			p.SetState(843)
 			p.Match(KernelParserMACRO)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(844)
 
 			var _x = p.MacroUse()
 
-			localctx.(*DeclaratorContext).u = _x
+			ctx.u = _x
 		}
-		localctx.(*DeclaratorContext).n.Name = localctx.(*DeclaratorContext).GetU().GetN()
+		ctx.n.Name = ctx.u
 
 	case KernelParserGROUP:
 		{
-			p.SetState(847)
 			p.Match(KernelParserGROUP)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(848)
 
 			var _m = p.Match(KernelParserLParen)
 
-			localctx.(*DeclaratorContext).o = _m
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
+			ctx.o = _m
 		}
 		{
-			p.SetState(849)
 
 			var _x = p.Qualifiers(afterPointer)
 
-			localctx.(*DeclaratorContext).q = _x
+			ctx.q = _x
 		}
 		{
-			p.SetState(850)
 
-			var _x = p.Declarator(localctx.(*DeclaratorContext).mode)
+			var _x = p.Declarator(ctx.mode)
 
-			localctx.(*DeclaratorContext).d = _x
+			ctx.d = _x
 		}
 		{
-			p.SetState(851)
 			p.Match(KernelParserRParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*DeclaratorContext).n = p.grouped(localctx.(*DeclaratorContext).GetD().GetN(), localctx.(*DeclaratorContext).GetO(), localctx.(*DeclaratorContext).GetQ().GetList())
+		ctx.n = p.grouped(ctx.d, ctx.o, ctx.q)
 
 	case KernelParserBINDING:
 		{
-			p.SetState(854)
 			p.Match(KernelParserBINDING)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(855)
 
 			var _m = p.Match(KernelParserLBracket)
 
-			localctx.(*DeclaratorContext).o = _m
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
+			ctx.o = _m
 		}
 		{
-			p.SetState(856)
 
 			var _x = p.Arguments(ofCall)
 
-			localctx.(*DeclaratorContext).a = _x
+			ctx.a = _x
 		}
 		{
-			p.SetState(857)
 			p.Match(KernelParserRBracket)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*DeclaratorContext).n.Name = &ast.Binding{Span: p.from(localctx.(*DeclaratorContext).GetO()), Names: localctx.(*DeclaratorContext).GetA().GetList()}
+		ctx.n.Name = &ast.Binding{Span: p.from(ctx.o), Names: ctx.a}
 
 	case KernelParserEND, KernelParserATTRIBUTED, KernelParserARRAY, KernelParserPARAMETERS:
 
 	default:
 	}
-	p.atSuffix(localctx.(*DeclaratorContext).mode, localctx.(*DeclaratorContext).n)
-	p.SetState(876)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	p.atSuffix(ctx.mode, ctx.n)
+	_la = p.nextType()
 
 	for _la == KernelParserARRAY || _la == KernelParserPARAMETERS {
-		p.SetState(870)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.nextType() {
 		case KernelParserARRAY:
 			{
-				p.SetState(863)
 
 				var _x = p.Array()
 
-				localctx.(*DeclaratorContext).b = _x
+				ctx.b = _x
 			}
-			localctx.(*DeclaratorContext).n.Derived = append(localctx.(*DeclaratorContext).n.Derived, localctx.(*DeclaratorContext).GetB().GetN())
+			ctx.n.Derived = append(ctx.n.Derived, ctx.b)
 
 		case KernelParserPARAMETERS:
 			{
-				p.SetState(866)
 				p.Match(KernelParserPARAMETERS)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(867)
 
 				var _x = p.Signature()
 
-				localctx.(*DeclaratorContext).s = _x
+				ctx.s = _x
 			}
-			localctx.(*DeclaratorContext).n.Derived = append(localctx.(*DeclaratorContext).n.Derived, localctx.(*DeclaratorContext).GetS().GetN())
+			ctx.n.Derived = append(ctx.n.Derived, ctx.s)
 
 		default:
-			p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-			goto errorExit
+			p.GetErrorHandler().Recover(p, nil)
 		}
-		p.atSuffix(localctx.(*DeclaratorContext).mode, localctx.(*DeclaratorContext).n)
-
-		p.SetState(878)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		p.atSuffix(ctx.mode, ctx.n)
+		_la = p.nextType()
 	}
-	p.atDeclaratorAttributes(localctx.(*DeclaratorContext).mode)
-	p.SetState(884)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	p.atDeclaratorAttributes(ctx.mode)
+	_la = p.nextType()
 
 	if _la == KernelParserATTRIBUTED {
 		{
-			p.SetState(880)
 			p.Match(KernelParserATTRIBUTED)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(881)
 
 			var _x = p.Qualifiers(afterName)
 
-			localctx.(*DeclaratorContext).q = _x
+			ctx.q = _x
 		}
-		localctx.(*DeclaratorContext).n.Attrs = localctx.(*DeclaratorContext).GetQ().GetList()
+		ctx.n.Attrs = ctx.q
 
 	}
-	p.closeDeclarator(localctx.(*DeclaratorContext).n, localctx.GetStart(), localctx.(*DeclaratorContext).outer)
+	p.closeDeclarator(ctx.n, ctx.start, ctx.outer)
 	p.end()
 	{
-		p.SetState(887)
 		p.Match(KernelParserEND)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Pointer() ast.Derivation {
+	var ctx struct {
+		start antlr.Token
+		n     ast.Derivation
+		class ast.Expr
+		m     ast.Expr
+		w     antlr.Token
+		q     []ast.Spec
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IPointerContext is an interface to support dynamic dispatch.
-type IPointerContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetW returns the w token.
-	GetW() antlr.Token
-
-	// SetW sets the w token.
-	SetW(antlr.Token)
-
-	// GetM returns the m rule contexts.
-	GetM() INameContext
-
-	// GetQ returns the q rule contexts.
-	GetQ() IQualifiersContext
-
-	// SetM sets the m rule contexts.
-	SetM(INameContext)
-
-	// SetQ sets the q rule contexts.
-	SetQ(IQualifiersContext)
-
-	// GetN returns the n attribute.
-	GetN() ast.Derivation
-
-	// GetClass returns the class attribute.
-	GetClass() ast.Expr
-
-	// SetN sets the n attribute.
-	SetN(ast.Derivation)
-
-	// SetClass sets the class attribute.
-	SetClass(ast.Expr)
-
-	// Getter signatures
-	EXPANSION() antlr.TerminalNode
-	Qualifiers() IQualifiersContext
-	POINTER() antlr.TerminalNode
-	MEMBER_POINTER() antlr.TerminalNode
-	Scope() antlr.TerminalNode
-	Star() antlr.TerminalNode
-	Amp() antlr.TerminalNode
-	AndAnd() antlr.TerminalNode
-	Name() INameContext
-
-	// IsPointerContext differentiates from other interfaces.
-	IsPointerContext()
-}
-
-type PointerContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      ast.Derivation
-	class  ast.Expr
-	m      INameContext
-	w      antlr.Token
-	q      IQualifiersContext
-}
-
-func NewEmptyPointerContext() *PointerContext {
-	var p = new(PointerContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_pointer
-	return p
-}
-
-func InitEmptyPointerContext(p *PointerContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_pointer
-}
-
-func (*PointerContext) IsPointerContext() {}
-
-func NewPointerContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *PointerContext {
-	var p = new(PointerContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_pointer
-
-	return p
-}
-
-func (s *PointerContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *PointerContext) GetW() antlr.Token { return s.w }
-
-func (s *PointerContext) SetW(v antlr.Token) { s.w = v }
-
-func (s *PointerContext) GetM() INameContext { return s.m }
-
-func (s *PointerContext) GetQ() IQualifiersContext { return s.q }
-
-func (s *PointerContext) SetM(v INameContext) { s.m = v }
-
-func (s *PointerContext) SetQ(v IQualifiersContext) { s.q = v }
-
-func (s *PointerContext) GetN() ast.Derivation { return s.n }
-
-func (s *PointerContext) GetClass() ast.Expr { return s.class }
-
-func (s *PointerContext) SetN(v ast.Derivation) { s.n = v }
-
-func (s *PointerContext) SetClass(v ast.Expr) { s.class = v }
-
-func (s *PointerContext) EXPANSION() antlr.TerminalNode {
-	return s.GetToken(KernelParserEXPANSION, 0)
-}
-
-func (s *PointerContext) Qualifiers() IQualifiersContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IQualifiersContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IQualifiersContext)
-}
-
-func (s *PointerContext) POINTER() antlr.TerminalNode {
-	return s.GetToken(KernelParserPOINTER, 0)
-}
-
-func (s *PointerContext) MEMBER_POINTER() antlr.TerminalNode {
-	return s.GetToken(KernelParserMEMBER_POINTER, 0)
-}
-
-func (s *PointerContext) Scope() antlr.TerminalNode {
-	return s.GetToken(KernelParserScope, 0)
-}
-
-func (s *PointerContext) Star() antlr.TerminalNode {
-	return s.GetToken(KernelParserStar, 0)
-}
-
-func (s *PointerContext) Amp() antlr.TerminalNode {
-	return s.GetToken(KernelParserAmp, 0)
-}
-
-func (s *PointerContext) AndAnd() antlr.TerminalNode {
-	return s.GetToken(KernelParserAndAnd, 0)
-}
-
-func (s *PointerContext) Name() INameContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(INameContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(INameContext)
-}
-
-func (s *PointerContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *PointerContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Pointer() (localctx IPointerContext) {
-	localctx = NewPointerContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 66, KernelParserRULE_pointer)
+	ctx.start = p.nextToken()
 	var _la int
 
-	p.SetState(903)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserEXPANSION:
-		p.EnterOuterAlt(localctx, 1)
 		{
-			p.SetState(889)
 			p.Match(KernelParserEXPANSION)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*PointerContext).n = &ast.Pack{Span: p.from(localctx.GetStart())}
+		ctx.n = &ast.Pack{Span: p.from(ctx.start)}
 
 	case KernelParserPOINTER, KernelParserMEMBER_POINTER:
-		p.EnterOuterAlt(localctx, 2)
-		p.SetState(897)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.nextType() {
 		case KernelParserPOINTER:
 			{
-				p.SetState(891)
 				p.Match(KernelParserPOINTER)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 
 		case KernelParserMEMBER_POINTER:
 			{
-				p.SetState(892)
 				p.Match(KernelParserMEMBER_POINTER)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(893)
 
 				var _x = p.Name(true)
 
-				localctx.(*PointerContext).m = _x
+				ctx.m = _x
 			}
 			{
-				p.SetState(894)
 				p.Match(KernelParserScope)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
-			localctx.(*PointerContext).class = localctx.(*PointerContext).GetM().GetN()
+			ctx.class = ctx.m
 
 		default:
-			p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-			goto errorExit
+			p.GetErrorHandler().Recover(p, nil)
 		}
 		{
-			p.SetState(899)
 
-			var _lt = p.GetTokenStream().LT(1)
+			var _lt = p.nextToken()
 
-			localctx.(*PointerContext).w = _lt
+			ctx.w = _lt
 
-			_la = p.GetTokenStream().LA(1)
+			_la = p.nextType()
 
 			if !((int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&469762048) != 0) {
 				var _ri = p.GetErrorHandler().RecoverInline(p)
 
-				localctx.(*PointerContext).w = _ri
+				ctx.w = _ri
 			} else {
-				p.GetErrorHandler().ReportMatch(p)
 				p.Consume()
 			}
 		}
 		{
-			p.SetState(900)
 
 			var _x = p.Qualifiers(afterPointer)
 
-			localctx.(*PointerContext).q = _x
+			ctx.q = _x
 		}
-		localctx.(*PointerContext).n = &ast.Pointer{Span: p.from(localctx.GetStart()), Op: p.text(localctx.(*PointerContext).GetW()), Class: localctx.(*PointerContext).class, Specs: localctx.(*PointerContext).GetQ().GetList()}
+		ctx.n = &ast.Pointer{Span: p.from(ctx.start), Op: p.text(ctx.w), Class: ctx.class, Specs: ctx.q}
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Array() *ast.Array {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.Array
+		q     []ast.Spec
+		e     ast.Expr
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IArrayContext is an interface to support dynamic dispatch.
-type IArrayContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetQ returns the q rule contexts.
-	GetQ() IQualifiersContext
-
-	// GetE returns the e rule contexts.
-	GetE() ICommaExpressionContext
-
-	// SetQ sets the q rule contexts.
-	SetQ(IQualifiersContext)
-
-	// SetE sets the e rule contexts.
-	SetE(ICommaExpressionContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.Array
-
-	// SetN sets the n attribute.
-	SetN(*ast.Array)
-
-	// Getter signatures
-	ARRAY() antlr.TerminalNode
-	LBracket() antlr.TerminalNode
-	RBracket() antlr.TerminalNode
-	Qualifiers() IQualifiersContext
-	PRESENT() antlr.TerminalNode
-	CommaExpression() ICommaExpressionContext
-
-	// IsArrayContext differentiates from other interfaces.
-	IsArrayContext()
-}
-
-type ArrayContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.Array
-	q      IQualifiersContext
-	e      ICommaExpressionContext
-}
-
-func NewEmptyArrayContext() *ArrayContext {
-	var p = new(ArrayContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_array
-	return p
-}
-
-func InitEmptyArrayContext(p *ArrayContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_array
-}
-
-func (*ArrayContext) IsArrayContext() {}
-
-func NewArrayContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *ArrayContext {
-	var p = new(ArrayContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_array
-
-	return p
-}
-
-func (s *ArrayContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *ArrayContext) GetQ() IQualifiersContext { return s.q }
-
-func (s *ArrayContext) GetE() ICommaExpressionContext { return s.e }
-
-func (s *ArrayContext) SetQ(v IQualifiersContext) { s.q = v }
-
-func (s *ArrayContext) SetE(v ICommaExpressionContext) { s.e = v }
-
-func (s *ArrayContext) GetN() *ast.Array { return s.n }
-
-func (s *ArrayContext) SetN(v *ast.Array) { s.n = v }
-
-func (s *ArrayContext) ARRAY() antlr.TerminalNode {
-	return s.GetToken(KernelParserARRAY, 0)
-}
-
-func (s *ArrayContext) LBracket() antlr.TerminalNode {
-	return s.GetToken(KernelParserLBracket, 0)
-}
-
-func (s *ArrayContext) RBracket() antlr.TerminalNode {
-	return s.GetToken(KernelParserRBracket, 0)
-}
-
-func (s *ArrayContext) Qualifiers() IQualifiersContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IQualifiersContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IQualifiersContext)
-}
-
-func (s *ArrayContext) PRESENT() antlr.TerminalNode {
-	return s.GetToken(KernelParserPRESENT, 0)
-}
-
-func (s *ArrayContext) CommaExpression() ICommaExpressionContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ICommaExpressionContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ICommaExpressionContext)
-}
-
-func (s *ArrayContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *ArrayContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Array() (localctx IArrayContext) {
-	localctx = NewArrayContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 68, KernelParserRULE_array)
+	ctx.start = p.nextToken()
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(905)
 		p.Match(KernelParserARRAY)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 	{
-		p.SetState(906)
 		p.Match(KernelParserLBracket)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 	{
-		p.SetState(907)
 
 		var _x = p.Qualifiers(inArray)
 
-		localctx.(*ArrayContext).q = _x
+		ctx.q = _x
 	}
-	localctx.(*ArrayContext).n = &ast.Array{Specs: localctx.(*ArrayContext).GetQ().GetList()}
+	ctx.n = &ast.Array{Specs: ctx.q}
 	p.atOptional()
-	p.SetState(914)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserPRESENT {
 		{
-			p.SetState(910)
 			p.Match(KernelParserPRESENT)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(911)
 
 			var _x = p.CommaExpression()
 
-			localctx.(*ArrayContext).e = _x
+			ctx.e = _x
 		}
-		localctx.(*ArrayContext).n.Len = localctx.(*ArrayContext).GetE().GetN()
+		ctx.n.Len = ctx.e
 
 	}
 	{
-		p.SetState(916)
 		p.Match(KernelParserRBracket)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
-	localctx.(*ArrayContext).n.Span = p.from(localctx.GetStart())
+	ctx.n.Span = p.from(ctx.start)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Signature() *ast.Signature {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.Signature
+		d     *ast.Param
+		q     []ast.Spec
+		t     *ast.Type
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// ISignatureContext is an interface to support dynamic dispatch.
-type ISignatureContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetD returns the d rule contexts.
-	GetD() IParameterContext
-
-	// GetQ returns the q rule contexts.
-	GetQ() IQualifiersContext
-
-	// GetT returns the t rule contexts.
-	GetT() ITypeIdContext
-
-	// SetD sets the d rule contexts.
-	SetD(IParameterContext)
-
-	// SetQ sets the q rule contexts.
-	SetQ(IQualifiersContext)
-
-	// SetT sets the t rule contexts.
-	SetT(ITypeIdContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.Signature
-
-	// SetN sets the n attribute.
-	SetN(*ast.Signature)
-
-	// Getter signatures
-	LParen() antlr.TerminalNode
-	RParen() antlr.TerminalNode
-	END() antlr.TerminalNode
-	Qualifiers() IQualifiersContext
-	DECLARATION() antlr.TerminalNode
-	Arrow() antlr.TerminalNode
-	AllParameter() []IParameterContext
-	Parameter(i int) IParameterContext
-	TypeId() ITypeIdContext
-	AllComma() []antlr.TerminalNode
-	Comma(i int) antlr.TerminalNode
-
-	// IsSignatureContext differentiates from other interfaces.
-	IsSignatureContext()
-}
-
-type SignatureContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.Signature
-	d      IParameterContext
-	q      IQualifiersContext
-	t      ITypeIdContext
-}
-
-func NewEmptySignatureContext() *SignatureContext {
-	var p = new(SignatureContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_signature
-	return p
-}
-
-func InitEmptySignatureContext(p *SignatureContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_signature
-}
-
-func (*SignatureContext) IsSignatureContext() {}
-
-func NewSignatureContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *SignatureContext {
-	var p = new(SignatureContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_signature
-
-	return p
-}
-
-func (s *SignatureContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *SignatureContext) GetD() IParameterContext { return s.d }
-
-func (s *SignatureContext) GetQ() IQualifiersContext { return s.q }
-
-func (s *SignatureContext) GetT() ITypeIdContext { return s.t }
-
-func (s *SignatureContext) SetD(v IParameterContext) { s.d = v }
-
-func (s *SignatureContext) SetQ(v IQualifiersContext) { s.q = v }
-
-func (s *SignatureContext) SetT(v ITypeIdContext) { s.t = v }
-
-func (s *SignatureContext) GetN() *ast.Signature { return s.n }
-
-func (s *SignatureContext) SetN(v *ast.Signature) { s.n = v }
-
-func (s *SignatureContext) LParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserLParen, 0)
-}
-
-func (s *SignatureContext) RParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserRParen, 0)
-}
-
-func (s *SignatureContext) END() antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, 0)
-}
-
-func (s *SignatureContext) Qualifiers() IQualifiersContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IQualifiersContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IQualifiersContext)
-}
-
-func (s *SignatureContext) DECLARATION() antlr.TerminalNode {
-	return s.GetToken(KernelParserDECLARATION, 0)
-}
-
-func (s *SignatureContext) Arrow() antlr.TerminalNode {
-	return s.GetToken(KernelParserArrow, 0)
-}
-
-func (s *SignatureContext) AllParameter() []IParameterContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IParameterContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IParameterContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IParameterContext); ok {
-			tst[i] = t.(IParameterContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *SignatureContext) Parameter(i int) IParameterContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IParameterContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IParameterContext)
-}
-
-func (s *SignatureContext) TypeId() ITypeIdContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ITypeIdContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ITypeIdContext)
-}
-
-func (s *SignatureContext) AllComma() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserComma)
-}
-
-func (s *SignatureContext) Comma(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserComma, i)
-}
-
-func (s *SignatureContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *SignatureContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Signature() (localctx ISignatureContext) {
-	localctx = NewSignatureContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 70, KernelParserRULE_signature)
+	ctx.start = p.nextToken()
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(919)
 		p.Match(KernelParserLParen)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
-	localctx.(*SignatureContext).n = &ast.Signature{}
+	ctx.n = &ast.Signature{}
 	p.atParameter()
-	p.SetState(934)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserDECLARATION {
 		{
-			p.SetState(922)
 			p.Match(KernelParserDECLARATION)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(923)
 
 			var _x = p.Parameter()
 
-			localctx.(*SignatureContext).d = _x
+			ctx.d = _x
 		}
-		localctx.(*SignatureContext).n.Params = append(localctx.(*SignatureContext).n.Params, localctx.(*SignatureContext).GetD().GetN())
-		p.SetState(931)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		ctx.n.Params = append(ctx.n.Params, ctx.d)
+		_la = p.nextType()
 
 		for _la == KernelParserComma {
 			{
-				p.SetState(925)
 				p.Match(KernelParserComma)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(926)
 
 				var _x = p.Parameter()
 
-				localctx.(*SignatureContext).d = _x
+				ctx.d = _x
 			}
-			localctx.(*SignatureContext).n.Params = append(localctx.(*SignatureContext).n.Params, localctx.(*SignatureContext).GetD().GetN())
-
-			p.SetState(933)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			ctx.n.Params = append(ctx.n.Params, ctx.d)
+			_la = p.nextType()
 		}
 
 	}
 	{
-		p.SetState(936)
 		p.Match(KernelParserRParen)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 	{
-		p.SetState(937)
 
 		var _x = p.Qualifiers(afterSignature)
 
-		localctx.(*SignatureContext).q = _x
+		ctx.q = _x
 	}
-	localctx.(*SignatureContext).n.Specs = localctx.(*SignatureContext).GetQ().GetList()
-	p.SetState(943)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	ctx.n.Specs = ctx.q
+	_la = p.nextType()
 
 	if _la == KernelParserArrow {
 		{
-			p.SetState(939)
 			p.Match(KernelParserArrow)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(940)
 
 			var _x = p.TypeId(abstract)
 
-			localctx.(*SignatureContext).t = _x
+			ctx.t = _x
 		}
-		localctx.(*SignatureContext).n.Result = localctx.(*SignatureContext).GetT().GetN()
+		ctx.n.Result = ctx.t
 
 	}
-	localctx.(*SignatureContext).n.Span = p.from(localctx.GetStart())
+	ctx.n.Span = p.from(ctx.start)
 	p.end()
 	{
-		p.SetState(946)
 		p.Match(KernelParserEND)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Name(inType bool) ast.Expr {
+	var ctx struct {
+		start   antlr.Token
+		inType  bool
+		n       ast.Expr
+		keyword bool
+		u       ast.Expr
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// INameContext is an interface to support dynamic dispatch.
-type INameContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetU returns the u rule contexts.
-	GetU() INamePartContext
-
-	// SetU sets the u rule contexts.
-	SetU(INamePartContext)
-
-	// GetInType returns the inType attribute.
-	GetInType() bool
-
-	// GetN returns the n attribute.
-	GetN() ast.Expr
-
-	// GetKeyword returns the keyword attribute.
-	GetKeyword() bool
-
-	// SetInType sets the inType attribute.
-	SetInType(bool)
-
-	// SetN sets the n attribute.
-	SetN(ast.Expr)
-
-	// SetKeyword sets the keyword attribute.
-	SetKeyword(bool)
-
-	// Getter signatures
-	END() antlr.TerminalNode
-	AllScope() []antlr.TerminalNode
-	Scope(i int) antlr.TerminalNode
-	AllNamePart() []INamePartContext
-	NamePart(i int) INamePartContext
-	AllNESTED() []antlr.TerminalNode
-	NESTED(i int) antlr.TerminalNode
-	AllTEMPLATE() []antlr.TerminalNode
-	TEMPLATE(i int) antlr.TerminalNode
-
-	// IsNameContext differentiates from other interfaces.
-	IsNameContext()
-}
-
-type NameContext struct {
-	antlr.BaseParserRuleContext
-	parser  antlr.Parser
-	inType  bool
-	n       ast.Expr
-	keyword bool
-	u       INamePartContext
-}
-
-func NewEmptyNameContext() *NameContext {
-	var p = new(NameContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_name
-	return p
-}
-
-func InitEmptyNameContext(p *NameContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_name
-}
-
-func (*NameContext) IsNameContext() {}
-
-func NewNameContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, inType bool) *NameContext {
-	var p = new(NameContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_name
-
-	p.inType = inType
-
-	return p
-}
-
-func (s *NameContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *NameContext) GetU() INamePartContext { return s.u }
-
-func (s *NameContext) SetU(v INamePartContext) { s.u = v }
-
-func (s *NameContext) GetInType() bool { return s.inType }
-
-func (s *NameContext) GetN() ast.Expr { return s.n }
-
-func (s *NameContext) GetKeyword() bool { return s.keyword }
-
-func (s *NameContext) SetInType(v bool) { s.inType = v }
-
-func (s *NameContext) SetN(v ast.Expr) { s.n = v }
-
-func (s *NameContext) SetKeyword(v bool) { s.keyword = v }
-
-func (s *NameContext) END() antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, 0)
-}
-
-func (s *NameContext) AllScope() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserScope)
-}
-
-func (s *NameContext) Scope(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserScope, i)
-}
-
-func (s *NameContext) AllNamePart() []INamePartContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(INamePartContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]INamePartContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(INamePartContext); ok {
-			tst[i] = t.(INamePartContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *NameContext) NamePart(i int) INamePartContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(INamePartContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(INamePartContext)
-}
-
-func (s *NameContext) AllNESTED() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserNESTED)
-}
-
-func (s *NameContext) NESTED(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserNESTED, i)
-}
-
-func (s *NameContext) AllTEMPLATE() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserTEMPLATE)
-}
-
-func (s *NameContext) TEMPLATE(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserTEMPLATE, i)
-}
-
-func (s *NameContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *NameContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Name(inType bool) (localctx INameContext) {
-	localctx = NewNameContext(p, p.GetParserRuleContext(), p.GetState(), inType)
-	p.EnterRule(localctx, 72, KernelParserRULE_name)
+	ctx.start = p.nextToken()
+	ctx.inType = inType
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	p.atNamePart()
-	p.SetState(957)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserScope:
 		{
-			p.SetState(949)
 			p.Match(KernelParserScope)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		p.atNamePart()
 		{
-			p.SetState(951)
 
-			var _x = p.NamePart(localctx.(*NameContext).inType)
+			var _x = p.NamePart(ctx.inType)
 
-			localctx.(*NameContext).u = _x
+			ctx.u = _x
 		}
-		localctx.(*NameContext).n = p.qualified(localctx.GetStart(), nil, false, localctx.(*NameContext).GetU().GetN())
+		ctx.n = p.qualified(ctx.start, nil, false, ctx.u)
 
 	case KernelParserIdent, KernelParserDECLTYPE, KernelParserOPERATOR:
 		{
-			p.SetState(954)
 
-			var _x = p.NamePart(localctx.(*NameContext).inType)
+			var _x = p.NamePart(ctx.inType)
 
-			localctx.(*NameContext).u = _x
+			ctx.u = _x
 		}
-		localctx.(*NameContext).n = localctx.(*NameContext).GetU().GetN()
+		ctx.n = ctx.u
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
 	p.atNested()
-	p.SetState(974)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	for _la == KernelParserNESTED {
 		{
-			p.SetState(960)
 			p.Match(KernelParserNESTED)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(961)
 			p.Match(KernelParserScope)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*NameContext).keyword = false
-		p.SetState(965)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		ctx.keyword = false
+		_la = p.nextType()
 
 		if _la == KernelParserTEMPLATE {
 			{
-				p.SetState(963)
 				p.Match(KernelParserTEMPLATE)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
-			localctx.(*NameContext).keyword = true
+			ctx.keyword = true
 
 		}
 		p.atNamePart()
 		{
-			p.SetState(968)
 
-			var _x = p.NamePart(localctx.(*NameContext).inType || localctx.(*NameContext).keyword)
+			var _x = p.NamePart(ctx.inType || ctx.keyword)
 
-			localctx.(*NameContext).u = _x
+			ctx.u = _x
 		}
-		localctx.(*NameContext).n = p.qualified(localctx.GetStart(), localctx.(*NameContext).n, localctx.(*NameContext).keyword, localctx.(*NameContext).GetU().GetN())
+		ctx.n = p.qualified(ctx.start, ctx.n, ctx.keyword, ctx.u)
 		p.atNested()
-
-		p.SetState(976)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.nextType()
 	}
 	p.end()
 	{
-		p.SetState(978)
 		p.Match(KernelParserEND)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) NamePart(inType bool) ast.Expr {
+	var ctx struct {
+		start  antlr.Token
+		inType bool
+		n      ast.Expr
+		w      antlr.Token
+		a      []ast.Expr
+		t      *ast.Type
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// INamePartContext is an interface to support dynamic dispatch.
-type INamePartContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetW returns the w token.
-	GetW() antlr.Token
-
-	// SetW sets the w token.
-	SetW(antlr.Token)
-
-	// GetA returns the a rule contexts.
-	GetA() IArgumentsContext
-
-	// GetT returns the t rule contexts.
-	GetT() ITypeIdContext
-
-	// SetA sets the a rule contexts.
-	SetA(IArgumentsContext)
-
-	// SetT sets the t rule contexts.
-	SetT(ITypeIdContext)
-
-	// GetInType returns the inType attribute.
-	GetInType() bool
-
-	// GetN returns the n attribute.
-	GetN() ast.Expr
-
-	// SetInType sets the inType attribute.
-	SetInType(bool)
-
-	// SetN sets the n attribute.
-	SetN(ast.Expr)
-
-	// Getter signatures
-	END() antlr.TerminalNode
-	Ident() antlr.TerminalNode
-	ANGLE_OPEN() antlr.TerminalNode
-	ANGLE_CLOSE() antlr.TerminalNode
-	Arguments() IArgumentsContext
-	OPERATOR() antlr.TerminalNode
-	TypeId() ITypeIdContext
-	LParen() antlr.TerminalNode
-	RParen() antlr.TerminalNode
-	DECLTYPE() antlr.TerminalNode
-
-	// IsNamePartContext differentiates from other interfaces.
-	IsNamePartContext()
-}
-
-type NamePartContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	inType bool
-	n      ast.Expr
-	w      antlr.Token
-	a      IArgumentsContext
-	t      ITypeIdContext
-}
-
-func NewEmptyNamePartContext() *NamePartContext {
-	var p = new(NamePartContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_namePart
-	return p
-}
-
-func InitEmptyNamePartContext(p *NamePartContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_namePart
-}
-
-func (*NamePartContext) IsNamePartContext() {}
-
-func NewNamePartContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, inType bool) *NamePartContext {
-	var p = new(NamePartContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_namePart
-
-	p.inType = inType
-
-	return p
-}
-
-func (s *NamePartContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *NamePartContext) GetW() antlr.Token { return s.w }
-
-func (s *NamePartContext) SetW(v antlr.Token) { s.w = v }
-
-func (s *NamePartContext) GetA() IArgumentsContext { return s.a }
-
-func (s *NamePartContext) GetT() ITypeIdContext { return s.t }
-
-func (s *NamePartContext) SetA(v IArgumentsContext) { s.a = v }
-
-func (s *NamePartContext) SetT(v ITypeIdContext) { s.t = v }
-
-func (s *NamePartContext) GetInType() bool { return s.inType }
-
-func (s *NamePartContext) GetN() ast.Expr { return s.n }
-
-func (s *NamePartContext) SetInType(v bool) { s.inType = v }
-
-func (s *NamePartContext) SetN(v ast.Expr) { s.n = v }
-
-func (s *NamePartContext) END() antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, 0)
-}
-
-func (s *NamePartContext) Ident() antlr.TerminalNode {
-	return s.GetToken(KernelParserIdent, 0)
-}
-
-func (s *NamePartContext) ANGLE_OPEN() antlr.TerminalNode {
-	return s.GetToken(KernelParserANGLE_OPEN, 0)
-}
-
-func (s *NamePartContext) ANGLE_CLOSE() antlr.TerminalNode {
-	return s.GetToken(KernelParserANGLE_CLOSE, 0)
-}
-
-func (s *NamePartContext) Arguments() IArgumentsContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IArgumentsContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IArgumentsContext)
-}
-
-func (s *NamePartContext) OPERATOR() antlr.TerminalNode {
-	return s.GetToken(KernelParserOPERATOR, 0)
-}
-
-func (s *NamePartContext) TypeId() ITypeIdContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ITypeIdContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ITypeIdContext)
-}
-
-func (s *NamePartContext) LParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserLParen, 0)
-}
-
-func (s *NamePartContext) RParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserRParen, 0)
-}
-
-func (s *NamePartContext) DECLTYPE() antlr.TerminalNode {
-	return s.GetToken(KernelParserDECLTYPE, 0)
-}
-
-func (s *NamePartContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *NamePartContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) NamePart(inType bool) (localctx INamePartContext) {
-	localctx = NewNamePartContext(p, p.GetParserRuleContext(), p.GetState(), inType)
-	p.EnterRule(localctx, 74, KernelParserRULE_namePart)
+	ctx.start = p.nextToken()
+	ctx.inType = inType
 	var _la int
 
-	p.SetState(1002)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserIdent:
-		p.EnterOuterAlt(localctx, 1)
 		{
-			p.SetState(980)
 
 			var _m = p.Match(KernelParserIdent)
 
-			localctx.(*NamePartContext).w = _m
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
+			ctx.w = _m
 		}
-		localctx.(*NamePartContext).n = p.ident(localctx.(*NamePartContext).GetW())
-		p.atAngle(localctx.(*NamePartContext).inType)
-		p.SetState(988)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		ctx.n = p.ident(ctx.w)
+		p.atAngle(ctx.inType)
+		_la = p.nextType()
 
 		if _la == KernelParserANGLE_OPEN {
 			{
-				p.SetState(983)
 				p.Match(KernelParserANGLE_OPEN)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(984)
 
 				var _x = p.Arguments(ofTemplate)
 
-				localctx.(*NamePartContext).a = _x
+				ctx.a = _x
 			}
 			{
-				p.SetState(985)
 				p.Match(KernelParserANGLE_CLOSE)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
-			localctx.(*NamePartContext).n = &ast.Instance{Span: p.from(localctx.GetStart()), Name: localctx.(*NamePartContext).n, Args: localctx.(*NamePartContext).GetA().GetList()}
+			ctx.n = &ast.Instance{Span: p.from(ctx.start), Name: ctx.n, Args: ctx.a}
 
 		}
 		p.end()
 		{
-			p.SetState(991)
 			p.Match(KernelParserEND)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 
 	case KernelParserOPERATOR:
-		p.EnterOuterAlt(localctx, 2)
 		{
-			p.SetState(992)
 			p.Match(KernelParserOPERATOR)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(993)
 
 			var _x = p.TypeId(conversion)
 
-			localctx.(*NamePartContext).t = _x
+			ctx.t = _x
 		}
-		localctx.(*NamePartContext).n = &ast.Conversion{Span: p.from(localctx.GetStart()), Type: localctx.(*NamePartContext).GetT().GetN()}
+		ctx.n = &ast.Conversion{Span: p.from(ctx.start), Type: ctx.t}
 
 	case KernelParserDECLTYPE:
-		p.EnterOuterAlt(localctx, 3)
 		{
-			p.SetState(996)
 
 			var _m = p.Match(KernelParserDECLTYPE)
 
-			localctx.(*NamePartContext).w = _m
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
+			ctx.w = _m
 		}
 		{
-			p.SetState(997)
 			p.Match(KernelParserLParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(998)
 
 			var _x = p.Arguments(ofCall)
 
-			localctx.(*NamePartContext).a = _x
+			ctx.a = _x
 		}
 		{
-			p.SetState(999)
 			p.Match(KernelParserRParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*NamePartContext).n = p.call(p.ident(localctx.(*NamePartContext).GetW()), localctx.(*NamePartContext).GetA().GetList())
+		ctx.n = p.call(p.ident(ctx.w), ctx.a)
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) CommaExpression() ast.Expr {
+	var ctx struct {
+		start antlr.Token
+		n     ast.Expr
+		e     ast.Expr
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// ICommaExpressionContext is an interface to support dynamic dispatch.
-type ICommaExpressionContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetE returns the e rule contexts.
-	GetE() IExpressionContext
-
-	// SetE sets the e rule contexts.
-	SetE(IExpressionContext)
-
-	// GetN returns the n attribute.
-	GetN() ast.Expr
-
-	// SetN sets the n attribute.
-	SetN(ast.Expr)
-
-	// Getter signatures
-	AllExpression() []IExpressionContext
-	Expression(i int) IExpressionContext
-	AllComma() []antlr.TerminalNode
-	Comma(i int) antlr.TerminalNode
-
-	// IsCommaExpressionContext differentiates from other interfaces.
-	IsCommaExpressionContext()
-}
-
-type CommaExpressionContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      ast.Expr
-	e      IExpressionContext
-}
-
-func NewEmptyCommaExpressionContext() *CommaExpressionContext {
-	var p = new(CommaExpressionContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_commaExpression
-	return p
-}
-
-func InitEmptyCommaExpressionContext(p *CommaExpressionContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_commaExpression
-}
-
-func (*CommaExpressionContext) IsCommaExpressionContext() {}
-
-func NewCommaExpressionContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *CommaExpressionContext {
-	var p = new(CommaExpressionContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_commaExpression
-
-	return p
-}
-
-func (s *CommaExpressionContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *CommaExpressionContext) GetE() IExpressionContext { return s.e }
-
-func (s *CommaExpressionContext) SetE(v IExpressionContext) { s.e = v }
-
-func (s *CommaExpressionContext) GetN() ast.Expr { return s.n }
-
-func (s *CommaExpressionContext) SetN(v ast.Expr) { s.n = v }
-
-func (s *CommaExpressionContext) AllExpression() []IExpressionContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IExpressionContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IExpressionContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IExpressionContext); ok {
-			tst[i] = t.(IExpressionContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *CommaExpressionContext) Expression(i int) IExpressionContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IExpressionContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IExpressionContext)
-}
-
-func (s *CommaExpressionContext) AllComma() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserComma)
-}
-
-func (s *CommaExpressionContext) Comma(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserComma, i)
-}
-
-func (s *CommaExpressionContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *CommaExpressionContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) CommaExpression() (localctx ICommaExpressionContext) {
-	localctx = NewCommaExpressionContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 76, KernelParserRULE_commaExpression)
+	ctx.start = p.nextToken()
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(1004)
 
 		var _x = p.Expression()
 
-		localctx.(*CommaExpressionContext).e = _x
+		ctx.e = _x
 	}
-	localctx.(*CommaExpressionContext).n = localctx.(*CommaExpressionContext).GetE().GetN()
-	p.SetState(1012)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	ctx.n = ctx.e
+	_la = p.nextType()
 
 	for _la == KernelParserComma {
 		{
-			p.SetState(1006)
 			p.Match(KernelParserComma)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(1007)
 
 			var _x = p.Expression()
 
-			localctx.(*CommaExpressionContext).e = _x
+			ctx.e = _x
 		}
-		localctx.(*CommaExpressionContext).n = p.binary(localctx.(*CommaExpressionContext).n, ",", localctx.(*CommaExpressionContext).GetE().GetN())
-
-		p.SetState(1014)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		ctx.n = p.binary(ctx.n, ",", ctx.e)
+		_la = p.nextType()
 	}
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Expression() ast.Expr {
+	var ctx struct {
+		start antlr.Token
+		n     ast.Expr
+		floor int
+		o     ast.Expr
+		w     antlr.Token
+		c     ast.Expr
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IExpressionContext is an interface to support dynamic dispatch.
-type IExpressionContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetW returns the w token.
-	GetW() antlr.Token
-
-	// SetW sets the w token.
-	SetW(antlr.Token)
-
-	// GetO returns the o rule contexts.
-	GetO() IOperandContext
-
-	// GetC returns the c rule contexts.
-	GetC() ICommaExpressionContext
-
-	// SetO sets the o rule contexts.
-	SetO(IOperandContext)
-
-	// SetC sets the c rule contexts.
-	SetC(ICommaExpressionContext)
-
-	// GetN returns the n attribute.
-	GetN() ast.Expr
-
-	// GetFloor returns the floor attribute.
-	GetFloor() int
-
-	// SetN sets the n attribute.
-	SetN(ast.Expr)
-
-	// SetFloor sets the floor attribute.
-	SetFloor(int)
-
-	// Getter signatures
-	AllOperand() []IOperandContext
-	Operand(i int) IOperandContext
-	AllQuestion() []antlr.TerminalNode
-	Question(i int) antlr.TerminalNode
-	AllSign() []antlr.TerminalNode
-	Sign(i int) antlr.TerminalNode
-	AllStar() []antlr.TerminalNode
-	Star(i int) antlr.TerminalNode
-	AllAmp() []antlr.TerminalNode
-	Amp(i int) antlr.TerminalNode
-	AllAndAnd() []antlr.TerminalNode
-	AndAnd(i int) antlr.TerminalNode
-	AllOrOr() []antlr.TerminalNode
-	OrOr(i int) antlr.TerminalNode
-	AllOperator() []antlr.TerminalNode
-	Operator(i int) antlr.TerminalNode
-	AllLess() []antlr.TerminalNode
-	Less(i int) antlr.TerminalNode
-	AllGreater() []antlr.TerminalNode
-	Greater(i int) antlr.TerminalNode
-	AllGreaterEqual() []antlr.TerminalNode
-	GreaterEqual(i int) antlr.TerminalNode
-	AllShiftLeft() []antlr.TerminalNode
-	ShiftLeft(i int) antlr.TerminalNode
-	AllAssign() []antlr.TerminalNode
-	Assign(i int) antlr.TerminalNode
-	AllCompoundAssign() []antlr.TerminalNode
-	CompoundAssign(i int) antlr.TerminalNode
-	AllEllipsis() []antlr.TerminalNode
-	Ellipsis(i int) antlr.TerminalNode
-	AllPRESENT() []antlr.TerminalNode
-	PRESENT(i int) antlr.TerminalNode
-	AllColon() []antlr.TerminalNode
-	Colon(i int) antlr.TerminalNode
-	AllCommaExpression() []ICommaExpressionContext
-	CommaExpression(i int) ICommaExpressionContext
-
-	// IsExpressionContext differentiates from other interfaces.
-	IsExpressionContext()
-}
-
-type ExpressionContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      ast.Expr
-	floor  int
-	o      IOperandContext
-	w      antlr.Token
-	c      ICommaExpressionContext
-}
-
-func NewEmptyExpressionContext() *ExpressionContext {
-	var p = new(ExpressionContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_expression
-	return p
-}
-
-func InitEmptyExpressionContext(p *ExpressionContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_expression
-}
-
-func (*ExpressionContext) IsExpressionContext() {}
-
-func NewExpressionContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *ExpressionContext {
-	var p = new(ExpressionContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_expression
-
-	return p
-}
-
-func (s *ExpressionContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *ExpressionContext) GetW() antlr.Token { return s.w }
-
-func (s *ExpressionContext) SetW(v antlr.Token) { s.w = v }
-
-func (s *ExpressionContext) GetO() IOperandContext { return s.o }
-
-func (s *ExpressionContext) GetC() ICommaExpressionContext { return s.c }
-
-func (s *ExpressionContext) SetO(v IOperandContext) { s.o = v }
-
-func (s *ExpressionContext) SetC(v ICommaExpressionContext) { s.c = v }
-
-func (s *ExpressionContext) GetN() ast.Expr { return s.n }
-
-func (s *ExpressionContext) GetFloor() int { return s.floor }
-
-func (s *ExpressionContext) SetN(v ast.Expr) { s.n = v }
-
-func (s *ExpressionContext) SetFloor(v int) { s.floor = v }
-
-func (s *ExpressionContext) AllOperand() []IOperandContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IOperandContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IOperandContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IOperandContext); ok {
-			tst[i] = t.(IOperandContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *ExpressionContext) Operand(i int) IOperandContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IOperandContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IOperandContext)
-}
-
-func (s *ExpressionContext) AllQuestion() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserQuestion)
-}
-
-func (s *ExpressionContext) Question(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserQuestion, i)
-}
-
-func (s *ExpressionContext) AllSign() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserSign)
-}
-
-func (s *ExpressionContext) Sign(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserSign, i)
-}
-
-func (s *ExpressionContext) AllStar() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserStar)
-}
-
-func (s *ExpressionContext) Star(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserStar, i)
-}
-
-func (s *ExpressionContext) AllAmp() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserAmp)
-}
-
-func (s *ExpressionContext) Amp(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserAmp, i)
-}
-
-func (s *ExpressionContext) AllAndAnd() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserAndAnd)
-}
-
-func (s *ExpressionContext) AndAnd(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserAndAnd, i)
-}
-
-func (s *ExpressionContext) AllOrOr() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserOrOr)
-}
-
-func (s *ExpressionContext) OrOr(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserOrOr, i)
-}
-
-func (s *ExpressionContext) AllOperator() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserOperator)
-}
-
-func (s *ExpressionContext) Operator(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserOperator, i)
-}
-
-func (s *ExpressionContext) AllLess() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserLess)
-}
-
-func (s *ExpressionContext) Less(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserLess, i)
-}
-
-func (s *ExpressionContext) AllGreater() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserGreater)
-}
-
-func (s *ExpressionContext) Greater(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserGreater, i)
-}
-
-func (s *ExpressionContext) AllGreaterEqual() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserGreaterEqual)
-}
-
-func (s *ExpressionContext) GreaterEqual(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserGreaterEqual, i)
-}
-
-func (s *ExpressionContext) AllShiftLeft() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserShiftLeft)
-}
-
-func (s *ExpressionContext) ShiftLeft(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserShiftLeft, i)
-}
-
-func (s *ExpressionContext) AllAssign() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserAssign)
-}
-
-func (s *ExpressionContext) Assign(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserAssign, i)
-}
-
-func (s *ExpressionContext) AllCompoundAssign() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserCompoundAssign)
-}
-
-func (s *ExpressionContext) CompoundAssign(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserCompoundAssign, i)
-}
-
-func (s *ExpressionContext) AllEllipsis() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserEllipsis)
-}
-
-func (s *ExpressionContext) Ellipsis(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserEllipsis, i)
-}
-
-func (s *ExpressionContext) AllPRESENT() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserPRESENT)
-}
-
-func (s *ExpressionContext) PRESENT(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserPRESENT, i)
-}
-
-func (s *ExpressionContext) AllColon() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserColon)
-}
-
-func (s *ExpressionContext) Colon(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserColon, i)
-}
-
-func (s *ExpressionContext) AllCommaExpression() []ICommaExpressionContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(ICommaExpressionContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]ICommaExpressionContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(ICommaExpressionContext); ok {
-			tst[i] = t.(ICommaExpressionContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *ExpressionContext) CommaExpression(i int) ICommaExpressionContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ICommaExpressionContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ICommaExpressionContext)
-}
-
-func (s *ExpressionContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *ExpressionContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Expression() (localctx IExpressionContext) {
-	localctx = NewExpressionContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 78, KernelParserRULE_expression)
+	ctx.start = p.nextToken()
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(1015)
 
 		var _x = p.Operand()
 
-		localctx.(*ExpressionContext).o = _x
+		ctx.o = _x
 	}
-	localctx.(*ExpressionContext).n, localctx.(*ExpressionContext).floor = localctx.(*ExpressionContext).GetO().GetN(), len(p.pending)
-	p.SetState(1038)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	ctx.n, ctx.floor = ctx.o, len(p.pending)
+	_la = p.nextType()
 
 	for (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&53636530176) != 0 {
-		p.SetState(1031)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.nextType() {
 		case KernelParserEllipsis, KernelParserAssign, KernelParserLess, KernelParserGreater, KernelParserGreaterEqual, KernelParserShiftLeft, KernelParserStar, KernelParserAmp, KernelParserAndAnd, KernelParserOrOr, KernelParserSign, KernelParserOperator, KernelParserCompoundAssign:
 			{
-				p.SetState(1017)
 
-				var _lt = p.GetTokenStream().LT(1)
+				var _lt = p.nextToken()
 
-				localctx.(*ExpressionContext).w = _lt
+				ctx.w = _lt
 
-				_la = p.GetTokenStream().LA(1)
+				_la = p.nextType()
 
 				if !((int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&53636497408) != 0) {
 					var _ri = p.GetErrorHandler().RecoverInline(p)
 
-					localctx.(*ExpressionContext).w = _ri
+					ctx.w = _ri
 				} else {
-					p.GetErrorHandler().ReportMatch(p)
 					p.Consume()
 				}
 			}
-			p.infix(localctx.(*ExpressionContext).floor, localctx.(*ExpressionContext).n, p.text(localctx.(*ExpressionContext).GetW()), nil)
+			p.infix(ctx.floor, ctx.n, p.text(ctx.w), nil)
 
 		case KernelParserQuestion:
 			{
-				p.SetState(1019)
 				p.Match(KernelParserQuestion)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			p.descend()
 			p.atOptional()
-			p.SetState(1028)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
 
-			switch p.GetTokenStream().LA(1) {
+			switch p.nextType() {
 			case KernelParserPRESENT:
 				{
-					p.SetState(1021)
 					p.Match(KernelParserPRESENT)
-					if p.HasError() {
-						// Recognition error - abort rule
-						goto errorExit
-					}
 				}
 				{
-					p.SetState(1022)
 
 					var _x = p.CommaExpression()
 
-					localctx.(*ExpressionContext).c = _x
+					ctx.c = _x
 				}
 				{
-					p.SetState(1023)
 					p.Match(KernelParserColon)
-					if p.HasError() {
-						// Recognition error - abort rule
-						goto errorExit
-					}
 				}
-				p.infix(localctx.(*ExpressionContext).floor, localctx.(*ExpressionContext).n, "?", localctx.(*ExpressionContext).GetC().GetN())
+				p.infix(ctx.floor, ctx.n, "?", ctx.c)
 
 			case KernelParserColon:
 				{
-					p.SetState(1026)
 					p.Match(KernelParserColon)
-					if p.HasError() {
-						// Recognition error - abort rule
-						goto errorExit
-					}
 				}
-				p.infix(localctx.(*ExpressionContext).floor, localctx.(*ExpressionContext).n, "?", nil)
+				p.infix(ctx.floor, ctx.n, "?", nil)
 
 			default:
-				p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-				goto errorExit
+				p.GetErrorHandler().Recover(p, nil)
 			}
 			p.ascend()
 
 		default:
-			p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-			goto errorExit
+			p.GetErrorHandler().Recover(p, nil)
 		}
 		{
-			p.SetState(1033)
 
 			var _x = p.Operand()
 
-			localctx.(*ExpressionContext).o = _x
+			ctx.o = _x
 		}
-		localctx.(*ExpressionContext).n = localctx.(*ExpressionContext).GetO().GetN()
-
-		p.SetState(1040)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		ctx.n = ctx.o
+		_la = p.nextType()
 	}
-	localctx.(*ExpressionContext).n = p.reduce(localctx.(*ExpressionContext).floor, localctx.(*ExpressionContext).n, 0)
+	ctx.n = p.reduce(ctx.floor, ctx.n, 0)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Operand() ast.Expr {
+	var ctx struct {
+		start antlr.Token
+		n     ast.Expr
+		floor int
+		w     antlr.Token
+		t     *ast.Type
+		m     ast.Expr
+		r     *ast.Paren
+		l     *ast.InitList
+		f     *ast.Lambda
+		c     *ast.New
+		x     ast.Expr
+		k     *ast.Launch
+		a     []ast.Expr
+		e     ast.Expr
+		s     *ast.Member
+		u     ast.Expr
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IOperandContext is an interface to support dynamic dispatch.
-type IOperandContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetW returns the w token.
-	GetW() antlr.Token
-
-	// SetW sets the w token.
-	SetW(antlr.Token)
-
-	// GetT returns the t rule contexts.
-	GetT() ITypeIdContext
-
-	// GetM returns the m rule contexts.
-	GetM() INameContext
-
-	// GetR returns the r rule contexts.
-	GetR() IParenthesizedContext
-
-	// GetL returns the l rule contexts.
-	GetL() IInitListContext
-
-	// GetF returns the f rule contexts.
-	GetF() ILambdaContext
-
-	// GetC returns the c rule contexts.
-	GetC() IAllocationContext
-
-	// GetX returns the x rule contexts.
-	GetX() IExpressionContext
-
-	// GetK returns the k rule contexts.
-	GetK() ILaunchContext
-
-	// GetA returns the a rule contexts.
-	GetA() IArgumentsContext
-
-	// GetE returns the e rule contexts.
-	GetE() ICommaExpressionContext
-
-	// GetS returns the s rule contexts.
-	GetS() ISelectionContext
-
-	// GetU returns the u rule contexts.
-	GetU() IMacroUseContext
-
-	// SetT sets the t rule contexts.
-	SetT(ITypeIdContext)
-
-	// SetM sets the m rule contexts.
-	SetM(INameContext)
-
-	// SetR sets the r rule contexts.
-	SetR(IParenthesizedContext)
-
-	// SetL sets the l rule contexts.
-	SetL(IInitListContext)
-
-	// SetF sets the f rule contexts.
-	SetF(ILambdaContext)
-
-	// SetC sets the c rule contexts.
-	SetC(IAllocationContext)
-
-	// SetX sets the x rule contexts.
-	SetX(IExpressionContext)
-
-	// SetK sets the k rule contexts.
-	SetK(ILaunchContext)
-
-	// SetA sets the a rule contexts.
-	SetA(IArgumentsContext)
-
-	// SetE sets the e rule contexts.
-	SetE(ICommaExpressionContext)
-
-	// SetS sets the s rule contexts.
-	SetS(ISelectionContext)
-
-	// SetU sets the u rule contexts.
-	SetU(IMacroUseContext)
-
-	// GetN returns the n attribute.
-	GetN() ast.Expr
-
-	// GetFloor returns the floor attribute.
-	GetFloor() int
-
-	// SetN sets the n attribute.
-	SetN(ast.Expr)
-
-	// SetFloor sets the floor attribute.
-	SetFloor(int)
-
-	// Getter signatures
-	NAME() antlr.TerminalNode
-	TYPE() antlr.TerminalNode
-	LAMBDA() antlr.TerminalNode
-	END() antlr.TerminalNode
-	AllCAST() []antlr.TerminalNode
-	CAST(i int) antlr.TerminalNode
-	AllRParen() []antlr.TerminalNode
-	RParen(i int) antlr.TerminalNode
-	Name() INameContext
-	AllTypeId() []ITypeIdContext
-	TypeId(i int) ITypeIdContext
-	Parenthesized() IParenthesizedContext
-	AllInitList() []IInitListContext
-	InitList(i int) IInitListContext
-	Lambda() ILambdaContext
-	Allocation() IAllocationContext
-	THROW() antlr.TerminalNode
-	Expression() IExpressionContext
-	AllLaunch() []ILaunchContext
-	Launch(i int) ILaunchContext
-	AllSIZEOF() []antlr.TerminalNode
-	SIZEOF(i int) antlr.TerminalNode
-	AllLParen() []antlr.TerminalNode
-	LParen(i int) antlr.TerminalNode
-	Ident() antlr.TerminalNode
-	TYPE_WORD() antlr.TerminalNode
-	Ellipsis() antlr.TerminalNode
-	Number() antlr.TerminalNode
-	AllString_() []antlr.TerminalNode
-	String_(i int) antlr.TerminalNode
-	Char() antlr.TerminalNode
-	AllSign() []antlr.TerminalNode
-	Sign(i int) antlr.TerminalNode
-	AllStep() []antlr.TerminalNode
-	Step(i int) antlr.TerminalNode
-	AllNot() []antlr.TerminalNode
-	Not(i int) antlr.TerminalNode
-	AllTilde() []antlr.TerminalNode
-	Tilde(i int) antlr.TerminalNode
-	AllStar() []antlr.TerminalNode
-	Star(i int) antlr.TerminalNode
-	AllAmp() []antlr.TerminalNode
-	Amp(i int) antlr.TerminalNode
-	AllAndAnd() []antlr.TerminalNode
-	AndAnd(i int) antlr.TerminalNode
-	AllDELETE() []antlr.TerminalNode
-	DELETE(i int) antlr.TerminalNode
-	AllLBracket() []antlr.TerminalNode
-	LBracket(i int) antlr.TerminalNode
-	AllRBracket() []antlr.TerminalNode
-	RBracket(i int) antlr.TerminalNode
-	AllBRACED() []antlr.TerminalNode
-	BRACED(i int) antlr.TerminalNode
-	AllADJACENT() []antlr.TerminalNode
-	ADJACENT(i int) antlr.TerminalNode
-	AllArguments() []IArgumentsContext
-	Arguments(i int) IArgumentsContext
-	AllCommaExpression() []ICommaExpressionContext
-	CommaExpression(i int) ICommaExpressionContext
-	AllSelection() []ISelectionContext
-	Selection(i int) ISelectionContext
-	AllEXPANSION() []antlr.TerminalNode
-	EXPANSION(i int) antlr.TerminalNode
-	AllMacroUse() []IMacroUseContext
-	MacroUse(i int) IMacroUseContext
-
-	// IsOperandContext differentiates from other interfaces.
-	IsOperandContext()
-}
-
-type OperandContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      ast.Expr
-	floor  int
-	w      antlr.Token
-	t      ITypeIdContext
-	m      INameContext
-	r      IParenthesizedContext
-	l      IInitListContext
-	f      ILambdaContext
-	c      IAllocationContext
-	x      IExpressionContext
-	k      ILaunchContext
-	a      IArgumentsContext
-	e      ICommaExpressionContext
-	s      ISelectionContext
-	u      IMacroUseContext
-}
-
-func NewEmptyOperandContext() *OperandContext {
-	var p = new(OperandContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_operand
-	return p
-}
-
-func InitEmptyOperandContext(p *OperandContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_operand
-}
-
-func (*OperandContext) IsOperandContext() {}
-
-func NewOperandContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *OperandContext {
-	var p = new(OperandContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_operand
-
-	return p
-}
-
-func (s *OperandContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *OperandContext) GetW() antlr.Token { return s.w }
-
-func (s *OperandContext) SetW(v antlr.Token) { s.w = v }
-
-func (s *OperandContext) GetT() ITypeIdContext { return s.t }
-
-func (s *OperandContext) GetM() INameContext { return s.m }
-
-func (s *OperandContext) GetR() IParenthesizedContext { return s.r }
-
-func (s *OperandContext) GetL() IInitListContext { return s.l }
-
-func (s *OperandContext) GetF() ILambdaContext { return s.f }
-
-func (s *OperandContext) GetC() IAllocationContext { return s.c }
-
-func (s *OperandContext) GetX() IExpressionContext { return s.x }
-
-func (s *OperandContext) GetK() ILaunchContext { return s.k }
-
-func (s *OperandContext) GetA() IArgumentsContext { return s.a }
-
-func (s *OperandContext) GetE() ICommaExpressionContext { return s.e }
-
-func (s *OperandContext) GetS() ISelectionContext { return s.s }
-
-func (s *OperandContext) GetU() IMacroUseContext { return s.u }
-
-func (s *OperandContext) SetT(v ITypeIdContext) { s.t = v }
-
-func (s *OperandContext) SetM(v INameContext) { s.m = v }
-
-func (s *OperandContext) SetR(v IParenthesizedContext) { s.r = v }
-
-func (s *OperandContext) SetL(v IInitListContext) { s.l = v }
-
-func (s *OperandContext) SetF(v ILambdaContext) { s.f = v }
-
-func (s *OperandContext) SetC(v IAllocationContext) { s.c = v }
-
-func (s *OperandContext) SetX(v IExpressionContext) { s.x = v }
-
-func (s *OperandContext) SetK(v ILaunchContext) { s.k = v }
-
-func (s *OperandContext) SetA(v IArgumentsContext) { s.a = v }
-
-func (s *OperandContext) SetE(v ICommaExpressionContext) { s.e = v }
-
-func (s *OperandContext) SetS(v ISelectionContext) { s.s = v }
-
-func (s *OperandContext) SetU(v IMacroUseContext) { s.u = v }
-
-func (s *OperandContext) GetN() ast.Expr { return s.n }
-
-func (s *OperandContext) GetFloor() int { return s.floor }
-
-func (s *OperandContext) SetN(v ast.Expr) { s.n = v }
-
-func (s *OperandContext) SetFloor(v int) { s.floor = v }
-
-func (s *OperandContext) NAME() antlr.TerminalNode {
-	return s.GetToken(KernelParserNAME, 0)
-}
-
-func (s *OperandContext) TYPE() antlr.TerminalNode {
-	return s.GetToken(KernelParserTYPE, 0)
-}
-
-func (s *OperandContext) LAMBDA() antlr.TerminalNode {
-	return s.GetToken(KernelParserLAMBDA, 0)
-}
-
-func (s *OperandContext) END() antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, 0)
-}
-
-func (s *OperandContext) AllCAST() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserCAST)
-}
-
-func (s *OperandContext) CAST(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserCAST, i)
-}
-
-func (s *OperandContext) AllRParen() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserRParen)
-}
-
-func (s *OperandContext) RParen(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserRParen, i)
-}
-
-func (s *OperandContext) Name() INameContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(INameContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(INameContext)
-}
-
-func (s *OperandContext) AllTypeId() []ITypeIdContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(ITypeIdContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]ITypeIdContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(ITypeIdContext); ok {
-			tst[i] = t.(ITypeIdContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *OperandContext) TypeId(i int) ITypeIdContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ITypeIdContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ITypeIdContext)
-}
-
-func (s *OperandContext) Parenthesized() IParenthesizedContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IParenthesizedContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IParenthesizedContext)
-}
-
-func (s *OperandContext) AllInitList() []IInitListContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IInitListContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IInitListContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IInitListContext); ok {
-			tst[i] = t.(IInitListContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *OperandContext) InitList(i int) IInitListContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IInitListContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IInitListContext)
-}
-
-func (s *OperandContext) Lambda() ILambdaContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ILambdaContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ILambdaContext)
-}
-
-func (s *OperandContext) Allocation() IAllocationContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IAllocationContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IAllocationContext)
-}
-
-func (s *OperandContext) THROW() antlr.TerminalNode {
-	return s.GetToken(KernelParserTHROW, 0)
-}
-
-func (s *OperandContext) Expression() IExpressionContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IExpressionContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IExpressionContext)
-}
-
-func (s *OperandContext) AllLaunch() []ILaunchContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(ILaunchContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]ILaunchContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(ILaunchContext); ok {
-			tst[i] = t.(ILaunchContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *OperandContext) Launch(i int) ILaunchContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ILaunchContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ILaunchContext)
-}
-
-func (s *OperandContext) AllSIZEOF() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserSIZEOF)
-}
-
-func (s *OperandContext) SIZEOF(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserSIZEOF, i)
-}
-
-func (s *OperandContext) AllLParen() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserLParen)
-}
-
-func (s *OperandContext) LParen(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserLParen, i)
-}
-
-func (s *OperandContext) Ident() antlr.TerminalNode {
-	return s.GetToken(KernelParserIdent, 0)
-}
-
-func (s *OperandContext) TYPE_WORD() antlr.TerminalNode {
-	return s.GetToken(KernelParserTYPE_WORD, 0)
-}
-
-func (s *OperandContext) Ellipsis() antlr.TerminalNode {
-	return s.GetToken(KernelParserEllipsis, 0)
-}
-
-func (s *OperandContext) Number() antlr.TerminalNode {
-	return s.GetToken(KernelParserNumber, 0)
-}
-
-func (s *OperandContext) AllString_() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserString_)
-}
-
-func (s *OperandContext) String_(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserString_, i)
-}
-
-func (s *OperandContext) Char() antlr.TerminalNode {
-	return s.GetToken(KernelParserChar, 0)
-}
-
-func (s *OperandContext) AllSign() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserSign)
-}
-
-func (s *OperandContext) Sign(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserSign, i)
-}
-
-func (s *OperandContext) AllStep() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserStep)
-}
-
-func (s *OperandContext) Step(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserStep, i)
-}
-
-func (s *OperandContext) AllNot() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserNot)
-}
-
-func (s *OperandContext) Not(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserNot, i)
-}
-
-func (s *OperandContext) AllTilde() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserTilde)
-}
-
-func (s *OperandContext) Tilde(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserTilde, i)
-}
-
-func (s *OperandContext) AllStar() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserStar)
-}
-
-func (s *OperandContext) Star(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserStar, i)
-}
-
-func (s *OperandContext) AllAmp() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserAmp)
-}
-
-func (s *OperandContext) Amp(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserAmp, i)
-}
-
-func (s *OperandContext) AllAndAnd() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserAndAnd)
-}
-
-func (s *OperandContext) AndAnd(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserAndAnd, i)
-}
-
-func (s *OperandContext) AllDELETE() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserDELETE)
-}
-
-func (s *OperandContext) DELETE(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserDELETE, i)
-}
-
-func (s *OperandContext) AllLBracket() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserLBracket)
-}
-
-func (s *OperandContext) LBracket(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserLBracket, i)
-}
-
-func (s *OperandContext) AllRBracket() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserRBracket)
-}
-
-func (s *OperandContext) RBracket(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserRBracket, i)
-}
-
-func (s *OperandContext) AllBRACED() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserBRACED)
-}
-
-func (s *OperandContext) BRACED(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserBRACED, i)
-}
-
-func (s *OperandContext) AllADJACENT() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserADJACENT)
-}
-
-func (s *OperandContext) ADJACENT(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserADJACENT, i)
-}
-
-func (s *OperandContext) AllArguments() []IArgumentsContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IArgumentsContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IArgumentsContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IArgumentsContext); ok {
-			tst[i] = t.(IArgumentsContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *OperandContext) Arguments(i int) IArgumentsContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IArgumentsContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IArgumentsContext)
-}
-
-func (s *OperandContext) AllCommaExpression() []ICommaExpressionContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(ICommaExpressionContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]ICommaExpressionContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(ICommaExpressionContext); ok {
-			tst[i] = t.(ICommaExpressionContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *OperandContext) CommaExpression(i int) ICommaExpressionContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ICommaExpressionContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ICommaExpressionContext)
-}
-
-func (s *OperandContext) AllSelection() []ISelectionContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(ISelectionContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]ISelectionContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(ISelectionContext); ok {
-			tst[i] = t.(ISelectionContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *OperandContext) Selection(i int) ISelectionContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ISelectionContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ISelectionContext)
-}
-
-func (s *OperandContext) AllEXPANSION() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserEXPANSION)
-}
-
-func (s *OperandContext) EXPANSION(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserEXPANSION, i)
-}
-
-func (s *OperandContext) AllMacroUse() []IMacroUseContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IMacroUseContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IMacroUseContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IMacroUseContext); ok {
-			tst[i] = t.(IMacroUseContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *OperandContext) MacroUse(i int) IMacroUseContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IMacroUseContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IMacroUseContext)
-}
-
-func (s *OperandContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *OperandContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Operand() (localctx IOperandContext) {
-	localctx = NewOperandContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 80, KernelParserRULE_operand)
+	ctx.start = p.nextToken()
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
-	localctx.(*OperandContext).floor = len(p.prefixes)
+	ctx.floor = len(p.prefixes)
 	p.atOperand(true)
-	p.SetState(1057)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	for (int64((_la-26)) & ^0x3f) == 0 && ((int64(1)<<(_la-26))&1152921505009500407) != 0 {
-		p.SetState(1055)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.nextType() {
 		case KernelParserStar, KernelParserAmp, KernelParserAndAnd, KernelParserSign, KernelParserStep, KernelParserNot, KernelParserTilde, KernelParserDELETE:
 			{
-				p.SetState(1045)
 
-				var _lt = p.GetTokenStream().LT(1)
+				var _lt = p.nextToken()
 
-				localctx.(*OperandContext).w = _lt
+				ctx.w = _lt
 
-				_la = p.GetTokenStream().LA(1)
+				_la = p.nextType()
 
 				if !((int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&9007215830630400) != 0) {
 					var _ri = p.GetErrorHandler().RecoverInline(p)
 
-					localctx.(*OperandContext).w = _ri
+					ctx.w = _ri
 				} else {
-					p.GetErrorHandler().ReportMatch(p)
 					p.Consume()
 				}
 			}
-			p.prefix(localctx.(*OperandContext).GetW(), nil)
+			p.prefix(ctx.w, nil)
 			p.atOperand(true)
 
 		case KernelParserSIZEOF:
 			{
-				p.SetState(1047)
 
 				var _m = p.Match(KernelParserSIZEOF)
 
-				localctx.(*OperandContext).w = _m
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
+				ctx.w = _m
 			}
-			p.prefix(localctx.(*OperandContext).GetW(), nil)
+			p.prefix(ctx.w, nil)
 			p.atOperand(false)
 
 		case KernelParserCAST:
 			{
-				p.SetState(1049)
 				p.Match(KernelParserCAST)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(1050)
 
 				var _m = p.Match(KernelParserLParen)
 
-				localctx.(*OperandContext).w = _m
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
+				ctx.w = _m
 			}
 			{
-				p.SetState(1051)
 
 				var _x = p.TypeId(abstract)
 
-				localctx.(*OperandContext).t = _x
+				ctx.t = _x
 			}
 			{
-				p.SetState(1052)
 				p.Match(KernelParserRParen)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
-			p.prefix(localctx.(*OperandContext).GetW(), localctx.(*OperandContext).GetT().GetN())
+			p.prefix(ctx.w, ctx.t)
 			p.atOperand(true)
 
 		default:
-			p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-			goto errorExit
+			p.GetErrorHandler().Recover(p, nil)
 		}
-
-		p.SetState(1059)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
-	}
-	p.SetState(1095)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
+		_la = p.nextType()
 	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserIdent, KernelParserEllipsis, KernelParserTYPE_WORD:
 		{
-			p.SetState(1060)
 
-			var _lt = p.GetTokenStream().LT(1)
+			var _lt = p.nextToken()
 
-			localctx.(*OperandContext).w = _lt
+			ctx.w = _lt
 
-			_la = p.GetTokenStream().LA(1)
+			_la = p.nextType()
 
 			if !((int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&4398046773250) != 0) {
 				var _ri = p.GetErrorHandler().RecoverInline(p)
 
-				localctx.(*OperandContext).w = _ri
+				ctx.w = _ri
 			} else {
-				p.GetErrorHandler().ReportMatch(p)
 				p.Consume()
 			}
 		}
-		localctx.(*OperandContext).n = p.word(localctx.(*OperandContext).GetW())
+		ctx.n = p.word(ctx.w)
 
 	case KernelParserNumber, KernelParserString_, KernelParserChar:
 		{
-			p.SetState(1062)
 
-			var _lt = p.GetTokenStream().LT(1)
+			var _lt = p.nextToken()
 
-			localctx.(*OperandContext).w = _lt
+			ctx.w = _lt
 
-			_la = p.GetTokenStream().LA(1)
+			_la = p.nextType()
 
 			if !((int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&28) != 0) {
 				var _ri = p.GetErrorHandler().RecoverInline(p)
 
-				localctx.(*OperandContext).w = _ri
+				ctx.w = _ri
 			} else {
-				p.GetErrorHandler().ReportMatch(p)
 				p.Consume()
 			}
 		}
-		localctx.(*OperandContext).n = p.literal(localctx.(*OperandContext).GetW())
+		ctx.n = p.literal(ctx.w)
 
 	case KernelParserNAME:
 		{
-			p.SetState(1064)
 			p.Match(KernelParserNAME)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(1065)
 
 			var _x = p.Name(false)
 
-			localctx.(*OperandContext).m = _x
+			ctx.m = _x
 		}
-		localctx.(*OperandContext).n = p.scoped(localctx.(*OperandContext).GetM().GetN())
+		ctx.n = p.scoped(ctx.m)
 
 	case KernelParserTYPE:
 		{
-			p.SetState(1068)
 			p.Match(KernelParserTYPE)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(1069)
 
 			var _x = p.TypeId(functional)
 
-			localctx.(*OperandContext).t = _x
+			ctx.t = _x
 		}
-		localctx.(*OperandContext).n = localctx.(*OperandContext).GetT().GetN()
+		ctx.n = ctx.t
 
 	case KernelParserLParen:
 		{
-			p.SetState(1072)
 
 			var _x = p.Parenthesized()
 
-			localctx.(*OperandContext).r = _x
+			ctx.r = _x
 		}
-		localctx.(*OperandContext).n = localctx.(*OperandContext).GetR().GetN()
+		ctx.n = ctx.r
 
 	case KernelParserLBrace:
 		{
-			p.SetState(1075)
 
 			var _x = p.InitList()
 
-			localctx.(*OperandContext).l = _x
+			ctx.l = _x
 		}
-		localctx.(*OperandContext).n = localctx.(*OperandContext).GetL().GetN()
+		ctx.n = ctx.l
 
 	case KernelParserLAMBDA:
 		{
-			p.SetState(1078)
 			p.Match(KernelParserLAMBDA)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(1079)
 
 			var _x = p.Lambda()
 
-			localctx.(*OperandContext).f = _x
+			ctx.f = _x
 		}
-		localctx.(*OperandContext).n = localctx.(*OperandContext).GetF().GetN()
+		ctx.n = ctx.f
 
 	case KernelParserNEW:
 		{
-			p.SetState(1082)
 
 			var _x = p.Allocation()
 
-			localctx.(*OperandContext).c = _x
+			ctx.c = _x
 		}
-		localctx.(*OperandContext).n = localctx.(*OperandContext).GetC().GetN()
+		ctx.n = ctx.c
 
 	case KernelParserTHROW:
 		{
-			p.SetState(1085)
 
 			var _m = p.Match(KernelParserTHROW)
 
-			localctx.(*OperandContext).w = _m
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
+			ctx.w = _m
 		}
 		p.descend()
 		{
-			p.SetState(1087)
 
 			var _x = p.Expression()
 
-			localctx.(*OperandContext).x = _x
+			ctx.x = _x
 		}
-		localctx.(*OperandContext).n = &ast.Unary{Span: p.from(localctx.(*OperandContext).GetW()), Op: "throw", X: localctx.(*OperandContext).GetX().GetN()}
+		ctx.n = &ast.Unary{Span: p.from(ctx.w), Op: "throw", X: ctx.x}
 		p.ascend()
 		p.end()
 		{
-			p.SetState(1090)
 			p.Match(KernelParserEND)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 
 	case KernelParserLAUNCH_OPEN:
 		{
-			p.SetState(1092)
 
 			var _x = p.Launch(nil)
 
-			localctx.(*OperandContext).k = _x
+			ctx.k = _x
 		}
-		localctx.(*OperandContext).n = localctx.(*OperandContext).GetK().GetN()
+		ctx.n = ctx.k
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
-	p.atPostfix(localctx.(*OperandContext).n)
-	p.SetState(1133)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	p.atPostfix(ctx.n)
+	_la = p.nextType()
 
 	for ((int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&2147680416) != 0) || ((int64((_la-68)) & ^0x3f) == 0 && ((int64(1)<<(_la-68))&3145745) != 0) {
-		p.SetState(1128)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.nextType() {
 		case KernelParserLParen:
 			{
-				p.SetState(1098)
 				p.Match(KernelParserLParen)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(1099)
 
-				var _x = p.Arguments(p.callContext(localctx.(*OperandContext).n))
+				var _x = p.Arguments(p.callContext(ctx.n))
 
-				localctx.(*OperandContext).a = _x
+				ctx.a = _x
 			}
 			{
-				p.SetState(1100)
 				p.Match(KernelParserRParen)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
-			localctx.(*OperandContext).n = p.call(localctx.(*OperandContext).n, localctx.(*OperandContext).GetA().GetList())
+			ctx.n = p.call(ctx.n, ctx.a)
 
 		case KernelParserLBracket:
 			{
-				p.SetState(1103)
 				p.Match(KernelParserLBracket)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(1104)
 
 				var _x = p.CommaExpression()
 
-				localctx.(*OperandContext).e = _x
+				ctx.e = _x
 			}
 			{
-				p.SetState(1105)
 				p.Match(KernelParserRBracket)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
-			localctx.(*OperandContext).n = p.index(localctx.(*OperandContext).n, localctx.(*OperandContext).GetE().GetN())
+			ctx.n = p.index(ctx.n, ctx.e)
 
 		case KernelParserDot, KernelParserArrow:
 			{
-				p.SetState(1108)
 
-				var _x = p.Selection(localctx.(*OperandContext).n)
+				var _x = p.Selection(ctx.n)
 
-				localctx.(*OperandContext).s = _x
+				ctx.s = _x
 			}
-			localctx.(*OperandContext).n = localctx.(*OperandContext).GetS().GetN()
+			ctx.n = ctx.s
 
 		case KernelParserStep, KernelParserEXPANSION:
 			{
-				p.SetState(1111)
-				_la = p.GetTokenStream().LA(1)
+				_la = p.nextType()
 
 				if !(_la == KernelParserStep || _la == KernelParserEXPANSION) {
 					p.GetErrorHandler().RecoverInline(p)
 				} else {
-					p.GetErrorHandler().ReportMatch(p)
 					p.Consume()
 				}
 			}
-			localctx.(*OperandContext).n = p.postfix(localctx.(*OperandContext).n)
+			ctx.n = p.postfix(ctx.n)
 
 		case KernelParserLAUNCH_OPEN:
 			{
-				p.SetState(1113)
 
-				var _x = p.Launch(localctx.(*OperandContext).n)
+				var _x = p.Launch(ctx.n)
 
-				localctx.(*OperandContext).k = _x
+				ctx.k = _x
 			}
-			localctx.(*OperandContext).n = localctx.(*OperandContext).GetK().GetN()
+			ctx.n = ctx.k
 
 		case KernelParserBRACED:
 			{
-				p.SetState(1116)
 				p.Match(KernelParserBRACED)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(1117)
 
 				var _x = p.InitList()
 
-				localctx.(*OperandContext).l = _x
+				ctx.l = _x
 			}
-			localctx.(*OperandContext).n = p.typed(localctx.(*OperandContext).n, localctx.(*OperandContext).GetL().GetN())
+			ctx.n = p.typed(ctx.n, ctx.l)
 
 		case KernelParserADJACENT:
 			{
-				p.SetState(1120)
 				p.Match(KernelParserADJACENT)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
-			}
-			p.SetState(1126)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
 			}
 
-			switch p.GetTokenStream().LA(1) {
+			switch p.nextType() {
 			case KernelParserString_:
 				{
-					p.SetState(1121)
 
 					var _m = p.Match(KernelParserString_)
 
-					localctx.(*OperandContext).w = _m
-					if p.HasError() {
-						// Recognition error - abort rule
-						goto errorExit
-					}
+					ctx.w = _m
 				}
-				localctx.(*OperandContext).n = p.adjacent(localctx.(*OperandContext).n, p.literal(localctx.(*OperandContext).GetW()))
+				ctx.n = p.adjacent(ctx.n, p.literal(ctx.w))
 
 			case KernelParserIdent:
 				{
-					p.SetState(1123)
 
 					var _x = p.MacroUse()
 
-					localctx.(*OperandContext).u = _x
+					ctx.u = _x
 				}
-				localctx.(*OperandContext).n = p.adjacent(localctx.(*OperandContext).n, localctx.(*OperandContext).GetU().GetN())
+				ctx.n = p.adjacent(ctx.n, ctx.u)
 
 			default:
-				p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-				goto errorExit
+				p.GetErrorHandler().Recover(p, nil)
 			}
 
 		default:
-			p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-			goto errorExit
+			p.GetErrorHandler().Recover(p, nil)
 		}
-		p.atPostfix(localctx.(*OperandContext).n)
-
-		p.SetState(1135)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		p.atPostfix(ctx.n)
+		_la = p.nextType()
 	}
-	localctx.(*OperandContext).n = p.applyPrefixes(localctx.(*OperandContext).floor, localctx.(*OperandContext).n)
+	ctx.n = p.applyPrefixes(ctx.floor, ctx.n)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Selection(x ast.Expr) *ast.Member {
+	var ctx struct {
+		start antlr.Token
+		x     ast.Expr
+		n     *ast.Member
+		w     antlr.Token
+		m     ast.Expr
+		i     antlr.Token
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// ISelectionContext is an interface to support dynamic dispatch.
-type ISelectionContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetW returns the w token.
-	GetW() antlr.Token
-
-	// GetI returns the i token.
-	GetI() antlr.Token
-
-	// SetW sets the w token.
-	SetW(antlr.Token)
-
-	// SetI sets the i token.
-	SetI(antlr.Token)
-
-	// GetM returns the m rule contexts.
-	GetM() INameContext
-
-	// SetM sets the m rule contexts.
-	SetM(INameContext)
-
-	// GetX returns the x attribute.
-	GetX() ast.Expr
-
-	// GetN returns the n attribute.
-	GetN() *ast.Member
-
-	// SetX sets the x attribute.
-	SetX(ast.Expr)
-
-	// SetN sets the n attribute.
-	SetN(*ast.Member)
-
-	// Getter signatures
-	Dot() antlr.TerminalNode
-	Arrow() antlr.TerminalNode
-	NAME() antlr.TerminalNode
-	TEMPLATE() antlr.TerminalNode
-	Name() INameContext
-	Ident() antlr.TerminalNode
-
-	// IsSelectionContext differentiates from other interfaces.
-	IsSelectionContext()
-}
-
-type SelectionContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	x      ast.Expr
-	n      *ast.Member
-	w      antlr.Token
-	m      INameContext
-	i      antlr.Token
-}
-
-func NewEmptySelectionContext() *SelectionContext {
-	var p = new(SelectionContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_selection
-	return p
-}
-
-func InitEmptySelectionContext(p *SelectionContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_selection
-}
-
-func (*SelectionContext) IsSelectionContext() {}
-
-func NewSelectionContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, x ast.Expr) *SelectionContext {
-	var p = new(SelectionContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_selection
-
-	p.x = x
-
-	return p
-}
-
-func (s *SelectionContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *SelectionContext) GetW() antlr.Token { return s.w }
-
-func (s *SelectionContext) GetI() antlr.Token { return s.i }
-
-func (s *SelectionContext) SetW(v antlr.Token) { s.w = v }
-
-func (s *SelectionContext) SetI(v antlr.Token) { s.i = v }
-
-func (s *SelectionContext) GetM() INameContext { return s.m }
-
-func (s *SelectionContext) SetM(v INameContext) { s.m = v }
-
-func (s *SelectionContext) GetX() ast.Expr { return s.x }
-
-func (s *SelectionContext) GetN() *ast.Member { return s.n }
-
-func (s *SelectionContext) SetX(v ast.Expr) { s.x = v }
-
-func (s *SelectionContext) SetN(v *ast.Member) { s.n = v }
-
-func (s *SelectionContext) Dot() antlr.TerminalNode {
-	return s.GetToken(KernelParserDot, 0)
-}
-
-func (s *SelectionContext) Arrow() antlr.TerminalNode {
-	return s.GetToken(KernelParserArrow, 0)
-}
-
-func (s *SelectionContext) NAME() antlr.TerminalNode {
-	return s.GetToken(KernelParserNAME, 0)
-}
-
-func (s *SelectionContext) TEMPLATE() antlr.TerminalNode {
-	return s.GetToken(KernelParserTEMPLATE, 0)
-}
-
-func (s *SelectionContext) Name() INameContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(INameContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(INameContext)
-}
-
-func (s *SelectionContext) Ident() antlr.TerminalNode {
-	return s.GetToken(KernelParserIdent, 0)
-}
-
-func (s *SelectionContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *SelectionContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Selection(x ast.Expr) (localctx ISelectionContext) {
-	localctx = NewSelectionContext(p, p.GetParserRuleContext(), p.GetState(), x)
-	p.EnterRule(localctx, 82, KernelParserRULE_selection)
+	ctx.start = p.nextToken()
+	ctx.x = x
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(1138)
 
-		var _lt = p.GetTokenStream().LT(1)
+		var _lt = p.nextToken()
 
-		localctx.(*SelectionContext).w = _lt
+		ctx.w = _lt
 
-		_la = p.GetTokenStream().LA(1)
+		_la = p.nextType()
 
 		if !(_la == KernelParserDot || _la == KernelParserArrow) {
 			var _ri = p.GetErrorHandler().RecoverInline(p)
 
-			localctx.(*SelectionContext).w = _ri
+			ctx.w = _ri
 		} else {
-			p.GetErrorHandler().ReportMatch(p)
 			p.Consume()
 		}
 	}
-	localctx.(*SelectionContext).n = p.member(localctx.(*SelectionContext).x, localctx.(*SelectionContext).GetW())
-	p.SetState(1142)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	ctx.n = p.member(ctx.x, ctx.w)
+	_la = p.nextType()
 
 	if _la == KernelParserTEMPLATE {
 		{
-			p.SetState(1140)
 			p.Match(KernelParserTEMPLATE)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*SelectionContext).n.Template = true
+		ctx.n.Template = true
 
 	}
 	p.atMemberName()
-	p.SetState(1151)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserNAME:
 		{
-			p.SetState(1145)
 			p.Match(KernelParserNAME)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(1146)
 
-			var _x = p.Name(localctx.(*SelectionContext).n.Template)
+			var _x = p.Name(ctx.n.Template)
 
-			localctx.(*SelectionContext).m = _x
+			ctx.m = _x
 		}
-		localctx.(*SelectionContext).n.Name = localctx.(*SelectionContext).GetM().GetN()
+		ctx.n.Name = ctx.m
 
 	case KernelParserIdent:
 		{
-			p.SetState(1149)
 
 			var _m = p.Match(KernelParserIdent)
 
-			localctx.(*SelectionContext).i = _m
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
+			ctx.i = _m
 		}
-		localctx.(*SelectionContext).n.Name = p.ident(localctx.(*SelectionContext).GetI())
+		ctx.n.Name = p.ident(ctx.i)
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
-	p.extend(&localctx.(*SelectionContext).n.Span)
+	p.extend(&ctx.n.Span)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Launch(kernel ast.Expr) *ast.Launch {
+	var ctx struct {
+		start  antlr.Token
+		kernel ast.Expr
+		n      *ast.Launch
+		o      antlr.Token
+		a      []ast.Expr
+		c      antlr.Token
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// ILaunchContext is an interface to support dynamic dispatch.
-type ILaunchContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetO returns the o token.
-	GetO() antlr.Token
-
-	// GetC returns the c token.
-	GetC() antlr.Token
-
-	// SetO sets the o token.
-	SetO(antlr.Token)
-
-	// SetC sets the c token.
-	SetC(antlr.Token)
-
-	// GetA returns the a rule contexts.
-	GetA() IArgumentsContext
-
-	// SetA sets the a rule contexts.
-	SetA(IArgumentsContext)
-
-	// GetKernel returns the kernel attribute.
-	GetKernel() ast.Expr
-
-	// GetN returns the n attribute.
-	GetN() *ast.Launch
-
-	// SetKernel sets the kernel attribute.
-	SetKernel(ast.Expr)
-
-	// SetN sets the n attribute.
-	SetN(*ast.Launch)
-
-	// Getter signatures
-	LAUNCH_OPEN() antlr.TerminalNode
-	Arguments() IArgumentsContext
-	LAUNCH_CLOSE() antlr.TerminalNode
-
-	// IsLaunchContext differentiates from other interfaces.
-	IsLaunchContext()
-}
-
-type LaunchContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	kernel ast.Expr
-	n      *ast.Launch
-	o      antlr.Token
-	a      IArgumentsContext
-	c      antlr.Token
-}
-
-func NewEmptyLaunchContext() *LaunchContext {
-	var p = new(LaunchContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_launch
-	return p
-}
-
-func InitEmptyLaunchContext(p *LaunchContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_launch
-}
-
-func (*LaunchContext) IsLaunchContext() {}
-
-func NewLaunchContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, kernel ast.Expr) *LaunchContext {
-	var p = new(LaunchContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_launch
-
-	p.kernel = kernel
-
-	return p
-}
-
-func (s *LaunchContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *LaunchContext) GetO() antlr.Token { return s.o }
-
-func (s *LaunchContext) GetC() antlr.Token { return s.c }
-
-func (s *LaunchContext) SetO(v antlr.Token) { s.o = v }
-
-func (s *LaunchContext) SetC(v antlr.Token) { s.c = v }
-
-func (s *LaunchContext) GetA() IArgumentsContext { return s.a }
-
-func (s *LaunchContext) SetA(v IArgumentsContext) { s.a = v }
-
-func (s *LaunchContext) GetKernel() ast.Expr { return s.kernel }
-
-func (s *LaunchContext) GetN() *ast.Launch { return s.n }
-
-func (s *LaunchContext) SetKernel(v ast.Expr) { s.kernel = v }
-
-func (s *LaunchContext) SetN(v *ast.Launch) { s.n = v }
-
-func (s *LaunchContext) LAUNCH_OPEN() antlr.TerminalNode {
-	return s.GetToken(KernelParserLAUNCH_OPEN, 0)
-}
-
-func (s *LaunchContext) Arguments() IArgumentsContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IArgumentsContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IArgumentsContext)
-}
-
-func (s *LaunchContext) LAUNCH_CLOSE() antlr.TerminalNode {
-	return s.GetToken(KernelParserLAUNCH_CLOSE, 0)
-}
-
-func (s *LaunchContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *LaunchContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Launch(kernel ast.Expr) (localctx ILaunchContext) {
-	localctx = NewLaunchContext(p, p.GetParserRuleContext(), p.GetState(), kernel)
-	p.EnterRule(localctx, 84, KernelParserRULE_launch)
-	p.EnterOuterAlt(localctx, 1)
+	ctx.start = p.nextToken()
+	ctx.kernel = kernel
 	{
-		p.SetState(1155)
 
 		var _m = p.Match(KernelParserLAUNCH_OPEN)
 
-		localctx.(*LaunchContext).o = _m
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
+		ctx.o = _m
 	}
 	{
-		p.SetState(1156)
 
 		var _x = p.Arguments(ofCall)
 
-		localctx.(*LaunchContext).a = _x
+		ctx.a = _x
 	}
 	{
-		p.SetState(1157)
 
 		var _m = p.Match(KernelParserLAUNCH_CLOSE)
 
-		localctx.(*LaunchContext).c = _m
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
+		ctx.c = _m
 	}
-	localctx.(*LaunchContext).n = p.launch(localctx.(*LaunchContext).kernel, localctx.(*LaunchContext).GetO(), localctx.(*LaunchContext).GetA().GetList(), localctx.(*LaunchContext).GetC())
+	ctx.n = p.launch(ctx.kernel, ctx.o, ctx.a, ctx.c)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Parenthesized() *ast.Paren {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.Paren
+		t     *ast.Type
+		b     *ast.Block
+		e     ast.Expr
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IParenthesizedContext is an interface to support dynamic dispatch.
-type IParenthesizedContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetT returns the t rule contexts.
-	GetT() ITypeIdContext
-
-	// GetB returns the b rule contexts.
-	GetB() IBlockContext
-
-	// GetE returns the e rule contexts.
-	GetE() ICommaExpressionContext
-
-	// SetT sets the t rule contexts.
-	SetT(ITypeIdContext)
-
-	// SetB sets the b rule contexts.
-	SetB(IBlockContext)
-
-	// SetE sets the e rule contexts.
-	SetE(ICommaExpressionContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.Paren
-
-	// SetN sets the n attribute.
-	SetN(*ast.Paren)
-
-	// Getter signatures
-	LParen() antlr.TerminalNode
-	RParen() antlr.TerminalNode
-	TYPE() antlr.TerminalNode
-	STATEMENTS() antlr.TerminalNode
-	EXPRESSION() antlr.TerminalNode
-	TypeId() ITypeIdContext
-	Block() IBlockContext
-	CommaExpression() ICommaExpressionContext
-
-	// IsParenthesizedContext differentiates from other interfaces.
-	IsParenthesizedContext()
-}
-
-type ParenthesizedContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.Paren
-	t      ITypeIdContext
-	b      IBlockContext
-	e      ICommaExpressionContext
-}
-
-func NewEmptyParenthesizedContext() *ParenthesizedContext {
-	var p = new(ParenthesizedContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_parenthesized
-	return p
-}
-
-func InitEmptyParenthesizedContext(p *ParenthesizedContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_parenthesized
-}
-
-func (*ParenthesizedContext) IsParenthesizedContext() {}
-
-func NewParenthesizedContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *ParenthesizedContext {
-	var p = new(ParenthesizedContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_parenthesized
-
-	return p
-}
-
-func (s *ParenthesizedContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *ParenthesizedContext) GetT() ITypeIdContext { return s.t }
-
-func (s *ParenthesizedContext) GetB() IBlockContext { return s.b }
-
-func (s *ParenthesizedContext) GetE() ICommaExpressionContext { return s.e }
-
-func (s *ParenthesizedContext) SetT(v ITypeIdContext) { s.t = v }
-
-func (s *ParenthesizedContext) SetB(v IBlockContext) { s.b = v }
-
-func (s *ParenthesizedContext) SetE(v ICommaExpressionContext) { s.e = v }
-
-func (s *ParenthesizedContext) GetN() *ast.Paren { return s.n }
-
-func (s *ParenthesizedContext) SetN(v *ast.Paren) { s.n = v }
-
-func (s *ParenthesizedContext) LParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserLParen, 0)
-}
-
-func (s *ParenthesizedContext) RParen() antlr.TerminalNode {
-	return s.GetToken(KernelParserRParen, 0)
-}
-
-func (s *ParenthesizedContext) TYPE() antlr.TerminalNode {
-	return s.GetToken(KernelParserTYPE, 0)
-}
-
-func (s *ParenthesizedContext) STATEMENTS() antlr.TerminalNode {
-	return s.GetToken(KernelParserSTATEMENTS, 0)
-}
-
-func (s *ParenthesizedContext) EXPRESSION() antlr.TerminalNode {
-	return s.GetToken(KernelParserEXPRESSION, 0)
-}
-
-func (s *ParenthesizedContext) TypeId() ITypeIdContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ITypeIdContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ITypeIdContext)
-}
-
-func (s *ParenthesizedContext) Block() IBlockContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IBlockContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IBlockContext)
-}
-
-func (s *ParenthesizedContext) CommaExpression() ICommaExpressionContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ICommaExpressionContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ICommaExpressionContext)
-}
-
-func (s *ParenthesizedContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *ParenthesizedContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Parenthesized() (localctx IParenthesizedContext) {
-	localctx = NewParenthesizedContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 86, KernelParserRULE_parenthesized)
-	p.EnterOuterAlt(localctx, 1)
+	ctx.start = p.nextToken()
 	{
-		p.SetState(1160)
 		p.Match(KernelParserLParen)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
-	localctx.(*ParenthesizedContext).n = &ast.Paren{}
+	ctx.n = &ast.Paren{}
 	p.atParenthesized()
-	p.SetState(1175)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserTYPE:
 		{
-			p.SetState(1163)
 			p.Match(KernelParserTYPE)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(1164)
 
 			var _x = p.TypeId(abstract)
 
-			localctx.(*ParenthesizedContext).t = _x
+			ctx.t = _x
 		}
-		localctx.(*ParenthesizedContext).n.X = localctx.(*ParenthesizedContext).GetT().GetN()
+		ctx.n.X = ctx.t
 
 	case KernelParserSTATEMENTS:
 		{
-			p.SetState(1167)
 			p.Match(KernelParserSTATEMENTS)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(1168)
 
 			var _x = p.Block()
 
-			localctx.(*ParenthesizedContext).b = _x
+			ctx.b = _x
 		}
-		localctx.(*ParenthesizedContext).n.X = &ast.Statements{Span: localctx.(*ParenthesizedContext).GetB().GetN().Span, List: []ast.Stmt{localctx.(*ParenthesizedContext).GetB().GetN()}}
+		ctx.n.X = &ast.Statements{Span: ctx.b.Span, List: []ast.Stmt{ctx.b}}
 
 	case KernelParserEXPRESSION:
 		{
-			p.SetState(1171)
 			p.Match(KernelParserEXPRESSION)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(1172)
 
 			var _x = p.CommaExpression()
 
-			localctx.(*ParenthesizedContext).e = _x
+			ctx.e = _x
 		}
-		localctx.(*ParenthesizedContext).n.X = localctx.(*ParenthesizedContext).GetE().GetN()
+		ctx.n.X = ctx.e
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
 	{
-		p.SetState(1177)
 		p.Match(KernelParserRParen)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
-	localctx.(*ParenthesizedContext).n.Span = p.from(localctx.GetStart())
+	ctx.n.Span = p.from(ctx.start)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) InitList() *ast.InitList {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.InitList
+		floor int
+		a     ast.Expr
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IInitListContext is an interface to support dynamic dispatch.
-type IInitListContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetA returns the a rule contexts.
-	GetA() IArgumentContext
-
-	// SetA sets the a rule contexts.
-	SetA(IArgumentContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.InitList
-
-	// GetFloor returns the floor attribute.
-	GetFloor() int
-
-	// SetN sets the n attribute.
-	SetN(*ast.InitList)
-
-	// SetFloor sets the floor attribute.
-	SetFloor(int)
-
-	// Getter signatures
-	LBrace() antlr.TerminalNode
-	RBrace() antlr.TerminalNode
-	PRESENT() antlr.TerminalNode
-	AllArgument() []IArgumentContext
-	Argument(i int) IArgumentContext
-	AllComma() []antlr.TerminalNode
-	Comma(i int) antlr.TerminalNode
-	TRAILING() antlr.TerminalNode
-
-	// IsInitListContext differentiates from other interfaces.
-	IsInitListContext()
-}
-
-type InitListContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.InitList
-	floor  int
-	a      IArgumentContext
-}
-
-func NewEmptyInitListContext() *InitListContext {
-	var p = new(InitListContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_initList
-	return p
-}
-
-func InitEmptyInitListContext(p *InitListContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_initList
-}
-
-func (*InitListContext) IsInitListContext() {}
-
-func NewInitListContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *InitListContext {
-	var p = new(InitListContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_initList
-
-	return p
-}
-
-func (s *InitListContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *InitListContext) GetA() IArgumentContext { return s.a }
-
-func (s *InitListContext) SetA(v IArgumentContext) { s.a = v }
-
-func (s *InitListContext) GetN() *ast.InitList { return s.n }
-
-func (s *InitListContext) GetFloor() int { return s.floor }
-
-func (s *InitListContext) SetN(v *ast.InitList) { s.n = v }
-
-func (s *InitListContext) SetFloor(v int) { s.floor = v }
-
-func (s *InitListContext) LBrace() antlr.TerminalNode {
-	return s.GetToken(KernelParserLBrace, 0)
-}
-
-func (s *InitListContext) RBrace() antlr.TerminalNode {
-	return s.GetToken(KernelParserRBrace, 0)
-}
-
-func (s *InitListContext) PRESENT() antlr.TerminalNode {
-	return s.GetToken(KernelParserPRESENT, 0)
-}
-
-func (s *InitListContext) AllArgument() []IArgumentContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IArgumentContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IArgumentContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IArgumentContext); ok {
-			tst[i] = t.(IArgumentContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *InitListContext) Argument(i int) IArgumentContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IArgumentContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IArgumentContext)
-}
-
-func (s *InitListContext) AllComma() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserComma)
-}
-
-func (s *InitListContext) Comma(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserComma, i)
-}
-
-func (s *InitListContext) TRAILING() antlr.TerminalNode {
-	return s.GetToken(KernelParserTRAILING, 0)
-}
-
-func (s *InitListContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *InitListContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) InitList() (localctx IInitListContext) {
-	localctx = NewInitListContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 88, KernelParserRULE_initList)
+	ctx.start = p.nextToken()
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(1180)
 		p.Match(KernelParserLBrace)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
-	localctx.(*InitListContext).n, localctx.(*InitListContext).floor = &ast.InitList{}, len(p.gathered)
+	ctx.n, ctx.floor = &ast.InitList{}, len(p.gathered)
 	p.atOptional()
-	p.SetState(1200)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserPRESENT {
 		{
-			p.SetState(1183)
 			p.Match(KernelParserPRESENT)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(1184)
 
 			var _x = p.Argument(ofList)
 
-			localctx.(*InitListContext).a = _x
+			ctx.a = _x
 		}
-		p.gather(localctx.(*InitListContext).GetA().GetN())
+		p.gather(ctx.a)
 		p.atTrailingComma()
-		p.SetState(1192)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.nextType()
 
 		for _la == KernelParserComma {
 			{
-				p.SetState(1186)
 				p.Match(KernelParserComma)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(1187)
 
 				var _x = p.Argument(ofList)
 
-				localctx.(*InitListContext).a = _x
+				ctx.a = _x
 			}
-			p.gather(localctx.(*InitListContext).GetA().GetN())
+			p.gather(ctx.a)
 			p.atTrailingComma()
-
-			p.SetState(1194)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			_la = p.nextType()
 		}
-		p.SetState(1198)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		_la = p.nextType()
 
 		if _la == KernelParserTRAILING {
 			{
-				p.SetState(1195)
 				p.Match(KernelParserTRAILING)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(1196)
 				p.Match(KernelParserComma)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
-			localctx.(*InitListContext).n.TrailingComma = true
+			ctx.n.TrailingComma = true
 
 		}
 
 	}
 	{
-		p.SetState(1202)
 		p.Match(KernelParserRBrace)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
-	localctx.(*InitListContext).n.Span, localctx.(*InitListContext).n.Elems = p.from(localctx.GetStart()), p.list(localctx.(*InitListContext).floor)
+	ctx.n.Span, ctx.n.Elems = p.from(ctx.start), p.list(ctx.floor)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Arguments(context argumentContext) []ast.Expr {
+	var ctx struct {
+		start   antlr.Token
+		context argumentContext
+		list    []ast.Expr
+		floor   int
+		a       ast.Expr
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IArgumentsContext is an interface to support dynamic dispatch.
-type IArgumentsContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetA returns the a rule contexts.
-	GetA() IArgumentContext
-
-	// SetA sets the a rule contexts.
-	SetA(IArgumentContext)
-
-	// GetContext returns the context attribute.
-	GetContext() argumentContext
-
-	// GetList returns the list attribute.
-	GetList() []ast.Expr
-
-	// GetFloor returns the floor attribute.
-	GetFloor() int
-
-	// SetContext sets the context attribute.
-	SetContext(argumentContext)
-
-	// SetList sets the list attribute.
-	SetList([]ast.Expr)
-
-	// SetFloor sets the floor attribute.
-	SetFloor(int)
-
-	// Getter signatures
-	PRESENT() antlr.TerminalNode
-	AllArgument() []IArgumentContext
-	Argument(i int) IArgumentContext
-	AllComma() []antlr.TerminalNode
-	Comma(i int) antlr.TerminalNode
-
-	// IsArgumentsContext differentiates from other interfaces.
-	IsArgumentsContext()
-}
-
-type ArgumentsContext struct {
-	antlr.BaseParserRuleContext
-	parser  antlr.Parser
-	context argumentContext
-	list    []ast.Expr
-	floor   int
-	a       IArgumentContext
-}
-
-func NewEmptyArgumentsContext() *ArgumentsContext {
-	var p = new(ArgumentsContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_arguments
-	return p
-}
-
-func InitEmptyArgumentsContext(p *ArgumentsContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_arguments
-}
-
-func (*ArgumentsContext) IsArgumentsContext() {}
-
-func NewArgumentsContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, context argumentContext) *ArgumentsContext {
-	var p = new(ArgumentsContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_arguments
-
-	p.context = context
-
-	return p
-}
-
-func (s *ArgumentsContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *ArgumentsContext) GetA() IArgumentContext { return s.a }
-
-func (s *ArgumentsContext) SetA(v IArgumentContext) { s.a = v }
-
-func (s *ArgumentsContext) GetContext() argumentContext { return s.context }
-
-func (s *ArgumentsContext) GetList() []ast.Expr { return s.list }
-
-func (s *ArgumentsContext) GetFloor() int { return s.floor }
-
-func (s *ArgumentsContext) SetContext(v argumentContext) { s.context = v }
-
-func (s *ArgumentsContext) SetList(v []ast.Expr) { s.list = v }
-
-func (s *ArgumentsContext) SetFloor(v int) { s.floor = v }
-
-func (s *ArgumentsContext) PRESENT() antlr.TerminalNode {
-	return s.GetToken(KernelParserPRESENT, 0)
-}
-
-func (s *ArgumentsContext) AllArgument() []IArgumentContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IArgumentContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IArgumentContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IArgumentContext); ok {
-			tst[i] = t.(IArgumentContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *ArgumentsContext) Argument(i int) IArgumentContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IArgumentContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IArgumentContext)
-}
-
-func (s *ArgumentsContext) AllComma() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserComma)
-}
-
-func (s *ArgumentsContext) Comma(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserComma, i)
-}
-
-func (s *ArgumentsContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *ArgumentsContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Arguments(context argumentContext) (localctx IArgumentsContext) {
-	localctx = NewArgumentsContext(p, p.GetParserRuleContext(), p.GetState(), context)
-	p.EnterRule(localctx, 90, KernelParserRULE_arguments)
+	ctx.start = p.nextToken()
+	ctx.context = context
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
-	localctx.(*ArgumentsContext).floor = len(p.gathered)
+	ctx.floor = len(p.gathered)
 	p.atOptional()
-	p.SetState(1219)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserPRESENT {
 		{
-			p.SetState(1207)
 			p.Match(KernelParserPRESENT)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(1208)
 
-			var _x = p.Argument(localctx.(*ArgumentsContext).context)
+			var _x = p.Argument(ctx.context)
 
-			localctx.(*ArgumentsContext).a = _x
+			ctx.a = _x
 		}
-		p.gather(localctx.(*ArgumentsContext).GetA().GetN())
-		p.SetState(1216)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
+		p.gather(ctx.a)
+		_la = p.nextType()
 
 		for _la == KernelParserComma {
 			{
-				p.SetState(1210)
 				p.Match(KernelParserComma)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
 			{
-				p.SetState(1211)
 
-				var _x = p.Argument(localctx.(*ArgumentsContext).context)
+				var _x = p.Argument(ctx.context)
 
-				localctx.(*ArgumentsContext).a = _x
+				ctx.a = _x
 			}
-			p.gather(localctx.(*ArgumentsContext).GetA().GetN())
-
-			p.SetState(1218)
-			p.GetErrorHandler().Sync(p)
-			if p.HasError() {
-				goto errorExit
-			}
-			_la = p.GetTokenStream().LA(1)
+			p.gather(ctx.a)
+			_la = p.nextType()
 		}
 
 	}
-	localctx.(*ArgumentsContext).list = p.list(localctx.(*ArgumentsContext).floor)
+	ctx.list = p.list(ctx.floor)
 
-	if false {
-		goto errorExit
+	return ctx.list
+}
+
+func (p *KernelParser) Argument(context argumentContext) ast.Expr {
+	var ctx struct {
+		start   antlr.Token
+		context argumentContext
+		n       ast.Expr
+		e       ast.Expr
+		t       *ast.Type
+		d       *ast.Designated
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
+	ctx.start = p.nextToken()
+	ctx.context = context
+	p.atArgument(ctx.context)
 
-// IArgumentContext is an interface to support dynamic dispatch.
-type IArgumentContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetE returns the e rule contexts.
-	GetE() IExpressionContext
-
-	// GetT returns the t rule contexts.
-	GetT() ITypeIdContext
-
-	// GetD returns the d rule contexts.
-	GetD() IDesignatedContext
-
-	// SetE sets the e rule contexts.
-	SetE(IExpressionContext)
-
-	// SetT sets the t rule contexts.
-	SetT(ITypeIdContext)
-
-	// SetD sets the d rule contexts.
-	SetD(IDesignatedContext)
-
-	// GetContext returns the context attribute.
-	GetContext() argumentContext
-
-	// GetN returns the n attribute.
-	GetN() ast.Expr
-
-	// SetContext sets the context attribute.
-	SetContext(argumentContext)
-
-	// SetN sets the n attribute.
-	SetN(ast.Expr)
-
-	// Getter signatures
-	EXPRESSION() antlr.TerminalNode
-	TYPE() antlr.TerminalNode
-	DESIGNATOR() antlr.TerminalNode
-	STATEMENTS() antlr.TerminalNode
-	RAW() antlr.TerminalNode
-	Expression() IExpressionContext
-	TypeId() ITypeIdContext
-	Designated() IDesignatedContext
-
-	// IsArgumentContext differentiates from other interfaces.
-	IsArgumentContext()
-}
-
-type ArgumentContext struct {
-	antlr.BaseParserRuleContext
-	parser  antlr.Parser
-	context argumentContext
-	n       ast.Expr
-	e       IExpressionContext
-	t       ITypeIdContext
-	d       IDesignatedContext
-}
-
-func NewEmptyArgumentContext() *ArgumentContext {
-	var p = new(ArgumentContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_argument
-	return p
-}
-
-func InitEmptyArgumentContext(p *ArgumentContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_argument
-}
-
-func (*ArgumentContext) IsArgumentContext() {}
-
-func NewArgumentContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int, context argumentContext) *ArgumentContext {
-	var p = new(ArgumentContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_argument
-
-	p.context = context
-
-	return p
-}
-
-func (s *ArgumentContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *ArgumentContext) GetE() IExpressionContext { return s.e }
-
-func (s *ArgumentContext) GetT() ITypeIdContext { return s.t }
-
-func (s *ArgumentContext) GetD() IDesignatedContext { return s.d }
-
-func (s *ArgumentContext) SetE(v IExpressionContext) { s.e = v }
-
-func (s *ArgumentContext) SetT(v ITypeIdContext) { s.t = v }
-
-func (s *ArgumentContext) SetD(v IDesignatedContext) { s.d = v }
-
-func (s *ArgumentContext) GetContext() argumentContext { return s.context }
-
-func (s *ArgumentContext) GetN() ast.Expr { return s.n }
-
-func (s *ArgumentContext) SetContext(v argumentContext) { s.context = v }
-
-func (s *ArgumentContext) SetN(v ast.Expr) { s.n = v }
-
-func (s *ArgumentContext) EXPRESSION() antlr.TerminalNode {
-	return s.GetToken(KernelParserEXPRESSION, 0)
-}
-
-func (s *ArgumentContext) TYPE() antlr.TerminalNode {
-	return s.GetToken(KernelParserTYPE, 0)
-}
-
-func (s *ArgumentContext) DESIGNATOR() antlr.TerminalNode {
-	return s.GetToken(KernelParserDESIGNATOR, 0)
-}
-
-func (s *ArgumentContext) STATEMENTS() antlr.TerminalNode {
-	return s.GetToken(KernelParserSTATEMENTS, 0)
-}
-
-func (s *ArgumentContext) RAW() antlr.TerminalNode {
-	return s.GetToken(KernelParserRAW, 0)
-}
-
-func (s *ArgumentContext) Expression() IExpressionContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IExpressionContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IExpressionContext)
-}
-
-func (s *ArgumentContext) TypeId() ITypeIdContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ITypeIdContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ITypeIdContext)
-}
-
-func (s *ArgumentContext) Designated() IDesignatedContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IDesignatedContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IDesignatedContext)
-}
-
-func (s *ArgumentContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *ArgumentContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Argument(context argumentContext) (localctx IArgumentContext) {
-	localctx = NewArgumentContext(p, p.GetParserRuleContext(), p.GetState(), context)
-	p.EnterRule(localctx, 92, KernelParserRULE_argument)
-	p.EnterOuterAlt(localctx, 1)
-	p.atArgument(localctx.(*ArgumentContext).context)
-	p.SetState(1240)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserEXPRESSION:
 		{
-			p.SetState(1224)
 			p.Match(KernelParserEXPRESSION)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(1225)
 
 			var _x = p.Expression()
 
-			localctx.(*ArgumentContext).e = _x
+			ctx.e = _x
 		}
-		localctx.(*ArgumentContext).n = localctx.(*ArgumentContext).GetE().GetN()
+		ctx.n = ctx.e
 
 	case KernelParserTYPE:
 		{
-			p.SetState(1228)
 			p.Match(KernelParserTYPE)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(1229)
 
 			var _x = p.TypeId(abstract)
 
-			localctx.(*ArgumentContext).t = _x
+			ctx.t = _x
 		}
-		localctx.(*ArgumentContext).n = localctx.(*ArgumentContext).GetT().GetN()
+		ctx.n = ctx.t
 
 	case KernelParserDESIGNATOR:
 		{
-			p.SetState(1232)
 			p.Match(KernelParserDESIGNATOR)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(1233)
 
 			var _x = p.Designated()
 
-			localctx.(*ArgumentContext).d = _x
+			ctx.d = _x
 		}
-		localctx.(*ArgumentContext).n = localctx.(*ArgumentContext).GetD().GetN()
+		ctx.n = ctx.d
 
 	case KernelParserSTATEMENTS:
 		{
-			p.SetState(1236)
 			p.Match(KernelParserSTATEMENTS)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*ArgumentContext).n = p.statementArgument()
+		ctx.n = p.statementArgument()
 
 	case KernelParserRAW:
 		{
-			p.SetState(1238)
 			p.Match(KernelParserRAW)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*ArgumentContext).n = p.rawArgument()
+		ctx.n = p.rawArgument()
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Designated() *ast.Designated {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.Designated
+		s     *ast.Member
+		o     antlr.Token
+		e     ast.Expr
+		l     *ast.InitList
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IDesignatedContext is an interface to support dynamic dispatch.
-type IDesignatedContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetO returns the o token.
-	GetO() antlr.Token
-
-	// SetO sets the o token.
-	SetO(antlr.Token)
-
-	// GetS returns the s rule contexts.
-	GetS() ISelectionContext
-
-	// GetE returns the e rule contexts.
-	GetE() IExpressionContext
-
-	// GetL returns the l rule contexts.
-	GetL() IInitListContext
-
-	// SetS sets the s rule contexts.
-	SetS(ISelectionContext)
-
-	// SetE sets the e rule contexts.
-	SetE(IExpressionContext)
-
-	// SetL sets the l rule contexts.
-	SetL(IInitListContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.Designated
-
-	// SetN sets the n attribute.
-	SetN(*ast.Designated)
-
-	// Getter signatures
-	Assign() antlr.TerminalNode
-	AllRBracket() []antlr.TerminalNode
-	RBracket(i int) antlr.TerminalNode
-	AllExpression() []IExpressionContext
-	Expression(i int) IExpressionContext
-	InitList() IInitListContext
-	AllSelection() []ISelectionContext
-	Selection(i int) ISelectionContext
-	AllLBracket() []antlr.TerminalNode
-	LBracket(i int) antlr.TerminalNode
-
-	// IsDesignatedContext differentiates from other interfaces.
-	IsDesignatedContext()
-}
-
-type DesignatedContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.Designated
-	s      ISelectionContext
-	o      antlr.Token
-	e      IExpressionContext
-	l      IInitListContext
-}
-
-func NewEmptyDesignatedContext() *DesignatedContext {
-	var p = new(DesignatedContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_designated
-	return p
-}
-
-func InitEmptyDesignatedContext(p *DesignatedContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_designated
-}
-
-func (*DesignatedContext) IsDesignatedContext() {}
-
-func NewDesignatedContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *DesignatedContext {
-	var p = new(DesignatedContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_designated
-
-	return p
-}
-
-func (s *DesignatedContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *DesignatedContext) GetO() antlr.Token { return s.o }
-
-func (s *DesignatedContext) SetO(v antlr.Token) { s.o = v }
-
-func (s *DesignatedContext) GetS() ISelectionContext { return s.s }
-
-func (s *DesignatedContext) GetE() IExpressionContext { return s.e }
-
-func (s *DesignatedContext) GetL() IInitListContext { return s.l }
-
-func (s *DesignatedContext) SetS(v ISelectionContext) { s.s = v }
-
-func (s *DesignatedContext) SetE(v IExpressionContext) { s.e = v }
-
-func (s *DesignatedContext) SetL(v IInitListContext) { s.l = v }
-
-func (s *DesignatedContext) GetN() *ast.Designated { return s.n }
-
-func (s *DesignatedContext) SetN(v *ast.Designated) { s.n = v }
-
-func (s *DesignatedContext) Assign() antlr.TerminalNode {
-	return s.GetToken(KernelParserAssign, 0)
-}
-
-func (s *DesignatedContext) AllRBracket() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserRBracket)
-}
-
-func (s *DesignatedContext) RBracket(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserRBracket, i)
-}
-
-func (s *DesignatedContext) AllExpression() []IExpressionContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IExpressionContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IExpressionContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IExpressionContext); ok {
-			tst[i] = t.(IExpressionContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *DesignatedContext) Expression(i int) IExpressionContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IExpressionContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IExpressionContext)
-}
-
-func (s *DesignatedContext) InitList() IInitListContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IInitListContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IInitListContext)
-}
-
-func (s *DesignatedContext) AllSelection() []ISelectionContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(ISelectionContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]ISelectionContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(ISelectionContext); ok {
-			tst[i] = t.(ISelectionContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *DesignatedContext) Selection(i int) ISelectionContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ISelectionContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ISelectionContext)
-}
-
-func (s *DesignatedContext) AllLBracket() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserLBracket)
-}
-
-func (s *DesignatedContext) LBracket(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserLBracket, i)
-}
-
-func (s *DesignatedContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *DesignatedContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Designated() (localctx IDesignatedContext) {
-	localctx = NewDesignatedContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 94, KernelParserRULE_designated)
-	localctx.(*DesignatedContext).n = &ast.Designated{}
+	ctx.start = p.nextToken()
+	ctx.n = &ast.Designated{}
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
-	p.SetState(1250)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	for ok := true; ok; ok = ((int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&196736) != 0) {
-		p.SetState(1250)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
 
-		switch p.GetTokenStream().LA(1) {
+		switch p.nextType() {
 		case KernelParserDot, KernelParserArrow:
 			{
-				p.SetState(1242)
 
-				var _x = p.Selection(localctx.(*DesignatedContext).n.Target)
+				var _x = p.Selection(ctx.n.Target)
 
-				localctx.(*DesignatedContext).s = _x
+				ctx.s = _x
 			}
-			localctx.(*DesignatedContext).n.Target = localctx.(*DesignatedContext).GetS().GetN()
+			ctx.n.Target = ctx.s
 
 		case KernelParserLBracket:
 			{
-				p.SetState(1245)
 
 				var _m = p.Match(KernelParserLBracket)
 
-				localctx.(*DesignatedContext).o = _m
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
+				ctx.o = _m
 			}
 			{
-				p.SetState(1246)
 
 				var _x = p.Expression()
 
-				localctx.(*DesignatedContext).e = _x
+				ctx.e = _x
 			}
 			{
-				p.SetState(1247)
 				p.Match(KernelParserRBracket)
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
 			}
-			localctx.(*DesignatedContext).n.Target = p.designatedIndex(localctx.(*DesignatedContext).n.Target, localctx.(*DesignatedContext).GetO(), localctx.(*DesignatedContext).GetE().GetN())
+			ctx.n.Target = p.designatedIndex(ctx.n.Target, ctx.o, ctx.e)
 
 		default:
-			p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-			goto errorExit
+			p.GetErrorHandler().Recover(p, nil)
 		}
-
-		p.SetState(1252)
-		p.GetErrorHandler().Sync(p)
-		if p.HasError() {
-			goto errorExit
-		}
-		_la = p.GetTokenStream().LA(1)
-	}
-	p.SetState(1261)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
+		_la = p.nextType()
 	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserAssign:
 		{
-			p.SetState(1254)
 			p.Match(KernelParserAssign)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(1255)
 
 			var _x = p.Expression()
 
-			localctx.(*DesignatedContext).e = _x
+			ctx.e = _x
 		}
-		localctx.(*DesignatedContext).n.Assign, localctx.(*DesignatedContext).n.Value = true, localctx.(*DesignatedContext).GetE().GetN()
+		ctx.n.Assign, ctx.n.Value = true, ctx.e
 
 	case KernelParserLBrace:
 		{
-			p.SetState(1258)
 
 			var _x = p.InitList()
 
-			localctx.(*DesignatedContext).l = _x
+			ctx.l = _x
 		}
-		localctx.(*DesignatedContext).n.Value = localctx.(*DesignatedContext).GetL().GetN()
+		ctx.n.Value = ctx.l
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
-	localctx.(*DesignatedContext).n.Span = p.from(localctx.GetStart())
+	ctx.n.Span = p.from(ctx.start)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Lambda() *ast.Lambda {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.Lambda
+		outer int
+		a     []ast.Expr
+		q     []ast.Spec
+		s     *ast.Signature
+		b     *ast.Block
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// ILambdaContext is an interface to support dynamic dispatch.
-type ILambdaContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetA returns the a rule contexts.
-	GetA() IArgumentsContext
-
-	// GetH returns the h rule contexts.
-	GetH() ITemplateHeadContext
-
-	// GetQ returns the q rule contexts.
-	GetQ() IQualifiersContext
-
-	// GetS returns the s rule contexts.
-	GetS() ISignatureContext
-
-	// GetB returns the b rule contexts.
-	GetB() IBlockContext
-
-	// SetA sets the a rule contexts.
-	SetA(IArgumentsContext)
-
-	// SetH sets the h rule contexts.
-	SetH(ITemplateHeadContext)
-
-	// SetQ sets the q rule contexts.
-	SetQ(IQualifiersContext)
-
-	// SetS sets the s rule contexts.
-	SetS(ISignatureContext)
-
-	// SetB sets the b rule contexts.
-	SetB(IBlockContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.Lambda
-
-	// GetOuter returns the outer attribute.
-	GetOuter() int
-
-	// SetN sets the n attribute.
-	SetN(*ast.Lambda)
-
-	// SetOuter sets the outer attribute.
-	SetOuter(int)
-
-	// Getter signatures
-	LBracket() antlr.TerminalNode
-	RBracket() antlr.TerminalNode
-	Arguments() IArgumentsContext
-	Qualifiers() IQualifiersContext
-	Block() IBlockContext
-	TemplateHead() ITemplateHeadContext
-	Signature() ISignatureContext
-
-	// IsLambdaContext differentiates from other interfaces.
-	IsLambdaContext()
-}
-
-type LambdaContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.Lambda
-	outer  int
-	a      IArgumentsContext
-	h      ITemplateHeadContext
-	q      IQualifiersContext
-	s      ISignatureContext
-	b      IBlockContext
-}
-
-func NewEmptyLambdaContext() *LambdaContext {
-	var p = new(LambdaContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_lambda
-	return p
-}
-
-func InitEmptyLambdaContext(p *LambdaContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_lambda
-}
-
-func (*LambdaContext) IsLambdaContext() {}
-
-func NewLambdaContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *LambdaContext {
-	var p = new(LambdaContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_lambda
-
-	return p
-}
-
-func (s *LambdaContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *LambdaContext) GetA() IArgumentsContext { return s.a }
-
-func (s *LambdaContext) GetH() ITemplateHeadContext { return s.h }
-
-func (s *LambdaContext) GetQ() IQualifiersContext { return s.q }
-
-func (s *LambdaContext) GetS() ISignatureContext { return s.s }
-
-func (s *LambdaContext) GetB() IBlockContext { return s.b }
-
-func (s *LambdaContext) SetA(v IArgumentsContext) { s.a = v }
-
-func (s *LambdaContext) SetH(v ITemplateHeadContext) { s.h = v }
-
-func (s *LambdaContext) SetQ(v IQualifiersContext) { s.q = v }
-
-func (s *LambdaContext) SetS(v ISignatureContext) { s.s = v }
-
-func (s *LambdaContext) SetB(v IBlockContext) { s.b = v }
-
-func (s *LambdaContext) GetN() *ast.Lambda { return s.n }
-
-func (s *LambdaContext) GetOuter() int { return s.outer }
-
-func (s *LambdaContext) SetN(v *ast.Lambda) { s.n = v }
-
-func (s *LambdaContext) SetOuter(v int) { s.outer = v }
-
-func (s *LambdaContext) LBracket() antlr.TerminalNode {
-	return s.GetToken(KernelParserLBracket, 0)
-}
-
-func (s *LambdaContext) RBracket() antlr.TerminalNode {
-	return s.GetToken(KernelParserRBracket, 0)
-}
-
-func (s *LambdaContext) Arguments() IArgumentsContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IArgumentsContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IArgumentsContext)
-}
-
-func (s *LambdaContext) Qualifiers() IQualifiersContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IQualifiersContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IQualifiersContext)
-}
-
-func (s *LambdaContext) Block() IBlockContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IBlockContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IBlockContext)
-}
-
-func (s *LambdaContext) TemplateHead() ITemplateHeadContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ITemplateHeadContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ITemplateHeadContext)
-}
-
-func (s *LambdaContext) Signature() ISignatureContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ISignatureContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ISignatureContext)
-}
-
-func (s *LambdaContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *LambdaContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Lambda() (localctx ILambdaContext) {
-	localctx = NewLambdaContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 96, KernelParserRULE_lambda)
+	ctx.start = p.nextToken()
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(1265)
 		p.Match(KernelParserLBracket)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 	{
-		p.SetState(1266)
 
 		var _x = p.Arguments(ofCapture)
 
-		localctx.(*LambdaContext).a = _x
+		ctx.a = _x
 	}
 	{
-		p.SetState(1267)
 		p.Match(KernelParserRBracket)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
-	localctx.(*LambdaContext).n = &ast.Lambda{Captures: localctx.(*LambdaContext).GetA().GetList()}
+	ctx.n = &ast.Lambda{Captures: ctx.a}
 	p.atTemplateHead()
-	p.SetState(1274)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserANGLE_OPEN {
-		localctx.(*LambdaContext).n.Template = &ast.Template{}
+		ctx.n.Template = &ast.Template{Span: ast.Span{Start: p.position()}}
 		{
-			p.SetState(1271)
-
-			var _x = p.TemplateHead(localctx.(*LambdaContext).n.Template)
-
-			localctx.(*LambdaContext).h = _x
+			p.TemplateHead(ctx.n.Template)
 		}
-		localctx.(*LambdaContext).n.Template.Span = p.from((func() antlr.Token {
-			if localctx.(*LambdaContext).GetH() == nil {
-				return nil
-			} else {
-				return localctx.(*LambdaContext).GetH().GetStart()
-			}
-		}()))
+		p.extend(&ctx.n.Template.Span)
 
 	}
 	{
-		p.SetState(1276)
 
 		var _x = p.Qualifiers(afterCaptures)
 
-		localctx.(*LambdaContext).q = _x
+		ctx.q = _x
 	}
-	localctx.(*LambdaContext).n.Specs = localctx.(*LambdaContext).GetQ().GetList()
-	p.SetState(1281)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	ctx.n.Specs = ctx.q
+	_la = p.nextType()
 
 	if _la == KernelParserLParen {
 		{
-			p.SetState(1278)
 
 			var _x = p.Signature()
 
-			localctx.(*LambdaContext).s = _x
+			ctx.s = _x
 		}
-		localctx.(*LambdaContext).n.Signature = localctx.(*LambdaContext).GetS().GetN()
+		ctx.n.Signature = ctx.s
 
 	}
-	localctx.(*LambdaContext).outer = p.openParameters(localctx.(*LambdaContext).n.Signature)
+	ctx.outer = p.openParameters(ctx.n.Signature)
 	{
-		p.SetState(1284)
 
 		var _x = p.Block()
 
-		localctx.(*LambdaContext).b = _x
+		ctx.b = _x
 	}
-	localctx.(*LambdaContext).n.Span, localctx.(*LambdaContext).n.Body = p.from(localctx.GetStart()), localctx.(*LambdaContext).GetB().GetN()
-	p.closeScope(localctx.(*LambdaContext).outer)
+	ctx.n.Span, ctx.n.Body = p.from(ctx.start), ctx.b
+	p.closeScope(ctx.outer)
 
-	if false {
-		goto errorExit
+	return ctx.n
+}
+
+func (p *KernelParser) Allocation() *ast.New {
+	var ctx struct {
+		start antlr.Token
+		n     *ast.New
+		w     antlr.Token
+		o     antlr.Token
+		a     []ast.Expr
+		t     *ast.Type
+		r     *ast.Paren
+		l     *ast.InitList
 	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
-}
-
-// IAllocationContext is an interface to support dynamic dispatch.
-type IAllocationContext interface {
-	antlr.ParserRuleContext
-
-	// GetParser returns the parser.
-	GetParser() antlr.Parser
-
-	// GetW returns the w token.
-	GetW() antlr.Token
-
-	// GetO returns the o token.
-	GetO() antlr.Token
-
-	// SetW sets the w token.
-	SetW(antlr.Token)
-
-	// SetO sets the o token.
-	SetO(antlr.Token)
-
-	// GetA returns the a rule contexts.
-	GetA() IArgumentsContext
-
-	// GetT returns the t rule contexts.
-	GetT() ITypeIdContext
-
-	// GetR returns the r rule contexts.
-	GetR() IParenthesizedContext
-
-	// GetL returns the l rule contexts.
-	GetL() IInitListContext
-
-	// SetA sets the a rule contexts.
-	SetA(IArgumentsContext)
-
-	// SetT sets the t rule contexts.
-	SetT(ITypeIdContext)
-
-	// SetR sets the r rule contexts.
-	SetR(IParenthesizedContext)
-
-	// SetL sets the l rule contexts.
-	SetL(IInitListContext)
-
-	// GetN returns the n attribute.
-	GetN() *ast.New
-
-	// SetN sets the n attribute.
-	SetN(*ast.New)
-
-	// Getter signatures
-	END() antlr.TerminalNode
-	NEW() antlr.TerminalNode
-	TYPE() antlr.TerminalNode
-	INIT() antlr.TerminalNode
-	AllRParen() []antlr.TerminalNode
-	RParen(i int) antlr.TerminalNode
-	TypeId() ITypeIdContext
-	Parenthesized() IParenthesizedContext
-	AllLParen() []antlr.TerminalNode
-	LParen(i int) antlr.TerminalNode
-	AllArguments() []IArgumentsContext
-	Arguments(i int) IArgumentsContext
-	InitList() IInitListContext
-
-	// IsAllocationContext differentiates from other interfaces.
-	IsAllocationContext()
-}
-
-type AllocationContext struct {
-	antlr.BaseParserRuleContext
-	parser antlr.Parser
-	n      *ast.New
-	w      antlr.Token
-	o      antlr.Token
-	a      IArgumentsContext
-	t      ITypeIdContext
-	r      IParenthesizedContext
-	l      IInitListContext
-}
-
-func NewEmptyAllocationContext() *AllocationContext {
-	var p = new(AllocationContext)
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_allocation
-	return p
-}
-
-func InitEmptyAllocationContext(p *AllocationContext) {
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, nil, -1)
-	p.RuleIndex = KernelParserRULE_allocation
-}
-
-func (*AllocationContext) IsAllocationContext() {}
-
-func NewAllocationContext(parser antlr.Parser, parent antlr.ParserRuleContext, invokingState int) *AllocationContext {
-	var p = new(AllocationContext)
-
-	antlr.InitBaseParserRuleContext(&p.BaseParserRuleContext, parent, invokingState)
-
-	p.parser = parser
-	p.RuleIndex = KernelParserRULE_allocation
-
-	return p
-}
-
-func (s *AllocationContext) GetParser() antlr.Parser { return s.parser }
-
-func (s *AllocationContext) GetW() antlr.Token { return s.w }
-
-func (s *AllocationContext) GetO() antlr.Token { return s.o }
-
-func (s *AllocationContext) SetW(v antlr.Token) { s.w = v }
-
-func (s *AllocationContext) SetO(v antlr.Token) { s.o = v }
-
-func (s *AllocationContext) GetA() IArgumentsContext { return s.a }
-
-func (s *AllocationContext) GetT() ITypeIdContext { return s.t }
-
-func (s *AllocationContext) GetR() IParenthesizedContext { return s.r }
-
-func (s *AllocationContext) GetL() IInitListContext { return s.l }
-
-func (s *AllocationContext) SetA(v IArgumentsContext) { s.a = v }
-
-func (s *AllocationContext) SetT(v ITypeIdContext) { s.t = v }
-
-func (s *AllocationContext) SetR(v IParenthesizedContext) { s.r = v }
-
-func (s *AllocationContext) SetL(v IInitListContext) { s.l = v }
-
-func (s *AllocationContext) GetN() *ast.New { return s.n }
-
-func (s *AllocationContext) SetN(v *ast.New) { s.n = v }
-
-func (s *AllocationContext) END() antlr.TerminalNode {
-	return s.GetToken(KernelParserEND, 0)
-}
-
-func (s *AllocationContext) NEW() antlr.TerminalNode {
-	return s.GetToken(KernelParserNEW, 0)
-}
-
-func (s *AllocationContext) TYPE() antlr.TerminalNode {
-	return s.GetToken(KernelParserTYPE, 0)
-}
-
-func (s *AllocationContext) INIT() antlr.TerminalNode {
-	return s.GetToken(KernelParserINIT, 0)
-}
-
-func (s *AllocationContext) AllRParen() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserRParen)
-}
-
-func (s *AllocationContext) RParen(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserRParen, i)
-}
-
-func (s *AllocationContext) TypeId() ITypeIdContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(ITypeIdContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(ITypeIdContext)
-}
-
-func (s *AllocationContext) Parenthesized() IParenthesizedContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IParenthesizedContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IParenthesizedContext)
-}
-
-func (s *AllocationContext) AllLParen() []antlr.TerminalNode {
-	return s.GetTokens(KernelParserLParen)
-}
-
-func (s *AllocationContext) LParen(i int) antlr.TerminalNode {
-	return s.GetToken(KernelParserLParen, i)
-}
-
-func (s *AllocationContext) AllArguments() []IArgumentsContext {
-	children := s.GetChildren()
-	len := 0
-	for _, ctx := range children {
-		if _, ok := ctx.(IArgumentsContext); ok {
-			len++
-		}
-	}
-
-	tst := make([]IArgumentsContext, len)
-	i := 0
-	for _, ctx := range children {
-		if t, ok := ctx.(IArgumentsContext); ok {
-			tst[i] = t.(IArgumentsContext)
-			i++
-		}
-	}
-
-	return tst
-}
-
-func (s *AllocationContext) Arguments(i int) IArgumentsContext {
-	var t antlr.RuleContext
-	j := 0
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IArgumentsContext); ok {
-			if j == i {
-				t = ctx.(antlr.RuleContext)
-				break
-			}
-			j++
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IArgumentsContext)
-}
-
-func (s *AllocationContext) InitList() IInitListContext {
-	var t antlr.RuleContext
-	for _, ctx := range s.GetChildren() {
-		if _, ok := ctx.(IInitListContext); ok {
-			t = ctx.(antlr.RuleContext)
-			break
-		}
-	}
-
-	if t == nil {
-		return nil
-	}
-
-	return t.(IInitListContext)
-}
-
-func (s *AllocationContext) GetRuleContext() antlr.RuleContext {
-	return s
-}
-
-func (s *AllocationContext) ToStringTree(ruleNames []string, recog antlr.Recognizer) string {
-	return antlr.TreesStringTree(s, ruleNames, recog)
-}
-
-func (p *KernelParser) Allocation() (localctx IAllocationContext) {
-	localctx = NewAllocationContext(p, p.GetParserRuleContext(), p.GetState())
-	p.EnterRule(localctx, 98, KernelParserRULE_allocation)
+	ctx.start = p.nextToken()
 	var _la int
-
-	p.EnterOuterAlt(localctx, 1)
 	{
-		p.SetState(1287)
 
 		var _m = p.Match(KernelParserNEW)
 
-		localctx.(*AllocationContext).w = _m
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
+		ctx.w = _m
 	}
-	localctx.(*AllocationContext).n = &ast.New{Global: p.text(localctx.(*AllocationContext).GetW()) != "new"}
+	ctx.n = &ast.New{Global: p.text(ctx.w) != "new"}
 	p.atPlacement()
-	p.SetState(1296)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	_la = p.GetTokenStream().LA(1)
+	_la = p.nextType()
 
 	if _la == KernelParserINIT {
 		{
-			p.SetState(1290)
 			p.Match(KernelParserINIT)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(1291)
 
 			var _m = p.Match(KernelParserLParen)
 
-			localctx.(*AllocationContext).o = _m
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
+			ctx.o = _m
 		}
 		{
-			p.SetState(1292)
 
 			var _x = p.Arguments(ofCall)
 
-			localctx.(*AllocationContext).a = _x
+			ctx.a = _x
 		}
 		{
-			p.SetState(1293)
 			p.Match(KernelParserRParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*AllocationContext).n.Placement = &ast.Arguments{Span: p.from(localctx.(*AllocationContext).GetO()), Args: localctx.(*AllocationContext).GetA().GetList()}
+		ctx.n.Placement = &ast.Arguments{Span: p.from(ctx.o), Args: ctx.a}
 		p.atNewType()
 
 	}
-	p.SetState(1305)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
 
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserTYPE:
 		{
-			p.SetState(1298)
 			p.Match(KernelParserTYPE)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
 		{
-			p.SetState(1299)
 
 			var _x = p.TypeId(allocated)
 
-			localctx.(*AllocationContext).t = _x
+			ctx.t = _x
 		}
-		localctx.(*AllocationContext).n.Type = localctx.(*AllocationContext).GetT().GetN()
+		ctx.n.Type = ctx.t
 
 	case KernelParserLParen:
 		{
-			p.SetState(1302)
 
 			var _x = p.Parenthesized()
 
-			localctx.(*AllocationContext).r = _x
+			ctx.r = _x
 		}
-		localctx.(*AllocationContext).n.Type = localctx.(*AllocationContext).GetR().GetN()
+		ctx.n.Type = ctx.r
 
 	default:
-		p.SetError(antlr.NewNoViableAltException(p, nil, nil, nil, nil, nil))
-		goto errorExit
+		p.GetErrorHandler().Recover(p, nil)
 	}
-	p.SetState(1315)
-	p.GetErrorHandler().Sync(p)
-	if p.HasError() {
-		goto errorExit
-	}
-	switch p.GetTokenStream().LA(1) {
+	switch p.nextType() {
 	case KernelParserLParen:
 		{
-			p.SetState(1307)
 
 			var _m = p.Match(KernelParserLParen)
 
-			localctx.(*AllocationContext).o = _m
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
+			ctx.o = _m
 		}
 		{
-			p.SetState(1308)
 
 			var _x = p.Arguments(ofCall)
 
-			localctx.(*AllocationContext).a = _x
+			ctx.a = _x
 		}
 		{
-			p.SetState(1309)
 			p.Match(KernelParserRParen)
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
 		}
-		localctx.(*AllocationContext).n.Init = &ast.Arguments{Span: p.from(localctx.(*AllocationContext).GetO()), Args: localctx.(*AllocationContext).GetA().GetList()}
+		ctx.n.Init = &ast.Arguments{Span: p.from(ctx.o), Args: ctx.a}
 
 	case KernelParserLBrace:
 		{
-			p.SetState(1312)
 
 			var _x = p.InitList()
 
-			localctx.(*AllocationContext).l = _x
+			ctx.l = _x
 		}
-		localctx.(*AllocationContext).n.Init = localctx.(*AllocationContext).GetL().GetN()
+		ctx.n.Init = ctx.l
 
 	case KernelParserEND:
 
 	default:
 	}
-	localctx.(*AllocationContext).n.Span = p.from(localctx.GetStart())
+	ctx.n.Span = p.from(ctx.start)
 	p.end()
 	{
-		p.SetState(1318)
 		p.Match(KernelParserEND)
-		if p.HasError() {
-			// Recognition error - abort rule
-			goto errorExit
-		}
 	}
 
-	if false {
-		goto errorExit
-	}
-errorExit:
-	if p.HasError() {
-		v := p.GetError()
-		localctx.SetException(v)
-		p.GetErrorHandler().ReportError(p, v)
-		p.GetErrorHandler().Recover(p, v)
-		p.SetError(nil)
-	}
-	p.ExitRule()
-	return localctx
+	return ctx.n
 }

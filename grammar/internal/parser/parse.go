@@ -2,6 +2,7 @@ package parser
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/antlr4-go/antlr/v4"
 
@@ -57,12 +58,17 @@ type base struct {
 	skipped int
 }
 
+// viewers saves allocating a view for each file. No tree points into one.
+var viewers = sync.Pool{New: func() any { return new(viewer) }}
+
 // Parse builds the tree of a file.
 func Parse(file *token.File, options Options) Result {
 	p := newBase(file, options)
 	tree := &ast.File{Span: ast.Span{End: ast.Pos(len(file.Source))}, Dialect: options.Dialect, Source: file.Source}
 	result := Result{File: tree}
-	view := &viewer{keywords: p.keywords}
+	view := viewers.Get().(*viewer)
+	defer viewers.Put(view)
+	view.keywords = p.keywords
 	choices := newBranches(file)
 	for choices.readings == 0 || (len(choices.unread) > 0 && choices.readings < maxReadings) {
 		hidden, fresh := choices.next()
@@ -198,7 +204,7 @@ func isOpaque(s ast.Stmt) bool {
 }
 
 func (p *base) wholeExpression() (x ast.Expr) {
-	if !p.attempt(func() { x = p.rules.CommaExpression().GetN() }) || p.here() != token.None {
+	if !p.attempt(func() { x = p.rules.CommaExpression() }) || p.here() != token.None {
 		return nil
 	}
 	return x

@@ -35,7 +35,7 @@ func (p *base) statementsUntil(end int, where place) []ast.Stmt {
 		p.place = where
 		start := p.at
 		var s ast.Stmt
-		if !p.attempt(func() { s = p.rules.Statement().GetN() }) || p.at == start || p.at > end {
+		if !p.attempt(func() { s = p.rules.Statement() }) || p.at == start || p.at > end {
 			s = p.skipStatement(start, end)
 		}
 		p.listed = append(p.listed, s)
@@ -51,7 +51,7 @@ func (p *base) statementsUntil(end int, where place) []ast.Stmt {
 // attempt runs a rule. If the input does not match, it puts the parser's state back,
 // except for the position.
 func (p *base) attempt(rule func()) (matched bool) {
-	context, depth, scope := p.GetParserRuleContext(), p.depth, p.openScope()
+	depth, scope := p.depth, p.openScope()
 	pending, prefixes, gathered := len(p.pending), len(p.prefixes), len(p.gathered)
 	defer func() {
 		if matched {
@@ -60,8 +60,6 @@ func (p *base) attempt(rule func()) (matched bool) {
 		if failure := recover(); failure != (mismatch{}) {
 			panic(failure)
 		}
-		p.SetError(nil)
-		p.SetParserRuleContext(context)
 		p.mark(token.None)
 		p.closeScope(scope)
 		p.depth = depth

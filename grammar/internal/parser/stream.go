@@ -43,31 +43,48 @@ func (c *cursor) after(i int) int {
 	return min(i+1, c.limit)
 }
 
-// stream adapts a cursor to ANTLR. Generated LL(1) code calls only the methods
+func (c *cursor) nextToken() antlr.Token { return (*antlrToken)(&c.lexemes[c.at]) }
+
+func (c *cursor) nextType() int { return (*antlrToken)(&c.lexemes[c.at]).GetTokenType() }
+
+func (c *cursor) consume() {
+	l := &c.lexemes[c.at]
+	if l.marker != token.None {
+		l.marker = token.None
+		return
+	}
+	if c.at >= c.limit {
+		panic(mismatch{})
+	}
+	c.consumed = l.End
+	c.at++
+}
+
+// Consume and Match stand in for ANTLR's own, which reach the input through interfaces.
+func (p *base) Consume() antlr.Token {
+	t := p.nextToken()
+	p.consume()
+	return t
+}
+
+func (p *base) Match(tokenType int) antlr.Token {
+	if p.nextType() != tokenType {
+		return p.GetErrorHandler().RecoverInline(p.rules)
+	}
+	return p.Consume()
+}
+
+// stream adapts a cursor to ANTLR. An LL(1) parser needs only the methods
 // defined here, so the embedded interface stays nil.
 type stream struct {
 	antlr.TokenStream
 	*cursor
 }
 
-func (s *stream) LA(int) int { return s.LT(1).GetTokenType() }
-
-func (s *stream) LT(int) antlr.Token { return (*antlrToken)(&s.lexemes[s.at]) }
-
-func (s *stream) Index() int { return s.at }
-
-func (s *stream) Consume() {
-	l := &s.lexemes[s.at]
-	if l.marker != token.None {
-		l.marker = token.None
-		return
-	}
-	if s.at >= s.limit {
-		panic(mismatch{})
-	}
-	s.consumed = l.End
-	s.at++
-}
+func (s *stream) LA(int) int         { return s.nextType() }
+func (s *stream) LT(int) antlr.Token { return s.nextToken() }
+func (s *stream) Index() int         { return s.at }
+func (s *stream) Consume()           { s.consume() }
 
 // antlrToken adapts a lexeme to ANTLR, which asks an LL(1) parser's tokens for their type alone.
 type antlrToken lexeme
@@ -101,8 +118,5 @@ type mismatch struct{}
 // bail gives up at the first error. ANTLR's own BailErrorStrategy is unfinished in Go.
 type bail struct{ *antlr.DefaultErrorStrategy }
 
-func (bail) Sync(antlr.Parser)                                    {}
-func (bail) ReportMatch(antlr.Parser)                             {}
-func (bail) ReportError(antlr.Parser, antlr.RecognitionException) {}
-func (bail) Recover(antlr.Parser, antlr.RecognitionException)     { panic(mismatch{}) }
-func (bail) RecoverInline(antlr.Parser) antlr.Token               { panic(mismatch{}) }
+func (bail) Recover(antlr.Parser, antlr.RecognitionException) { panic(mismatch{}) }
+func (bail) RecoverInline(antlr.Parser) antlr.Token           { panic(mismatch{}) }

@@ -20,6 +20,12 @@ func kind(k Kind) *Kind {
 
 // Diagnostics about the input itself.
 var (
+	Unread = kind(Kind{
+		Name:    "unreadable",
+		Summary: "The file could not be opened or read.",
+		Detail:  "The other files are still translated.",
+		Advice:  "check its path and permissions",
+	})
 	NotText = kind(Kind{
 		Name:    "not-text",
 		Summary: "The file is binary or UTF-16, so nothing is written for it.",

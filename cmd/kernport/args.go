@@ -1,0 +1,49 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
+
+// flagsFirst moves a command's flags before its operands, since urfave/cli stops
+// at the first operand, and splits a compiler's joined -Idir and -DX=1.
+func flagsFirst(app *cli.App, args []string) ([]string, error) {
+	if len(args) < 2 || app.Command(args[1]) == nil {
+		return args, nil
+	}
+	takesValue := map[string]bool{}
+	for _, flag := range app.Command(args[1]).Flags {
+		_, isSwitch := flag.(*cli.BoolFlag)
+		for _, name := range flag.Names() {
+			takesValue[name] = !isSwitch
+		}
+	}
+	var flags, operands []string
+	for i := 2; i < len(args); i++ {
+		arg := args[i]
+		name, _, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+		_, known := takesValue[name]
+		switch {
+		case arg == "--":
+			operands, i = append(operands, args[i+1:]...), len(args)
+		case arg == "-" || !strings.HasPrefix(arg, "-"):
+			operands = append(operands, arg)
+		case !known && len(arg) > 2 && slices.Contains([]string{"I", "D"}, arg[1:2]) && takesValue[arg[1:2]]:
+			flags = append(flags, arg[:2], arg[2:])
+		case takesValue[name] && !hasValue:
+			if i++; i == len(args) {
+				return nil, fmt.Errorf("%s needs a value", arg)
+			}
+			flags = append(flags, arg, args[i])
+		default:
+			flags = append(flags, arg)
+		}
+	}
+	if len(operands) > 0 {
+		flags = append(flags, "--")
+	}
+	return slices.Concat(args[:2], flags, operands), nil
+}

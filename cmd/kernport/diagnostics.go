@@ -1,0 +1,58 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/kernport/kernport/grammar/diag"
+)
+
+func formatFlag() cli.Flag {
+	return &cli.StringFlag{Name: "format", Value: "text", Usage: "write diagnostics as `text` or json"}
+}
+
+// A reporter writes diagnostics to standard error, and works out the exit status.
+type reporter struct {
+	out          io.Writer
+	json, strict bool
+	held         []diag.Diagnostic
+	failed       bool
+}
+
+func newReporter(c *cli.Context) (*reporter, error) {
+	format := c.String("format")
+	if format != "" && format != "text" && format != "json" {
+		return nil, fmt.Errorf("--format must be text or json, not %q", format)
+	}
+	return &reporter{out: c.App.ErrWriter, json: format == "json", strict: c.Bool("strict"), held: []diag.Diagnostic{}}, nil
+}
+
+func (r *reporter) report(diagnostics []diag.Diagnostic) {
+	for _, d := range diagnostics {
+		r.failed = r.failed || r.strict || d.Severity == diag.Error
+		if r.json {
+			r.held = append(r.held, d)
+		} else {
+			_, _ = io.WriteString(r.out, d.Detail())
+		}
+	}
+}
+
+// finish returns the command's outcome.
+func (r *reporter) finish() error {
+	if r.json {
+		encoder := json.NewEncoder(r.out)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		if err := encoder.Encode(map[string]any{"diagnostics": r.held}); err != nil {
+			return err
+		}
+	}
+	if r.failed {
+		return errReported
+	}
+	return nil
+}

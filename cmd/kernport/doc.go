@@ -1,0 +1,2 @@
+// Kernport translates GPU source code between dialects. See `kernport --help`.
+package main

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/report"
+)
+
+const standardInput = "<stdin>"
+
+// sourceFlags say how the source is to be read.
+func sourceFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "from", Usage: "the source's `DIALECT`, if its content and extension mislead"},
+		&cli.StringSliceFlag{Name: "I", Usage: "look for includes in `DIR`", KeepSpace: true},
+		&cli.StringSliceFlag{Name: "D", Usage: "define `NAME[=VALUE]` while reading the source", KeepSpace: true},
+	}
+}
+
+func dialectFlag(c *cli.Context, name string) (ast.Dialect, error) {
+	d, ok := dialect.Parse(c.String(name))
+	if !ok && c.IsSet(name) {
+		return 0, fmt.Errorf("--%s must be cuda, hip or opencl, not %q", name, c.String(name))
+	}
+	return d, nil
+}
+
+// inputFiles returns the operands, once each is known to be there.
+func inputFiles(c *cli.Context) ([]string, error) {
+	if !c.Args().Present() {
+		return nil, errors.New("no file was given; - reads standard input")
+	}
+	for _, path := range c.Args().Slice() {
+		info, err := os.Stat(path)
+		switch {
+		case path == "-":
+		case err != nil:
+			return nil, describePathError(path, err)
+		case info.IsDir():
+			return nil, fmt.Errorf("%s is a folder; name the files in it", path)
+		}
+	}
+	return c.Args().Slice(), nil
+}
+
+// readInput returns a file's name for diagnostics, and its content up to just past the size limit.
+func readInput(c *cli.Context, path string) (name string, source []byte, err error) {
+	name, input := standardInput, c.App.Reader
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return path, nil, describePathError(path, err)
+		}
+		defer func() { _ = file.Close() }()
+		name, input = path, file
+	}
+	if source, err = io.ReadAll(io.LimitReader(input, report.MaxFileSize+1)); err != nil {
+		return name, nil, describePathError(name, err)
+	}
+	return name, source, nil
+}
+
+func describePathError(path string, err error) error {
+	if failure := (*fs.PathError)(nil); errors.As(err, &failure) {
+		err = failure.Err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+// refuseToOverwrite fails if an output is one of the inputs, under any name.
+func refuseToOverwrite(inputs, outputs []string) error {
+	bySize := map[int64][]os.FileInfo{}
+	for _, path := range inputs {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			bySize[info.Size()] = append(bySize[info.Size()], info)
+		}
+	}
+	for _, path := range outputs {
+		if output, err := os.Stat(path); err == nil {
+			for _, input := range bySize[output.Size()] {
+				if os.SameFile(input, output) {
+					return fmt.Errorf("the output %s is an input, and would be overwritten; choose another place", path)
+				}
+			}
+		}
+	}
+	return nil
+}

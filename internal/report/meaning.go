@@ -1,0 +1,109 @@
+package report
+
+// Diagnostics about what a translation cannot keep.
+var (
+	NoEquivalent = kind(Kind{
+		Name:    "no-equivalent",
+		Summary: "A name or header has no counterpart in the target.",
+		Detail: "It is left as it is, so the output does not build until you replace it. Under a guard for the " +
+			"source's compiler, with an #else branch or inside a function, it is left to that compiler without an error.",
+		Advice: "replace it, or put it under a guard for the source's compiler",
+	})
+	NeedsRelease = kind(Kind{
+		Name:    "needs-release",
+		Summary: "A name is missing from some supported releases of the target.",
+		Detail: "By default the output is meant for HIP 5.2 and later, or CUDA 11 and later. --hip-version and " +
+			"--cuda-version name the oldest release that you build with.",
+		Advice: "pass --hip-version or --cuda-version if you build with such a release",
+	})
+	Differs = kind(Kind{
+		Name:    "differs",
+		Summary: "A counterpart builds, but does not mean quite the same.",
+		Detail:  "The message says how the two differ.",
+		Advice:  "check that the program does not depend on the difference",
+	})
+	NameClash = kind(Kind{
+		Name:    "name-clash",
+		Summary: "A name of yours is taken in the target.",
+		Detail:  "kernport does not rename what you declared, since other files may refer to it.",
+		Advice:  "rename yours",
+	})
+	CollapsedName = kind(Kind{
+		Name:    "collapsed-name",
+		Summary: "Two CUDA values that a switch tells apart are one value in HIP.",
+		Detail: "The later label gets a value of its own, so that the switch builds and each name still selects its " +
+			"branch. HIP itself only ever gives the first.",
+		Advice: "merge the two branches",
+	})
+	MacroExpanded = kind(Kind{
+		Name:    "macro-expanded",
+		Summary: "One use of a macro was replaced by its expansion.",
+		Detail: "The macro builds a name with ##, and no edit of its body or arguments gives the target's name for " +
+			"this use. The expansion has the definitions that are in force with no -D flags.",
+		Advice:     "review the expansion, or let the macro take the whole name",
+		EveryPlace: true,
+	})
+	WarpWidth = kind(Kind{
+		Name:    "warp-width",
+		Summary: "The code depends on the number of lanes in a warp.",
+		Detail: "NVIDIA's warps have 32 lanes, and AMD's wavefronts 32 or 64. Towards HIP, each half of a wavefront " +
+			"acts as a 32-lane warp: shuffles, votes, masks, warpSize and the host's queries all agree on 32. " +
+			"--warp-size native uses whole wavefronts instead. Towards CUDA, code that counts on 64 lanes must be changed.",
+		Advice: "check literal lane counts and masks",
+	})
+	LaunchBounds = kind(Kind{
+		Name:    "launch-bounds",
+		Summary: "A tuning argument of a kernel was dropped.",
+		Detail: "The second argument of __launch_bounds__ counts blocks per multiprocessor in CUDA, and wavefronts per " +
+			"execution unit in HIP. HIP has no third argument, and no __maxnreg__. They affect speed only.",
+		Advice: "tune the kernel again on the target",
+	})
+	FeatureTest = kind(Kind{
+		Name:    "feature-test",
+		Summary: "The code tests an architecture or toolkit number that the target does not have.",
+		Detail: "It becomes a macro of kernport/version.h that stands for a current release: architecture 800, " +
+			"CUDA 12.0 or HIP 6.2. That header says how to choose others.",
+		Advice: "check that the branch taken suits the target",
+	})
+	VendorBranch = kind(Kind{
+		Name:       "vendor-branch",
+		Summary:    "An #if branch cannot be translated, so it is left to the source's compiler.",
+		Detail:     "Its condition keeps the source's macros, which the target does not define. The target takes the other branch, if any.",
+		Advice:     "check that the other branch is right on the target's devices",
+		EveryPlace: true,
+	})
+	InlinePTX = kind(Kind{
+		Name:    "inline-ptx",
+		Summary: "An asm statement has an instruction that cannot be written in C++ for the target.",
+		Detail: "Lane ids and masks, bit fields, permutes, clocks, approximate math, cached loads and stores, fences " +
+			"and plain arithmetic become C++. Other instructions, and AMD's assembly, are left as they are.",
+		Advice:     "write it in C++, or guard it with #ifdef __CUDACC__",
+		EveryPlace: true,
+	})
+	SourceInString = kind(Kind{
+		Name:    "source-in-string",
+		Summary: "A string holds kernel source, PTX or options for run-time compilation.",
+		Detail:  "Strings are data, and stay as they are.",
+		Advice:  "put the source in a file, translate that, and copy it back",
+	})
+	VectorLayout = kind(Kind{
+		Name:    "vector-layout",
+		Summary: "A vector type has another size or alignment in the target.",
+		Detail: "double4 and the other four-lane vectors of 8-byte elements align to 16 bytes in CUDA and to 32 in HIP. " +
+			"That moves the members of a struct, and changes which addresses may be cast to them.",
+		Advice: "check files, offsets and casts that depend on the layout",
+	})
+	OwnOperator = kind(Kind{
+		Name:    "own-operator",
+		Summary: "HIP's operator on a vector may be called in place of yours.",
+		Detail: "Your operator is preferred when the arguments match it exactly. If a scalar has to be converted first, " +
+			"HIP's own operator matches better, and works lane by lane.",
+		Advice: "pass scalars of exactly the parameter's type, or give the function a name",
+	})
+	MixedSign = kind(Kind{
+		Name:    "mixed-sign",
+		Summary: "min or max of a signed and an unsigned value differs for a negative one.",
+		Detail:  "CUDA converts both to unsigned. HIP 5 converts both to double.",
+		Advice:  "cast one argument to the other's type",
+	})
+)

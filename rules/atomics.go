@@ -1,0 +1,88 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/sema"
+	"github.com/kernport/kernport/internal/token"
+)
+
+var atomicOperations = strings.Fields("atomicAdd atomicSub atomicExch atomicMin atomicMax atomicInc atomicDec " +
+	"atomicCAS atomicAnd atomicOr atomicXor")
+
+// A block-scope atomic may widen to device scope, which every release has.
+var blockAtomics = rule{
+	Name:    "atomic-scope",
+	Doc:     "Widens atomicAdd_block and its like to device scope, since HIP has no block-scope forms.",
+	Targets: toHIP,
+	Finish: func(p *pass) {
+		p.eachWord(func(_ token.Word, text string) bool {
+			return strings.HasSuffix(text, "_block") && slices.Contains(atomicOperations, strings.TrimSuffix(text, "_block"))
+		}, func(i int) {
+			if t := p.Tokens.At(i); !p.isMember(i) && p.isBuiltin(p.spelling(i), t) {
+				p.rename(t, strings.TrimSuffix(p.spelling(i), "_block"))
+			}
+		})
+	},
+}
+
+// An overloadGap is a set of overloads that one dialect has, and a support header gives the other.
+type overloadGap struct {
+	target     ast.Dialect
+	header     string
+	operations []string
+	pointees   []string
+}
+
+var halfTypes = strings.Fields("half half2 __half __half2 nv_half nv_half2 __nv_bfloat16 __nv_bfloat162 nv_bfloat16 nv_bfloat162")
+
+var overloadGaps = []overloadGap{
+	{ast.HIP, "atomics.h", []string{"atomicCAS"}, []string{"unsigned short"}},
+	{ast.HIP, "atomics.h", []string{"atomicAdd"}, append([]string{"float2", "float4"}, halfTypes...)},
+	{ast.HIP, "atomics.h", strings.Fields("atomicMin atomicMax atomicAnd atomicOr atomicXor"), []string{"long long"}},
+	{ast.CUDA, "hip_atomics.h", strings.Fields("atomicMin atomicMax atomicSub atomicCAS"), []string{"float", "double"}},
+	{ast.CUDA, "hip_atomics.h", []string{"atomicExch"}, []string{"double"}},
+	{ast.CUDA, "hip_atomics.h", []string{"atomicSub"}, []string{"unsigned long long"}},
+	{ast.CUDA, "hip_atomics.h", atomicOperations, []string{"unsigned long"}},
+}
+
+// typeMarks gives, for a type that is several words, the word whose presence hints at it.
+var typeMarks = map[string][]string{
+	"unsigned short": {"short", "uint16_t"}, "long long": {"long"},
+	"unsigned long": {"long", "uint64_t"}, "unsigned long long": {"long"},
+}
+
+var atomicOverloads = rule{
+	Name:    "atomic-overloads",
+	Doc:     "Includes a support header for atomics on types that the target's own functions do not take.",
+	Targets: bothWays,
+	Call: func(p *pass, call *ast.Call) {
+		name, _ := p.callee(call)
+		if !strings.HasPrefix(name, "atomic") || len(call.Args) == 0 {
+			return
+		}
+		operation, _, _ := strings.Cut(name, "_")
+		pointee := p.Info.TypeOf(call.Args[0]).Elem()
+		for _, gap := range overloadGaps {
+			if gap.target == p.To && slices.Contains(gap.operations, operation) && p.mayBe(pointee, gap.pointees) {
+				p.need(gap.header, call)
+			}
+		}
+	},
+}
+
+// mayBe reports whether a type is one of some bases. An unknown type may be any that the sources mention.
+func (p *pass) mayBe(t sema.Type, bases []string) bool {
+	if t.Known() && !t.Varies {
+		return t.Is(bases...)
+	}
+	return slices.ContainsFunc(bases, func(base string) bool {
+		return !p.isUnit() || p.anyFileMentions(base) || slices.ContainsFunc(typeMarks[base], p.anyFileMentions)
+	})
+}
+
+func (p *pass) anyFileMentions(name string) bool {
+	return slices.ContainsFunc(p.files(), func(file *token.File) bool { return file.Find(name) != 0 })
+}

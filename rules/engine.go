@@ -1,0 +1,152 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/edit"
+	"github.com/kernport/kernport/internal/release"
+	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/unit"
+)
+
+// A rule's hooks run in three rounds over all rules: Start, the tree's nodes, then Finish.
+type rule struct {
+	Name, Doc string
+	Targets   []ast.Dialect
+	// Always is set if it also applies to code that is written for the target already.
+	// Such a rule touches only what the target would reject.
+	Always bool
+
+	Start  func(*pass)
+	Call   func(*pass, *ast.Call)
+	Node   func(*pass, ast.Node) // for nodes other than calls and leaves
+	Finish func(*pass)
+}
+
+var (
+	toHIP    = []ast.Dialect{ast.HIP}
+	toCUDA   = []ast.Dialect{ast.CUDA}
+	bothWays = []ast.Dialect{ast.HIP, ast.CUDA}
+)
+
+// all is in order of precedence: a rule claims the names that it rewrites, and later ones leave them.
+var all = []*rule{
+	&launchBrackets, &launchMacros, &launchBounds,
+	&pastedNames, &collapsedTypes, &collapsedLabels, &driverStatus,
+	&warpLanes, &warpMasks, &blockAtomics, &atomicOverloads, &callForms, &deviceProperties,
+	&inlinePTX, &amdAssembly,
+	&ownOverloads, &vectorOperators, &vectorValues, &vectorLayout, &halfValues, &minMax,
+	&namespaces, &apiNames, &sourceInStrings, &skippedText,
+	&featureTests, &includes,
+}
+
+// Settings are the choices of one translation. They are for kernport's own stages.
+type Settings struct {
+	From, To ast.Dialect
+	// Oldest is the oldest release of the target that the output must build with.
+	Oldest release.Version
+	// Chosen is set if the user named that release.
+	Chosen     bool
+	NativeWarp bool
+	// SupportPath leads from the output file to the support headers' folder. If it
+	// is empty, they are inlined.
+	SupportPath string
+	// Renames is set if included files that are inputs get their target's extension.
+	Renames bool
+	// Sibling returns the dialect of the other inputs, for a file that shows none. It may be nil.
+	Sibling func() ast.Dialect
+}
+
+// Output is what Apply makes, for kernport's own stages.
+type Output struct {
+	From  ast.Dialect
+	Edits []edit.Edit
+	// Support holds the headers that the edited file includes, by path from the output's root.
+	Support map[string]string
+}
+
+// Apply parses a unit and runs the rules on it. Diagnostics go to the unit's log.
+// It is for kernport's own stages: other programs call package translate.
+func Apply(u *unit.Unit, settings Settings) Output {
+	p := &pass{Unit: u, Settings: settings, claimed: map[ast.Pos]bool{}}
+	u.Parse(ast.CUDA)
+	p.words = lookUpWords(u.Tokens, p.To)
+	p.findVendorBranches()
+	if p.From == 0 {
+		p.From = p.detect()
+	}
+	active := slices.DeleteFunc(slices.Clone(all), func(r *rule) bool {
+		return !slices.Contains(r.Targets, p.To) || p.From == p.To && !r.Always
+	})
+	p.each(active, func(r *rule) func(*pass) { return r.Start })
+	p.walk(active)
+	p.each(active, func(r *rule) func(*pass) { return r.Finish })
+	return Output{From: p.From, Edits: p.edits, Support: p.supportFiles()}
+}
+
+func (p *pass) each(active []*rule, hook func(*rule) func(*pass)) {
+	for _, p.rule = range active {
+		if run := hook(p.rule); run != nil {
+			run(p)
+		}
+	}
+}
+
+func (p *pass) walk(active []*rule) {
+	onCall := slices.DeleteFunc(slices.Clone(active), func(r *rule) bool { return r.Call == nil })
+	onNode := slices.DeleteFunc(slices.Clone(active), func(r *rule) bool { return r.Node == nil })
+	ast.Walk(p.Tree, func(node ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.Ident, *ast.Literal, *ast.Keyword:
+			return false
+		case *ast.Index, *ast.Paren, *ast.Block, *ast.ExprStmt, *ast.TypeName, *ast.Pointer:
+			return true
+		case *ast.Call:
+			for _, p.rule = range onCall {
+				p.rule.Call(p, n)
+			}
+		default:
+			for _, p.rule = range onNode {
+				p.rule.Node(p, n)
+			}
+		}
+		return true
+	})
+}
+
+// eachWord calls visit with the index of every identifier whose text want accepts.
+// Directives that hold no code are passed over.
+func (p *pass) eachWord(want func(word token.Word, text string) bool, visit func(i int)) {
+	var wanted []bool
+	for word, text := range p.Tokens.Words {
+		if word != 0 && want(token.Word(word), text) {
+			if wanted == nil {
+				wanted = make([]bool, len(p.Tokens.Words))
+			}
+			wanted[word] = true
+		}
+	}
+	if wanted == nil {
+		return
+	}
+	for i := range p.Tokens.Tokens {
+		if t := &p.Tokens.Tokens[i]; wanted[t.Word] && (!t.InDirective || p.holdsCode(t.Start)) {
+			visit(i)
+		}
+	}
+}
+
+// eachUse is eachWord for one name.
+func (p *pass) eachUse(name string, visit func(i int)) {
+	if word := p.Tokens.Find(name); word != 0 {
+		p.eachWord(func(w token.Word, _ string) bool { return w == word }, visit)
+	}
+}
+
+var proseDirectives = []string{"include", "include_next", "error", "warning", "line"}
+
+func (p *pass) holdsCode(pos ast.Pos) bool {
+	d, _ := p.Tokens.DirectiveAt(pos)
+	return !slices.Contains(proseDirectives, d.Name)
+}

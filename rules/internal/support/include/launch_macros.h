@@ -1,0 +1,13 @@
+// HIP's launch macros, for the uses whose arguments are themselves hidden in macros.
+#ifndef KERNPORT_LAUNCH_MACROS_H
+#define KERNPORT_LAUNCH_MACROS_H
+
+#if !defined(__HIP__)
+#define HIP_KERNEL_NAME(...) __VA_ARGS__
+#define HIP_SYMBOL(symbol) symbol
+#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
+#define KERNPORT_LAUNCH(kernel, grid, block, shared, stream, ...) kernel<<<(grid), (block), (shared), (stream)>>>(__VA_ARGS__)
+#define hipLaunchKernelGGL(kernel, ...) KERNPORT_LAUNCH((kernel), __VA_ARGS__)
+#endif
+
+#endif

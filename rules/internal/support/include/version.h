@@ -1,0 +1,28 @@
+// The numbers by which translated code tests for features. To take other branches, define
+// KERNPORT_ASSUME_ARCH, KERNPORT_CUDA_VERSION or KERNPORT_HIP_VERSION on the command line.
+#ifndef KERNPORT_VERSION_H
+#define KERNPORT_VERSION_H
+
+// Like __CUDA_ARCH__, this is defined only while device code is compiled.
+#if defined(__CUDA_ARCH__)
+#define KERNPORT_CUDA_ARCH __CUDA_ARCH__
+#elif defined(__HIP_DEVICE_COMPILE__) && defined(KERNPORT_ASSUME_ARCH)
+#define KERNPORT_CUDA_ARCH KERNPORT_ASSUME_ARCH
+#elif defined(__HIP_DEVICE_COMPILE__)
+#define KERNPORT_CUDA_ARCH 800
+#endif
+
+#ifndef KERNPORT_CUDA_VERSION
+#define KERNPORT_CUDA_VERSION 12000
+#endif
+#define KERNPORT_CUDA_MAJOR (KERNPORT_CUDA_VERSION / 1000)
+#define KERNPORT_CUDA_MINOR (KERNPORT_CUDA_VERSION % 1000 / 10)
+
+#ifndef KERNPORT_HIP_VERSION
+#define KERNPORT_HIP_VERSION 60200000
+#endif
+#define KERNPORT_HIP_MAJOR (KERNPORT_HIP_VERSION / 10000000)
+#define KERNPORT_HIP_MINOR (KERNPORT_HIP_VERSION / 100000 % 100)
+#define KERNPORT_HIP_PATCH (KERNPORT_HIP_VERSION % 100000)
+
+#endif

@@ -1,0 +1,300 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/rules/internal/names"
+)
+
+var pastedNames = rule{
+	Name: "pasted-names",
+	Doc: "Finds names that macros build with ##. The edit goes in the macro's body or in the argument; where neither " +
+		"gives the right name, that one use is expanded. An argument that a macro only turns into a string stays as it is.",
+	Targets: bothWays,
+	Always:  true,
+	Start: func(p *pass) {
+		if !slices.ContainsFunc(p.Macros, func(table *macro.Table) bool {
+			return slices.ContainsFunc(table.All, func(def *macro.Definition) bool { return def.Pastes })
+		}) {
+			return
+		}
+		m := &pasting{pass: p, prefixes: map[*token.File]map[ast.Pos]string{}}
+		for pos, prefix := range m.prefixEdits(p.Tokens, p.Macros[0]) {
+			p.rename(p.Tokens.At(p.Tokens.Index(pos)), prefix)
+		}
+		eachPastingUse(p.Tokens, p.Macros, m.translateUse)
+	},
+	Call: func(p *pass, call *ast.Call) {
+		id, ok := call.Fun.(*ast.Ident)
+		if !ok {
+			return
+		}
+		def := p.Macros.At(id.Name, id.Start)
+		if def == nil || !def.Function {
+			return
+		}
+		for param, arg := range call.Args[:min(len(call.Args), len(def.Params))] {
+			if onlyQuotes(def, param) {
+				for _, t := range p.Tokens.Within(arg.Range()) {
+					p.claimed[t.Start] = true
+				}
+			}
+		}
+	},
+}
+
+func onlyQuotes(def *macro.Definition, param int) (quoted bool) {
+	for i, t := range def.Body {
+		if def.Param(t) == param {
+			if quoted = i > 0 && def.Body[i-1].Kind == token.Hash; !quoted {
+				return false
+			}
+		}
+	}
+	return quoted
+}
+
+// eachPastingUse calls visit for each outermost use, outside directives, of a macro that comes to a ##.
+func eachPastingUse(file *token.File, scope macro.Scope, visit func(use []token.Token)) {
+	known := map[string]bool{}
+	var pastes func(name string) bool
+	pastes = func(name string) bool {
+		result, seen := known[name]
+		if defs := scope.Lookup(name); !seen && defs != nil {
+			known[name] = false
+			result = slices.ContainsFunc(defs, func(def *macro.Definition) bool {
+				return def.Pastes || slices.ContainsFunc(def.Body, func(t token.Token) bool {
+					return t.Kind == token.Ident && pastes(def.File.Spelling(t))
+				})
+			})
+			known[name] = result
+		}
+		return result
+	}
+	wanted := make([]bool, len(file.Words))
+	for word, text := range file.Words {
+		wanted[word] = word != 0 && pastes(text)
+	}
+	for i := 0; i < len(file.Tokens); i++ {
+		if t := file.Tokens[i]; wanted[t.Word] && !t.InDirective {
+			end := useEnd(file, i, scope.At(file.Spelling(t), t.Start))
+			visit(file.Tokens[i:end])
+			i = end - 1
+		}
+	}
+}
+
+func useEnd(file *token.File, i int, def *macro.Definition) int {
+	if file.At(i+1).Kind != token.LParen || !def.Function {
+		return i + 1
+	}
+	depth := 0
+	for end := i + 1; end < len(file.Tokens); end++ {
+		if file.Tokens[end].Kind == token.LParen {
+			depth++
+		} else if file.Tokens[end].Kind == token.RParen {
+			if depth--; depth == 0 {
+				return end + 1
+			}
+		}
+	}
+	return len(file.Tokens)
+}
+
+type pasting struct {
+	*pass
+	prefixes map[*token.File]map[ast.Pos]string
+}
+
+// prefixEdits decides which prefixes such as cuda## in a file's macros are renamed.
+// It looks at that file alone, so that the files which include it come to the same answer.
+func (m *pasting) prefixEdits(file *token.File, table *macro.Table) map[ast.Pos]string {
+	edits, done := m.prefixes[file]
+	if done {
+		return edits
+	}
+	edits = map[ast.Pos]string{}
+	m.prefixes[file] = edits
+	for _, def := range table.All {
+		for i, t := range def.Body {
+			opens := i+1 < len(def.Body) && def.Body[i+1].Kind == token.Paste && (i == 0 || def.Body[i-1].Kind != token.Paste)
+			if opens && t.Kind == token.Ident && def.Param(t) < 0 {
+				if prefix := translatePrefix(file.Spelling(t), m.To); prefix != "" {
+					edits[t.Start] = prefix
+				}
+			}
+		}
+	}
+	if len(edits) == 0 {
+		return edits
+	}
+	buildsToolkitName := map[ast.Pos]bool{}
+	eachPastingUse(file, macro.Scope{table}, func(use []token.Token) {
+		expansion, _ := macro.Scope{table}.Expand(file, use)
+		for _, t := range expansion {
+			if len(t.Origins) > 0 && edits[t.Origins[0].Span.Start] != "" {
+				start := t.Origins[0].Span.Start
+				buildsToolkitName[start] = buildsToolkitName[start] || lookUp(t.Text, m.To) != nil
+			}
+		}
+	})
+	for start, builds := range buildsToolkitName {
+		if !builds {
+			delete(edits, start)
+		}
+	}
+	return edits
+}
+
+var translatedPrefixes sync.Map
+
+// translatePrefix returns what most of the toolkit's names that start with a prefix start with in the target.
+func translatePrefix(prefix string, to ast.Dialect) string {
+	lower := strings.ToLower(strings.TrimLeft(strings.TrimPrefix(prefix, "make_"), "_"))
+	if !slices.ContainsFunc([]string{"cu", "nv", "hip"}, func(start string) bool { return strings.HasPrefix(lower, start) }) {
+		return ""
+	}
+	key := to.String() + prefix
+	if known, ok := translatedPrefixes.Load(key); ok {
+		return known.(string)
+	}
+	votes, best := map[string]int{}, ""
+	for row := range names.All() {
+		from, into := row.CUDA, row.HIP
+		if to == ast.CUDA {
+			if from, into = into, from; !strings.HasPrefix(from, prefix) || names.FromHIP(from) == nil || names.FromHIP(from)[0].CUDA != into {
+				continue
+			}
+		}
+		if rest, ok := strings.CutPrefix(from, prefix); ok && into != "" && strings.HasSuffix(into, rest) {
+			candidate := strings.TrimSuffix(into, rest)
+			if votes[candidate]++; votes[candidate] > votes[best] {
+				best = candidate
+			}
+		}
+	}
+	if best == prefix {
+		best = ""
+	}
+	translatedPrefixes.Store(key, best)
+	return best
+}
+
+func (m *pasting) translateUse(use []token.Token) {
+	span := between(use[0].Start, use[len(use)-1].End)
+	expansion, err := m.Macros.Expand(m.Tokens, use)
+	if err != nil {
+		m.warn(report.Limit, use[0], "%v, so names that it builds with ## were not checked", err)
+		return
+	}
+	wanted := make([]string, len(expansion))
+	arguments := map[ast.Span]string{}
+	for i, t := range expansion {
+		wanted[i] = m.wanted(expansion, i, use[0].Span)
+		if len(t.Origins) == 1 && t.Origins[0].Macro == nil && wanted[i] != t.Text {
+			arguments[t.Origins[0].Span] = wanted[i]
+		}
+	}
+	for i, t := range expansion {
+		if len(t.Origins) > 1 && m.predict(t.Origins, arguments) != wanted[i] {
+			m.fitArgument(t.Origins, wanted[i], arguments)
+		}
+	}
+	fits := true
+	for i, t := range expansion {
+		if m.isPasted(t) || len(t.Origins) == 1 && t.Origins[0].Macro == nil {
+			fits = fits && m.predict(t.Origins, arguments) == wanted[i]
+		}
+	}
+	if !fits {
+		for i := range expansion {
+			expansion[i].Text = wanted[i]
+		}
+		m.replace(span, macro.Join(expansion))
+		m.warn(report.MacroExpanded, use[0], "this use of `%s` is expanded, because a name that it builds has another shape in %s", m.text(use[0]), m.To)
+		return
+	}
+	for _, t := range expansion {
+		for _, origin := range t.Origins {
+			if origin.Macro == nil && len(t.Origins) > 1 {
+				m.rename(origin.Span, m.predict([]macro.Origin{origin}, arguments))
+			}
+		}
+	}
+}
+
+func (m *pasting) isPasted(t macro.Token) bool {
+	if len(t.Origins) != 1 {
+		return len(t.Origins) > 1
+	}
+	origin := t.Origins[0]
+	i := origin.File.Index(origin.Span.Start)
+	return origin.File.At(i+1).Kind == token.Paste || origin.File.At(i-1).Kind == token.Paste
+}
+
+// wanted returns what token i of an expansion must become.
+func (m *pasting) wanted(expansion []macro.Token, i int, use ast.Span) string {
+	t := expansion[i]
+	selected := i > 0 && (expansion[i-1].Kind == token.Dot || expansion[i-1].Kind == token.Arrow)
+	if t.Kind != token.Ident || selected || m.wordOf(t.Text) == nil || !m.isBuiltin(t.Text, use) {
+		return t.Text
+	}
+	if m.isPasted(t) {
+		return m.translateName(t.Text, use)
+	}
+	// A name that is written whole is reported where it is written.
+	said := len(m.Log.Entries)
+	defer func() { m.Log.Entries = m.Log.Entries[:said] }()
+	return m.translateName(t.Text, use)
+}
+
+// predict returns the name that origins build once their files are translated.
+func (m *pasting) predict(origins []macro.Origin, arguments map[ast.Span]string) string {
+	var name strings.Builder
+	for _, origin := range origins {
+		text, changed := arguments[origin.Span]
+		if origin.Macro != nil {
+			text, changed = m.inBody(origin)
+		}
+		if !changed {
+			text = origin.Text()
+		}
+		name.WriteString(text)
+	}
+	return name.String()
+}
+
+func (m *pasting) inBody(origin macro.Origin) (string, bool) {
+	if !m.isPasted(macro.Token{Origins: []macro.Origin{origin}}) {
+		w := m.wordOf(origin.Text())
+		if w == nil || w.rows == nil || m.counterpart(w.rows[0]) == "" {
+			return "", false
+		}
+		return m.counterpart(w.rows[0]), true
+	}
+	for _, table := range m.Macros {
+		if len(table.All) > 0 && table.All[0].File == origin.File {
+			text, changed := m.prefixEdits(origin.File, table)[origin.Span.Start]
+			return text, changed
+		}
+	}
+	return "", false
+}
+
+// fitArgument looks for one argument whose change makes origins build the wanted name.
+func (m *pasting) fitArgument(origins []macro.Origin, wanted string, arguments map[ast.Span]string) {
+	for i, origin := range origins {
+		rest, starts := strings.CutPrefix(wanted, m.predict(origins[:i], arguments))
+		middle, ends := strings.CutSuffix(rest, m.predict(origins[i+1:], arguments))
+		if origin.Macro == nil && starts && ends && middle != "" {
+			arguments[origin.Span] = middle
+			return
+		}
+	}
+}

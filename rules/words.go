@@ -1,0 +1,154 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/rules/internal/names"
+	"github.com/kernport/kernport/rules/internal/support"
+)
+
+// A word is what the tables know of one identifier.
+type word struct {
+	// rows lists its counterparts in the target, best first.
+	rows  []names.Name
+	shims []support.Shim
+	// vendor is the dialect that alone has this name, if one does.
+	vendor ast.Dialect
+}
+
+func lookUpWords(file *token.File, to ast.Dialect) []*word {
+	words := make([]*word, len(file.Words))
+	for i, text := range file.Words {
+		if len(text) > 2 {
+			words[i] = lookUp(text, to)
+		}
+	}
+	return words
+}
+
+// lookUp returns nil for a name that no table has.
+func lookUp(name string, to ast.Dialect) *word {
+	cuda, inCUDA := names.FromCUDA(name)
+	hip, shims := names.FromHIP(name), support.Shims(name)
+	if !inCUDA && hip == nil && shims == nil {
+		return nil
+	}
+	w := &word{}
+	for _, shim := range shims {
+		if shim.Target == to {
+			w.shims = append(w.shims, shim)
+		}
+	}
+	if to == ast.CUDA {
+		w.rows = hip
+	} else if inCUDA {
+		w.rows = []names.Name{cuda}
+	}
+	switch {
+	case inCUDA && hip == nil && cuda.Library != "device":
+		w.vendor = ast.CUDA
+	case !inCUDA && hip != nil && hip[0].Library != "device", strings.HasPrefix(name, "__hip_") && !inCUDA:
+		w.vendor = ast.HIP
+	}
+	return w
+}
+
+func (p *pass) wordOf(name string) *word {
+	if w := p.Tokens.Find(name); w != 0 {
+		return p.words[w]
+	}
+	return lookUp(name, p.To)
+}
+
+// counterpart returns a row's name in the target, or "".
+func (p *pass) counterpart(row names.Name) string {
+	if p.To == ast.HIP {
+		return row.HIP
+	}
+	return row.CUDA
+}
+
+// vendorOf returns the dialect that a token shows, if any.
+func (p *pass) vendorOf(t token.Token) ast.Dialect {
+	if w := p.words[t.Word]; w != nil {
+		return w.vendor
+	}
+	if t.Word != 0 && hipMacros[p.Tokens.Words[t.Word]] != "" {
+		return ast.HIP
+	}
+	return 0
+}
+
+// includeVendor returns the dialect whose header a directive includes, if any.
+func includeVendor(file *token.File, d token.Directive) ast.Dialect {
+	include, ok := file.Include(d)
+	if !ok {
+		return 0
+	}
+	_, inCUDA := names.HeaderFromCUDA(include.Path)
+	_, inHIP := names.HeaderFromHIP(include.Path)
+	switch {
+	case inCUDA && !inHIP:
+		return ast.CUDA
+	case inHIP && !inCUDA:
+		return ast.HIP
+	}
+	return 0
+}
+
+// evidence counts the names and headers of each dialect among some tokens.
+func (p *pass) evidence(first, limit int, counts func(ast.Pos) bool) (votes [ast.OpenCL + 1]int) {
+	for i := first; i < limit; i++ {
+		t := p.Tokens.Tokens[i]
+		if t.Kind == token.Hash && t.StartsLine && counts(t.Start) {
+			if d, _ := p.Tokens.DirectiveAt(t.Start); p.Included[d.Start] == nil {
+				votes[includeVendor(p.Tokens, d)]++
+			}
+		} else if vendor := p.vendorOf(t); vendor != 0 && counts(t.Start) && !p.Info.Declares(p.Tokens.Words[t.Word]) {
+			votes[vendor]++
+		}
+	}
+	return votes
+}
+
+// detect tells CUDA from HIP by what the file uses outside vendors' branches, then
+// by its includes, then by its extension.
+func (p *pass) detect() ast.Dialect {
+	votes := p.evidence(0, len(p.Tokens.Tokens), func(pos ast.Pos) bool { return !p.frozen.has(pos) && !p.native.has(pos) })
+	if votes[ast.CUDA] == 0 && votes[ast.HIP] == 0 {
+		for _, header := range p.Headers {
+			votes[DialectOfIncludes(header.Tokens)]++
+		}
+		// A header may be translated before the file that includes it.
+		votes[p.To] = 0
+	}
+	switch {
+	case votes[p.To] > votes[p.source()]:
+		return p.To
+	case votes[p.source()] > 0 || dialect.OfPath(p.Path) != p.To:
+		return p.source()
+	case p.To == ast.CUDA && p.Sibling != nil && p.Sibling() == ast.HIP:
+		// HIP programs often keep the extension .cu.
+		return ast.HIP
+	}
+	return p.To
+}
+
+// DialectOfIncludes returns the one dialect whose headers a file includes, or 0.
+// It is for kernport's own stages.
+func DialectOfIncludes(file *token.File) ast.Dialect {
+	var seen []ast.Dialect
+	for _, d := range file.Directives {
+		if vendor := includeVendor(file, d); vendor != 0 && !slices.Contains(seen, vendor) {
+			seen = append(seen, vendor)
+		}
+	}
+	if len(seen) != 1 {
+		return 0
+	}
+	return seen[0]
+}

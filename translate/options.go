@@ -1,0 +1,61 @@
+package translate
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/release"
+	"github.com/kernport/kernport/rules"
+)
+
+// Options are the choices of a translation. Only To must be set.
+type Options struct {
+	// From overrides the dialect that each file's content and extension show.
+	From ast.Dialect
+	To   ast.Dialect
+	// HIPVersion and CUDAVersion name the oldest release that the output must
+	// build with, as in "6.2". The defaults are HIP 5.2 and CUDA 11.0.
+	HIPVersion, CUDAVersion string
+	// NativeWarp lets warp functions span AMD's whole wavefronts, and not 32 lanes.
+	NativeWarp bool
+	// IncludeDirs and Defines are a compiler's -I and -D. They help to read the
+	// source; every #if branch is translated whatever they say.
+	IncludeDirs, Defines []string
+}
+
+func (o Options) settings() (rules.Settings, error) {
+	settings := rules.Settings{From: o.From, To: o.To, NativeWarp: o.NativeWarp}
+	if o.To != ast.CUDA && o.To != ast.HIP {
+		return settings, errors.New("the target must be CUDA or HIP")
+	}
+	if o.From != 0 && o.From != ast.CUDA && o.From != ast.HIP {
+		return settings, errors.New("the source must be CUDA or HIP")
+	}
+	for _, define := range o.Defines {
+		if define == "" || define[0] == '=' || strings.ContainsAny(define, "\r\n") {
+			return settings, fmt.Errorf("%q is not a macro such as NAME or NAME=VALUE", define)
+		}
+	}
+	for _, choice := range []struct {
+		dialect ast.Dialect
+		text    string
+		oldest  release.Version
+	}{{ast.HIP, o.HIPVersion, release.OldestHIP}, {ast.CUDA, o.CUDAVersion, release.OldestCUDA}} {
+		version := choice.oldest
+		if choice.text != "" {
+			var err error
+			if version, err = release.Parse(choice.text); err != nil {
+				return settings, fmt.Errorf("%s version: %w", choice.dialect, err)
+			}
+		}
+		if version < choice.oldest {
+			return settings, fmt.Errorf("%s %s is too old: the output needs %s or later", choice.dialect, version, choice.oldest)
+		}
+		if choice.dialect == o.To {
+			settings.Oldest, settings.Chosen = version, choice.text != ""
+		}
+	}
+	return settings, nil
+}

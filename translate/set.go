@@ -1,0 +1,144 @@
+package translate
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/rules"
+)
+
+// A Set is files that are translated together into one folder. They keep their paths
+// from the working folder, or from the folder that holds them all if some are outside it.
+type Set struct {
+	*translator
+	inputs   []string
+	relative []string
+}
+
+// NewSet plans the translation of some files. It fails for bad options, and if two
+// of the files would get one name. Support headers among them are left out.
+func NewSet(paths []string, options Options) (*Set, error) {
+	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return rules.IsSupportHeader(filepath.ToSlash(path)) })
+	t, err := newTranslator(options, paths)
+	if err != nil {
+		return nil, err
+	}
+	relative, err := relativePaths(paths)
+	if err != nil {
+		return nil, err
+	}
+	s := &Set{translator: t}
+	origins := map[string]int{}
+	for i, path := range paths {
+		output := dialect.Rename(relative[i], options.To)
+		if earlier, taken := origins[output]; !taken {
+			origins[output] = i
+			s.inputs, s.relative = append(s.inputs, path), append(s.relative, relative[i])
+		} else if relative[earlier] != relative[i] {
+			return nil, fmt.Errorf("%s and %s would both become %s", paths[earlier], path, output)
+		}
+	}
+	s.settings.Renames, s.settings.Sibling = true, sync.OnceValue(s.prevailingDialect)
+	return s, nil
+}
+
+func relativePaths(paths []string) ([]string, error) {
+	root, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	absolute := make([]string, len(paths))
+	for i, path := range paths {
+		if absolute[i] = filepath.Clean(path); !filepath.IsAbs(path) {
+			absolute[i] = filepath.Join(root, path)
+		}
+	}
+	outside := func(path string) bool {
+		return !strings.HasPrefix(path, strings.TrimSuffix(root, string(filepath.Separator))+string(filepath.Separator))
+	}
+	if slices.ContainsFunc(absolute, outside) {
+		for root = filepath.Dir(absolute[0]); slices.ContainsFunc(absolute, outside) && root != filepath.Dir(root); {
+			root = filepath.Dir(root)
+		}
+	}
+	for i, path := range absolute {
+		if path, err = filepath.Rel(root, path); err != nil {
+			return nil, err
+		}
+		absolute[i] = filepath.ToSlash(path)
+	}
+	return absolute, nil
+}
+
+// prevailingDialect is the one whose headers most of the first files include.
+func (s *Set) prevailingDialect() ast.Dialect {
+	const enough = 16
+	votes := map[ast.Dialect]int{}
+	for _, path := range s.inputs {
+		if source, err := read(path); err == nil && votes[ast.CUDA]+votes[ast.HIP] < enough {
+			votes[rules.DialectOfIncludes(token.Lex(string(source)))]++
+		}
+	}
+	if votes[ast.HIP] > votes[ast.CUDA] {
+		return ast.HIP
+	}
+	return ast.CUDA
+}
+
+// Outputs returns the path that each input's translation will have.
+func (s *Set) Outputs() []string {
+	outputs := make([]string, len(s.relative))
+	for i, path := range s.relative {
+		outputs[i] = dialect.Rename(path, s.settings.To)
+	}
+	return outputs
+}
+
+// Results translates the files on all cores, and yields the results in the order of the inputs.
+func (s *Set) Results() iter.Seq[*Result] {
+	return func(yield func(*Result) bool) {
+		// A short queue keeps memory in step with the largest files, and not with their number.
+		window := 4 * runtime.GOMAXPROCS(0)
+		var queue []chan *Result
+		for next := 0; next < len(s.inputs) || len(queue) > 0; queue = queue[1:] {
+			for ; next < len(s.inputs) && len(queue) < window; next++ {
+				done := make(chan *Result, 1)
+				queue = append(queue, done)
+				go func(i int) { done <- s.result(i) }(next)
+			}
+			if !yield(<-queue[0]) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Set) result(i int) *Result {
+	source, err := read(s.inputs[i])
+	if failure := (*fs.PathError)(nil); errors.As(err, &failure) {
+		err = failure.Err
+	}
+	if err != nil {
+		return refused(s.inputs[i], report.Unread, "cannot read it: "+err.Error())
+	}
+	return s.translate(s.inputs[i], source, s.relative[i], supportPathFrom(s.relative[i]))
+}
+
+func read(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > report.MaxFileSize {
+		return nil, fmt.Errorf("it is larger than %d MiB", report.MaxFileSize>>20)
+	}
+	return os.ReadFile(path)
+}

@@ -47,13 +47,13 @@ func ParseTokens(name string, tokens *token.File, context Context, log *report.L
 	extension := filepath.Ext(name)
 	options := parser.Options{
 		Dialect:  context.Dialect,
-		PlainC:   extension == ".c" || context.Dialect == ast.OpenCL && !strings.EqualFold(extension, ".clcpp"),
+		PlainC:   extension == ".c" && !hasQualifiedName(tokens) || context.Dialect == ast.OpenCL && !strings.EqualFold(extension, ".clcpp"),
 		Macros:   context.Macros,
 		Included: context.Included,
 		Outline:  context.Outline,
 	}
 	result := parser.Parse(tokens, options)
-	if extension == ".c" && result.Skipped > 0 {
+	if extension == ".c" && options.PlainC && result.Skipped > 0 {
 		// Many builds compile .c files as C++.
 		options.PlainC = false
 		if asCXX := parser.Parse(tokens, options); asCXX.Skipped < result.Skipped {
@@ -70,4 +70,14 @@ func ParseTokens(name string, tokens *token.File, context Context, log *report.L
 		log.Error(report.Unclosed, result.Stray, fmt.Sprintf("this `%s` has no matching bracket", tokens.Text(result.Stray)))
 	}
 	return result.File
+}
+
+// hasQualifiedName looks for the a::b that gives C++ away.
+func hasQualifiedName(file *token.File) bool {
+	for i, t := range file.Tokens {
+		if t.Kind == token.Scope && file.At(i-1).Kind == token.Ident && file.At(i+1).Kind == token.Ident && file.At(i-2).Kind != token.LBracket {
+			return true
+		}
+	}
+	return false
 }

@@ -50,6 +50,9 @@ func Format(name string, source []byte, c Config) ([]byte, error) {
 	log := report.NewLog(name, tokens.Source)
 	file := grammar.ParseTokens(name, tokens, grammar.Context{Dialect: cmp.Or(c.Dialect, dialect.OfPath(name)), Macros: f.macros}, log)
 	if problems := log.Diagnostics(); len(problems) > 0 {
+		if problems[0].Name == report.Unclosed.Name {
+			problems[0].Advice = "close it, and format again"
+		}
 		return nil, &Error{problems[0]}
 	}
 	spare := drafts.Get().(*draft)

@@ -56,14 +56,22 @@ func isEmpty(s ast.Stmt) bool {
 	return ok && e.X == nil
 }
 
-func isBareMacro(s ast.Stmt) bool {
-	m, ok := s.(*ast.MacroStmt)
-	return ok && m.Body == nil
+// lastMacro returns the macro with no semicolon or body that s ends in, or nil.
+func lastMacro(s ast.Stmt) *ast.MacroStmt {
+	for ; s != nil; s = governed(s) {
+		if m, ok := s.(*ast.MacroStmt); ok && m.Body == nil {
+			return m
+		}
+	}
+	return nil
 }
 
 // isMacroBody reports whether the source indents s under a macro, as under a loop's head.
 func (p *printer) isMacroBody(previous, s ast.Stmt) bool {
-	return isBareMacro(previous) && p.newlines > 0 && !isLabel(s) && p.column(s.Range().Start) > p.column(previous.Range().Start)
+	if lastMacro(previous) == nil || p.newlines == 0 || isLabel(s) {
+		return false
+	}
+	return p.column(s.Range().Start) > p.column(previous.Range().Start)
 }
 
 // startItem moves to where a list's statement begins.
@@ -72,8 +80,8 @@ func (p *printer) startItem(previous, s ast.Stmt, indented bool) {
 	case previous == nil || p.newlines > 0 || p.mustBreak || p.source == "" || s.Range().Start != p.pos:
 	case isEmpty(s):
 		return
-	case isOpaque(previous) || isOpaque(s) || isBareMacro(previous):
-		if p.pos > p.last || isBareMacro(previous) {
+	case isOpaque(previous) || isOpaque(s) || lastMacro(previous) != nil:
+		if p.pos > p.last || lastMacro(previous) != nil {
 			p.space()
 		}
 		return

@@ -202,26 +202,34 @@ func (p *printer) ifChain(s *ast.If) {
 
 // takesElse reports whether an else after s would be read as part of it.
 func takesElse(s ast.Stmt) bool {
-	for {
-		switch last := s.(type) {
-		case *ast.If:
-			if s = last.Else; s == nil {
-				return true
-			}
-		case *ast.While:
-			s = last.Body
-		case *ast.For:
-			s = last.Body
-		case *ast.RangeFor:
-			s = last.Body
-		case *ast.Switch:
-			s = last.Body
-		case *ast.Attributed:
-			s = last.Stmt
-		default:
-			return false
+	for ; s != nil; s = governed(s) {
+		if open, ok := s.(*ast.If); ok && open.Else == nil {
+			return true
 		}
 	}
+	return false
+}
+
+// governed returns the statement that ends s, or nil.
+func governed(s ast.Stmt) ast.Stmt {
+	switch s := s.(type) {
+	case *ast.If:
+		if s.Else != nil {
+			return s.Else
+		}
+		return s.Then
+	case *ast.While:
+		return s.Body
+	case *ast.For:
+		return s.Body
+	case *ast.RangeFor:
+		return s.Body
+	case *ast.Switch:
+		return s.Body
+	case *ast.Attributed:
+		return s.Stmt
+	}
+	return nil
 }
 
 func (p *printer) forLoop(s *ast.For) {

@@ -58,7 +58,7 @@ func (p *base) isCast(paren int) bool {
 	}
 	switch p.kind(end + 1) {
 	case token.Sign, token.Star, token.Amp:
-		return certain
+		return certain || end == paren+2 && p.roleOf(paren+1) == unknownName && p.isUsedAsType(paren+1)
 	case token.LParen:
 		return p.kind(end+2) != token.RParen
 	case token.Step:

@@ -113,7 +113,10 @@ func (p *base) isMacroStatement(i int) bool {
 		return false
 	case next == token.None:
 		return !p.lenient
-	case next == token.RBrace, startsStatement[next] && (next != kwTry || p.place == inBlock) && (next != kwAsm || p.place == inBlock):
+	case called && p.kind(after-2) == token.Semicolon && p.place == inBlock:
+		// Its argument is whole statements, as in IF_DEBUG(log();).
+		return next != token.Semicolon
+	case next == token.RBrace, next == kwDelete, startsStatement[next] && (next != kwTry || p.place == inBlock) && (next != kwAsm || p.place == inBlock):
 		return true
 	case facts.role == statementMacro:
 		return next != token.Semicolon

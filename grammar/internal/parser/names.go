@@ -41,6 +41,8 @@ type names struct {
 	keywords []token.Kind
 	facts    []wordFacts
 	bindings []binding
+	// usedAsType is by word, and nil until a cast is in doubt.
+	usedAsType []bool
 	// declaresTemplate is set from a template's head to the name that it declares.
 	declaresTemplate bool
 }
@@ -161,6 +163,24 @@ func (p *base) endsStatement(def *macro.Definition) bool {
 }
 
 func (p *base) factsAt(i int) wordFacts { return p.facts[p.lexemes[i].word] }
+
+// isUsedAsType reports whether the file anywhere has name i where only a type can be: (T)x, or T x =.
+func (p *base) isUsedAsType(i int) bool {
+	if p.usedAsType == nil {
+		p.usedAsType = make([]bool, len(p.facts))
+		for j, t := range p.file.Tokens {
+			if t.Kind != token.Ident || t.InDirective {
+				continue
+			}
+			outer, before, next, after := p.file.At(j-2), p.file.At(j-1), p.file.At(j+1), p.file.At(j+2)
+			isName := func(t token.Token) bool { return t.Kind == token.Ident && p.keywords[t.Word] == token.Ident }
+			cast := outer.Kind != token.Ident && before.Kind == token.LParen && next.Kind == token.RParen &&
+				(isName(after) || after.Kind == token.Number)
+			p.usedAsType[t.Word] = p.usedAsType[t.Word] || cast || isName(next) && !next.StartsLine && after.Kind == token.Assign
+		}
+	}
+	return p.usedAsType[p.lexemes[i].word]
+}
 
 func (p *base) spelling(i int) string { return p.file.Words[p.lexemes[i].word] }
 

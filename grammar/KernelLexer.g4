@@ -49,7 +49,7 @@ Paste            : '##' ;
 Stray            : ~[ \t\f\u000B\r\n] ;
 
 // These two end at a closer that a regular rule cannot state, or at the end of the file.
-RawString    : Encoding? 'R"' ~[()\\" \t\r\n]* '(' {l.closeRawString()} -> type(String) ;
+RawString    : Encoding? 'R"' UpToFour UpToFour UpToFour UpToFour '(' {l.closeRawString()} -> type(String) ;
 BlockComment : '/*' {l.closeComment()} -> channel(HIDDEN) ;
 
 LineComment : '//' (Splice | ~[\r\n])* -> channel(HIDDEN) ;
@@ -59,5 +59,7 @@ fragment Digit     : [0-9] ;
 fragment WordStart : [a-zA-Z_$\u0080-\u00FF] ;
 fragment WordByte  : WordStart | Digit ;
 fragment Encoding  : [LuU] | 'u8' ;
+fragment UpToFour  : Delimiter? Delimiter? Delimiter? Delimiter? ;
+fragment Delimiter : ~[()\\" \t\r\n] ;
 fragment Splice    : '\\' [ \t]* ('\r' '\n'? | '\n') ;
 fragment Escape    : Splice | '\\' ~[\r\n] ;

@@ -28,17 +28,17 @@ func (p *printer) closeBrace(step int32, keepBlank, tight bool) {
 	p.word("}")
 }
 
-// braced writes { list }, with the list indented by step.
-func (p *printer) braced(list []ast.Stmt, span ast.Span, step int32) {
+// braced writes { list }, with the list indented by step. A namespace's list is not a block.
+func (p *printer) braced(list []ast.Stmt, span ast.Span, step int32, isBlock bool) {
 	p.word("{")
 	if len(list) == 0 && !p.mustBreak && !p.triviumIsNext() && (p.format == nil || p.at("}")) {
 		p.word("}")
 		return
 	}
 	p.indent += step
-	p.statements(list, span.End-1, step > 0)
+	p.statements(list, span.End-1, isBlock)
 	p.seek(max(span.End-1, 0))
-	p.closeBrace(step, step == 0, false)
+	p.closeBrace(step, !isBlock, false)
 }
 
 // block writes a body after its head. extra is further indentation for what is in it.
@@ -46,17 +46,10 @@ func (p *printer) block(b *ast.Block, of wrapping, extra int32) {
 	if !present(p, b) {
 		return
 	}
-	var moved int32
-	step := p.style.indent
-	switch {
-	case p.style.wraps&bracesWithBody != 0:
-		moved, step = step, 0
-	case p.style.wraps&bracesIndented != 0 && of == beforeControl:
-		moved = step
-	}
+	moved, step := p.style.steps(of)
 	p.indent += moved
 	p.brace(p.style.wraps&of != 0)
-	p.braced(b.List, b.Span, step+extra)
+	p.braced(b.List, b.Span, step+extra, true)
 	p.indent -= moved
 }
 
@@ -93,7 +86,7 @@ func (p *printer) innerBlock(b *ast.Block, start group) {
 	}
 	p.settle()
 	g := p.nest()
-	p.braced(b.List, b.Span, p.style.indent)
+	p.braced(b.List, b.Span, p.style.indent, true)
 	if !isShort(b) || !p.fitsAlone(start) || len(b.List) > 0 && !p.continuesLine(b.Start, b.End) ||
 		len(b.List) == 0 && len(p.marks) > g.index+1 || !p.join(g) {
 		p.unnest(g)
@@ -243,16 +236,19 @@ func (p *printer) enum(e *ast.Enum) {
 		return
 	}
 	from, g := p.tokenEnd, p.nest()
+	moved, step := p.style.steps(beforeEnum)
+	p.indent += moved
 	p.brace(p.style.wraps&beforeEnum != 0)
 	p.word("{")
-	p.indent += p.style.indent
+	p.indent += step
 	for i, enumerator := range e.Enumerators {
 		p.wordIf(i > 0, ",")
 		p.line()
 		p.declarator(enumerator, nil, right)
 	}
 	p.wordIf(e.TrailingComma && len(e.Enumerators) > 0, ",")
-	p.closeBrace(p.style.indent, false, len(e.Enumerators) == 0)
+	p.closeBrace(step, false, len(e.Enumerators) == 0)
+	p.indent -= moved
 	if p.lineWidth(g) >= p.style.limit || !p.wasOneLine(ast.Span{Start: from, End: e.End}) || !p.joinLine(g) {
 		p.unnest(g)
 	}

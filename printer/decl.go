@@ -317,7 +317,7 @@ func (p *printer) namespace(n *ast.Namespace) {
 		return
 	}
 	p.brace(p.style.wraps&beforeNamespace != 0)
-	p.braced(n.Decls, n.Span, 0)
+	p.braced(n.Decls, n.Span, 0, false)
 }
 
 func (p *printer) linkage(l *ast.Linkage) {
@@ -325,7 +325,7 @@ func (p *printer) linkage(l *ast.Linkage) {
 	p.spaced(l.Language)
 	if l.Braced || len(l.Decls) != 1 {
 		p.brace(p.style.wraps&beforeLinkage != 0)
-		p.braced(l.Decls, l.Span, 0)
+		p.braced(l.Decls, l.Span, 0, false)
 		return
 	}
 	p.brace(false)

@@ -41,6 +41,7 @@ type mark struct {
 	at, width int32
 	// end is the index of the mark that ends a group or nest.
 	end    int32
+	reach  int32
 	indent int32
 	kind   markKind
 	shape  shape

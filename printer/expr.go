@@ -144,20 +144,19 @@ func (p *printer) operand(x ast.Expr) {
 
 // ident closes up a name of several tokens, such as operator +.
 func (p *printer) ident(x *ast.Ident) {
-	if int(x.End-x.Start) == len(x.Name) || p.format == nil {
+	switch {
+	case p.format == nil || p.source[x.Start:x.End] == x.Name:
 		p.word(x.Name)
-	} else if strings.ContainsAny(p.source[x.Start:x.End], `/\"`) && x.Name != "operator/" && x.Name != "operator/=" {
-		p.verbatim(x.Span)
-	} else {
+	case x.Name == "operator/", x.Name == "operator/=", p.format.isPlain(x.Span) && !strings.Contains(x.Name, `"`):
 		p.replace(x.Span, x.Name)
+	default:
+		p.verbatim(x.Span)
 	}
 }
 
 func (p *printer) member(x *ast.Member) {
 	p.operand(x.X)
-	if number, ok := x.X.(*ast.Literal); ok && number.Kind == ast.Number {
-		p.space()
-	}
+	p.spaceIf(isNumber(x.X))
 	p.selection(x)
 }
 
@@ -277,6 +276,7 @@ func (p *printer) unary(x *ast.Unary) {
 			least = prefixed
 		}
 		p.expr(x.X, least)
+		p.spaceIf(isNumber(x.X))
 		p.word(x.Op)
 		return
 	}
@@ -358,6 +358,12 @@ func (p *printer) term(x ast.Expr, least, level int) {
 	} else {
 		p.expr(x, least)
 	}
+}
+
+// isNumber finds the token that would swallow a following . or +.
+func isNumber(x ast.Expr) bool {
+	literal, ok := x.(*ast.Literal)
+	return ok && literal.Kind == ast.Number
 }
 
 func isString(x ast.Expr) bool {

@@ -54,6 +54,7 @@ func (p *printer) finish(whole bool) []byte {
 	p.mark(line)
 	l := layout{style: p.style, lineEnd: cmp.Or(p.lineEnd, "\n"), text: p.text, marks: p.marks}
 	l.out = make([]byte, 0, len(p.text)+len(p.text)/3+16)
+	l.findReaches()
 	l.statements(0, len(l.marks)-1, frame{})
 	out := bytes.TrimRight(append(l.out, l.text[l.written:]...), " \t")
 	if whole && len(out) > 0 {
@@ -80,13 +81,16 @@ func (l *layout) overflow(i int) int {
 }
 
 // reach returns the first mark from i on at which the line could end.
-func (l *layout) reach(i int) int {
-	for ; ; i++ {
-		switch m := &l.marks[i]; {
-		case m.kind == erased, m.kind == closing, m.kind == opening && m.shape < list:
-		default:
-			return i
+func (l *layout) reach(i int) int { return int(l.marks[i].reach) }
+
+func (l *layout) findReaches() {
+	var next int32
+	for i := len(l.marks) - 1; i >= 0; i-- {
+		m := &l.marks[i]
+		if m.kind != erased && m.kind != closing && (m.kind != opening || m.shape >= list) {
+			next = int32(i)
 		}
+		m.reach = next
 	}
 }
 

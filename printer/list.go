@@ -109,7 +109,7 @@ func isDefinition(s ast.Stmt) bool {
 // labelled writes a label, and what shares its line. It returns how many of rest that is.
 func (p *printer) labelled(label ast.Stmt, rest []ast.Stmt) int {
 	// A comment indented past the label belongs to the statements before it.
-	for p.triviumIsNext() && !p.muted() && p.column(p.pos) > p.column(label.Range().Start) {
+	for start := label.Range().Start; p.triviumIsNext() && p.column(p.pos) > p.column(start) && !p.turnsOffBefore(start); {
 		p.line()
 		p.trivium()
 	}

@@ -20,7 +20,8 @@ func (p *printer) statement(s ast.Stmt) {
 	case *ast.Declaration:
 		p.declaration(s)
 	case *ast.Block:
-		p.braced(s.List, s.Span, p.style.indent)
+		_, step := p.style.steps(beforeControl)
+		p.braced(s.List, s.Span, step, true)
 	case *ast.If:
 		p.ifChain(s)
 	case *ast.For:

@@ -51,6 +51,17 @@ func (s Style) settled() Style {
 	return s
 }
 
+// steps returns how far a body's braces are indented, and how much further what is in them.
+func (s Style) steps(of wrapping) (braces, body int32) {
+	switch {
+	case s.wraps&bracesWithBody != 0:
+		return s.indent, 0
+	case s.wraps&bracesIndented != 0 && of == beforeControl:
+		return s.indent, s.indent
+	}
+	return 0, s.indent
+}
+
 // columns returns the width of text that starts a line.
 func (s Style) columns(text string) (n int) {
 	for i := 0; i < len(text); i++ {

@@ -186,3 +186,13 @@ func (p *printer) trailingComment() {
 	}
 	p.width, p.mustBreak = width, !p.muted()
 }
+
+// turnsOffBefore reports whether the text at pos will be written as it stands.
+func (p *printer) turnsOffBefore(pos ast.Pos) bool {
+	for i := p.next; i < len(p.trivia) && p.trivia[i].Start < pos; i++ {
+		if p.trivia[i].until > pos {
+			return true
+		}
+	}
+	return pos < p.copied
+}

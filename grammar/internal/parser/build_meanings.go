@@ -68,12 +68,12 @@ func addressSpace(call *ast.Call) (n int, ok bool) {
 	return int(number), err == nil
 }
 
-// scopeOf leaves OpenCL's names to the user in the other dialects.
-func (p *base) scopeOf(name string) ast.Scope {
-	if name[0] != '_' && p.options.Dialect != ast.OpenCL {
-		return ast.ScopeNone
+// scopeOf leaves OpenCL's names to the user in the other dialects. libcu++'s need their cuda::.
+func (p *base) scopeOf(name string) (scope ast.Scope, namesScope bool) {
+	if name[0] == '_' || p.options.Dialect == ast.OpenCL {
+		scope = dialect.Scope(name)
 	}
-	return dialect.Scope(name)
+	return scope, scope != ast.ScopeNone || strings.HasPrefix(name, "thread_scope_") && dialect.Scope("cuda::"+name) != ast.ScopeNone
 }
 
 // word is an operand of one token.

@@ -63,7 +63,7 @@ func (p *base) findAngleEnd(i, depth int) int {
 
 func (p *base) mayBeTemplate(i int) bool {
 	facts := p.factsAt(i)
-	return p.kind(i) == token.Ident && (facts.template || facts.role != valueName || p.isSelected(i))
+	return p.kind(i) == token.Ident && !facts.namesScope && (facts.template || facts.role != valueName || p.isSelected(i))
 }
 
 // isSelected reports whether name i is looked up in some class or namespace.
@@ -142,6 +142,8 @@ func (p *base) roleOf(i int) role {
 	switch {
 	case p.kind(i) == kwDecltype:
 		return typeName
+	case facts.namesScope:
+		return valueName
 	case !p.isSelected(i) || facts.macro:
 		return facts.role
 	case facts.everType && facts.role != valueName:

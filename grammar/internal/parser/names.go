@@ -28,7 +28,9 @@ type wordFacts struct {
 	// template and everType outlive scopes, for names after :: and . whose scope is not known.
 	template, everType bool
 	macro, takesArgs   bool
-	scope              ast.Scope
+	// namesScope is set for a memory scope, which is a value however it is qualified.
+	namesScope bool
+	scope      ast.Scope
 }
 
 type binding struct {
@@ -70,7 +72,7 @@ func (p *base) learnWords() {
 		kind, reserved := table[text]
 		if !reserved {
 			kind, p.facts[word+1] = token.Ident, p.factsOf(text, table, 0)
-			p.facts[word+1].scope = p.scopeOf(text)
+			p.facts[word+1].scope, p.facts[word+1].namesScope = p.scopeOf(text)
 		}
 		p.keywords[word+1] = kind
 	}

@@ -56,6 +56,20 @@ func (p *pass) findVendorBranches() {
 	p.frozen, p.native, p.disabled = merged(frozen), merged(native), merged(disabled)
 }
 
+// findDisabledBranches is findVendorBranches for translations to and from OpenCL, which has no vendors' branches.
+func (p *pass) findDisabledBranches() {
+	p.conditionals = p.Tokens.Conditionals()
+	var frozen, disabled []ast.Span
+	for _, c := range p.conditionals {
+		if header := support.Guarded(p.guardOf(c.Branches[0])); header != "" {
+			frozen = append(frozen, p.noteInlined(header, c))
+		} else if p.Tokens.Disabled(c.Branches[0]) {
+			disabled = append(disabled, c.Branches[0].Body)
+		}
+	}
+	p.frozen, p.disabled = merged(frozen), merged(disabled)
+}
+
 func (p *pass) guardOf(branch *token.Branch) string {
 	if branch.Directive.Name != "ifndef" {
 		return ""

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/edit"
 	"github.com/kernport/kernport/internal/release"
 	"github.com/kernport/kernport/internal/token"
@@ -14,6 +15,8 @@ import (
 type rule struct {
 	Name, Doc string
 	Targets   []ast.Dialect
+	// Sources lists the dialects that it reads. If it is nil, they are CUDA and HIP.
+	Sources []ast.Dialect
 	// Always is set if it also applies to code that is written for the target already.
 	// Such a rule touches only what the target would reject.
 	Always bool
@@ -25,20 +28,25 @@ type rule struct {
 }
 
 var (
-	toHIP    = []ast.Dialect{ast.HIP}
-	toCUDA   = []ast.Dialect{ast.CUDA}
-	bothWays = []ast.Dialect{ast.HIP, ast.CUDA}
+	toHIP      = []ast.Dialect{ast.HIP}
+	toCUDA     = []ast.Dialect{ast.CUDA}
+	bothWays   = []ast.Dialect{ast.HIP, ast.CUDA}
+	openCL     = []ast.Dialect{ast.OpenCL}
+	anyDialect = []ast.Dialect{ast.CUDA, ast.HIP, ast.OpenCL}
 )
 
 // all is in order of precedence: a rule claims the names that it rewrites, and later ones leave them.
-var all = []*rule{
+var all = slices.Concat(shadowRules, scopeRules, fromOpenCLRules, toOpenCLRules, vendorRules)
+
+// vendorRules translate between CUDA and HIP.
+var vendorRules = []*rule{
 	&launchBrackets, &launchMacros, &launchBounds,
 	&pastedNames, &collapsedTypes, &collapsedLabels, &driverStatus,
 	&warpLanes, &warpMasks, &blockAtomics, &atomicOverloads, &callForms, &deviceProperties,
 	&inlinePTX, &amdAssembly,
-	&ownOverloads, &vectorOperators, &vectorValues, &vectorLayout, &halfValues, &minMax,
+	&ownOverloads, &vectorOperators, &vectorValues, &vectorLayout, &halfValues, &minMax, &constexprCalls,
 	&namespaces, &apiNames, &sourceInStrings, &skippedText,
-	&featureTests, &includes,
+	&featureTests, &standardIncludes, &includes,
 }
 
 // Settings are the choices of one translation. They are for kernport's own stages.
@@ -49,6 +57,8 @@ type Settings struct {
 	// Chosen is set if the user named that release.
 	Chosen     bool
 	NativeWarp bool
+	// CLStd is the version of OpenCL C that is written.
+	CLStd dialect.CLStd
 	// SupportPath leads from the output file to the support headers' folder. If it
 	// is empty, they are inlined.
 	SupportPath string
@@ -70,19 +80,49 @@ type Output struct {
 // It is for kernport's own stages: other programs call package translate.
 func Apply(u *unit.Unit, settings Settings) Output {
 	p := &pass{Unit: u, Settings: settings, claimed: map[ast.Pos]bool{}}
-	u.Parse(ast.CUDA)
-	p.words = lookUpWords(u.Tokens, p.To)
-	p.findVendorBranches()
-	if p.From == 0 {
-		p.From = p.detect()
-	}
-	active := slices.DeleteFunc(slices.Clone(all), func(r *rule) bool {
-		return !slices.Contains(r.Targets, p.To) || p.From == p.To && !r.Always
-	})
+	p.read()
+	active := slices.DeleteFunc(slices.Clone(all), func(r *rule) bool { return !r.serves(p.From, p.To) })
 	p.each(active, func(r *rule) func(*pass) { return r.Start })
 	p.walk(active)
 	p.each(active, func(r *rule) func(*pass) { return r.Finish })
+	p.joinReleaseWarnings()
 	return Output{From: p.From, Edits: p.edits, Support: p.supportFiles()}
+}
+
+// Read parses a unit in the dialect given, or else in the one that it shows.
+// It is for kernport's own stages.
+func Read(u *unit.Unit, from ast.Dialect) ast.Dialect {
+	p := &pass{Unit: u, Settings: Settings{From: from, To: ast.OpenCL}}
+	p.read()
+	return p.From
+}
+
+func (p *pass) read() {
+	if p.From == 0 && isOpenCL(p.Path, p.Tokens) {
+		p.From = ast.OpenCL
+	}
+	if p.From == ast.OpenCL {
+		p.Parse(ast.OpenCL)
+	} else {
+		p.Parse(ast.CUDA)
+	}
+	p.words = lookUpWords(p.Tokens, p.To)
+	if p.From != ast.OpenCL && p.To != ast.OpenCL {
+		p.findVendorBranches()
+	} else {
+		p.findDisabledBranches()
+	}
+	if p.From == 0 && p.To == ast.OpenCL {
+		p.From = p.detectVendor()
+	} else if p.From == 0 {
+		p.From = p.detect()
+	}
+	p.Tree.Dialect = p.From
+}
+
+func (r *rule) serves(from, to ast.Dialect) bool {
+	reads := slices.Contains(r.Sources, from) || r.Sources == nil && from != ast.OpenCL
+	return reads && slices.Contains(r.Targets, to) && (from != to || r.Always)
 }
 
 func (p *pass) each(active []*rule, hook func(*rule) func(*pass)) {

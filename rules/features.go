@@ -1,10 +1,12 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/sema"
 	"github.com/kernport/kernport/internal/token"
 )
 
@@ -102,7 +104,7 @@ func (p *pass) featureTest(i int) {
 	case m.vendor == p.To, p.From == p.To, isTest && (d.Name == "define" || d.Name == "undef"):
 	case m.number == "" && m.device && !isTest && p.To == ast.CUDA && (d.Name == "if" || d.Name == "elif") && m.counterpart != "":
 		p.rename(t, "defined("+m.counterpart+")")
-	case m.counterpart != "" && (m.number == "" || isTest && !p.compares(d, t.Word)):
+	case m.counterpart != "" && (m.number == "" || d.Name != "" && !p.compares(d, t.Word)):
 		p.rename(t, m.counterpart)
 	case m.number != "" && p.Macros.Lookup(name) == nil:
 		p.rename(t, m.number)
@@ -123,11 +125,26 @@ func (p *pass) frozenBody(pos ast.Pos) bool {
 // compares reports whether a directive uses a macro's value, and not only whether it is defined.
 func (p *pass) compares(d token.Directive, word token.Word) bool {
 	for i := d.First; i < d.Limit; i++ {
-		if p.Tokens.Tokens[i].Word == word && !p.definesAt(i) {
+		if p.Tokens.Tokens[i].Word == word && !p.definesAt(i) && (d.Name == "define" || !p.testsTruth(i, d)) {
 			return true
 		}
 	}
 	return false
+}
+
+// testsTruth recognises X, !X and X > 0 in a condition.
+func (p *pass) testsTruth(i int, d token.Directive) bool {
+	joins := func(j int) bool {
+		return j <= d.First+1 || j >= d.Limit || slices.Contains([]token.Kind{token.AndAnd, token.OrOr, token.Not}, p.kind(j))
+	}
+	before, after := i-1, i+1
+	if after+1 < d.Limit && p.text(p.Tokens.At(after+1)) == "0" && sema.IsComparison(p.text(p.Tokens.At(after))) {
+		after += 2
+	}
+	for p.kind(before) == token.LParen && p.kind(after) == token.RParen {
+		before, after = before-1, after+1
+	}
+	return (joins(before) || p.kind(before) == token.LParen) && joins(after)
 }
 
 func assumed(m compilerMacro) string {

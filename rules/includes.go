@@ -18,6 +18,7 @@ var includes = rule{
 	Doc: "Maps the toolkit's headers, follows the renaming of included .cu and .hip files, and adds the runtime's " +
 		"header and the support headers where they are needed. A header of yours is never taken for the toolkit's.",
 	Targets: bothWays,
+	Sources: anyDialect,
 	Always:  true,
 	Finish: func(p *pass) {
 		plan := &includePlan{pass: p}
@@ -258,7 +259,8 @@ func (plan *includePlan) complete() {
 	} else if next := plan.Tokens.At(plan.Tokens.Index(at)); at == plan.top && !next.InDirective && next.Kind != token.None {
 		text += "\n"
 	}
-	plan.edits = append(plan.edits, plan.editOf(between(at, at), text))
+	// First, so that it comes before other insertions there.
+	plan.edits = slices.Insert(plan.edits, 0, plan.editOf(between(at, at), text))
 }
 
 var deviceWords = strings.Fields("__global__ __device__ __host__ __shared__ __constant__ __managed__ __forceinline__ " +
@@ -268,7 +270,7 @@ func (plan *includePlan) needsRuntime() bool {
 	switch {
 	case plan.From == plan.To:
 		return false
-	case plan.isUnit():
+	case plan.isUnit() || plan.From == ast.OpenCL:
 		return plan.To == ast.HIP && len(plan.Tokens.Tokens) > 0 && !plan.includedByVendorBranch()
 	case plan.To == ast.CUDA || plan.includedByVendorBranch():
 		return false

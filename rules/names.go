@@ -132,8 +132,13 @@ func (p *pass) isOwnMacro(i int) bool {
 
 // definesAt reports whether token i is the name that a directive defines or tests.
 func (p *pass) definesAt(i int) bool {
-	return p.Tokens.At(i).InDirective && (p.kind(i-2) == token.Hash && p.Tokens.At(i-2).StartsLine ||
-		p.spelling(i-1) == "defined" || p.spelling(i-2) == "defined")
+	if !p.Tokens.At(i).InDirective {
+		return false
+	}
+	if p.kind(i-2) == token.Hash && p.Tokens.At(i-2).StartsLine {
+		return p.spelling(i-1) == "define" || strings.HasSuffix(p.spelling(i-1), "def")
+	}
+	return p.spelling(i-1) == "defined" || p.spelling(i-2) == "defined" && p.kind(i-1) == token.LParen
 }
 
 // translateName returns what a toolkit name becomes. It asks for headers and reports as needed.
@@ -178,6 +183,7 @@ func (p *pass) shim(name string, w *word, at ast.Span) (spelling string, shimmed
 }
 
 func (p *pass) translateRow(name string, row names.Name, at ast.Span) string {
+	row = p.forRelease(row)
 	spelling := p.counterpart(row)
 	if spelling == "" {
 		if !p.definesAt(p.Tokens.Index(at.Start)) {
@@ -202,25 +208,6 @@ func caveatFor(spelling string, row names.Name) string {
 		return sentence
 	}
 	return "`" + spelling + "`: " + sentence
-}
-
-func (p *pass) checkRelease(row names.Name, at ast.Span) {
-	since := row.SinceHIP
-	if p.To == ast.CUDA {
-		since = row.SinceCUDA
-	}
-	if since > p.Oldest {
-		p.warn(report.NeedsRelease, at, "`%s` needs %s %s or later", p.counterpart(row), p.To, since)
-		p.advise(at, "build with such a release, and say so with --"+strings.ToLower(p.To.String())+"-version "+since.String())
-	}
-	if p.To != ast.CUDA || row.RemovedCUDA == 0 {
-		return
-	}
-	if p.Oldest >= row.RemovedCUDA {
-		p.fail(report.NoEquivalent, at, "`%s` was removed in CUDA %s", row.CUDA, row.RemovedCUDA)
-	} else if !p.Chosen {
-		p.warn(report.NeedsRelease, at, "`%s` was removed in CUDA %s", row.CUDA, row.RemovedCUDA)
-	}
 }
 
 // respell writes a toolkit name, so that it still refers to the toolkit if the user has a name like the new one.

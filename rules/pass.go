@@ -257,7 +257,10 @@ func (p *pass) removeLine(span ast.Span) {
 
 // source is the dialect that names are translated from, even in a file written for the target.
 func (p *pass) source() ast.Dialect {
-	if p.To == ast.HIP {
+	switch {
+	case p.From == ast.OpenCL || p.To == ast.OpenCL:
+		return p.From
+	case p.To == ast.HIP:
 		return ast.CUDA
 	}
 	return ast.HIP

@@ -209,10 +209,13 @@ var vectorValues = rule{
 		}
 	},
 	Call: func(p *pass, call *ast.Call) {
-		if p.To != ast.CUDA || !p.mentionsVectors() || !isName(call.Fun) || len(call.Args) == 0 {
+		if p.To != ast.CUDA || !p.mentionsVectors() && !p.usesHalves() || !isName(call.Fun) || len(call.Args) == 0 {
 			return
 		}
 		t := p.Info.AsType(call.Fun)
+		if t.Is(halfPairs...) && len(call.Args) == 1 && p.Info.TypeOf(call.Args[0]).IsArithmetic() {
+			p.rename(call.Fun, "__float2half2_rn")
+		}
 		if v, isVector := p.Info.Vector(t); isVector && len(call.Args) == v.Lanes && v.Lanes > 1 {
 			p.rename(call.Fun, "make_"+t.Base)
 		} else if len(call.Args) == 1 && p.needsSplat(t, call.Args[0]) {

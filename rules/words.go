@@ -45,7 +45,7 @@ func lookUp(name string, to ast.Dialect) *word {
 	}
 	if to == ast.CUDA {
 		w.rows = hip
-	} else if inCUDA {
+	} else if inCUDA && to == ast.HIP {
 		w.rows = []names.Name{cuda}
 	}
 	switch {
@@ -136,6 +136,31 @@ func (p *pass) detect() ast.Dialect {
 		return ast.HIP
 	}
 	return p.To
+}
+
+// detectVendor is detect where neither CUDA nor HIP is the target.
+func (p *pass) detectVendor() ast.Dialect {
+	votes := p.evidence(0, len(p.Tokens.Tokens), func(ast.Pos) bool { return true })
+	if votes[ast.HIP] > votes[ast.CUDA] || votes[ast.HIP] == votes[ast.CUDA] && dialect.OfPath(p.Path) == ast.HIP {
+		return ast.HIP
+	}
+	return ast.CUDA
+}
+
+var (
+	cudaWords   = strings.Fields("__global__ __device__ __shared__ threadIdx")
+	openCLWords = strings.Fields("__kernel __global __local __constant get_global_id get_local_id CLK_LOCAL_MEM_FENCE")
+)
+
+// isOpenCL tells OpenCL C by its extension, or by its keywords in a file that has none of CUDA's.
+func isOpenCL(path string, file *token.File) bool {
+	has := func(word string) bool { return file.Find(word) != 0 }
+	if d := dialect.OfPath(path); d != 0 && d != ast.OpenCL || slices.ContainsFunc(cudaWords, has) && d == 0 {
+		return false
+	} else if d == ast.OpenCL {
+		return true
+	}
+	return slices.ContainsFunc(openCLWords, has)
 }
 
 // DialectOfIncludes returns the one dialect whose headers a file includes, or 0.

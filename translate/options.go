@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/release"
 	"github.com/kernport/kernport/rules"
 )
@@ -18,6 +19,8 @@ type Options struct {
 	// HIPVersion and CUDAVersion name the oldest release that the output must
 	// build with, as in "6.2". The defaults are HIP 5.2 and CUDA 11.0.
 	HIPVersion, CUDAVersion string
+	// CLStd is the version of OpenCL C to write: "CL1.2", "CL2.0" or, by default, "CL3.0".
+	CLStd string
 	// NativeWarp lets warp functions span AMD's whole wavefronts, and not 32 lanes.
 	NativeWarp bool
 	// IncludeDirs and Defines are a compiler's -I and -D. They help to read the
@@ -27,11 +30,14 @@ type Options struct {
 
 func (o Options) settings() (rules.Settings, error) {
 	settings := rules.Settings{From: o.From, To: o.To, NativeWarp: o.NativeWarp}
-	if o.To != ast.CUDA && o.To != ast.HIP {
-		return settings, errors.New("the target must be CUDA or HIP")
+	if o.To == 0 || o.To > ast.OpenCL || o.From > ast.OpenCL {
+		return settings, errors.New("a dialect must be CUDA, HIP or OpenCL")
 	}
-	if o.From != 0 && o.From != ast.CUDA && o.From != ast.HIP {
-		return settings, errors.New("the source must be CUDA or HIP")
+	if o.CLStd != "" {
+		var known bool
+		if settings.CLStd, known = dialect.ParseCLStd(o.CLStd); !known {
+			return settings, fmt.Errorf("the OpenCL C version must be CL1.2, CL2.0 or CL3.0, not %q", o.CLStd)
+		}
 	}
 	for _, define := range o.Defines {
 		if define == "" || define[0] == '=' || strings.ContainsAny(define, "\r\n") {

@@ -25,11 +25,12 @@ Examples:
   kernport translate --to hip -o scan.hip --hip-version 6.2 scan.cu
   kernport translate --to cuda --out-dir port -Iinclude src/*.hip include/*.h`,
 		Flags: slices.Concat([]cli.Flag{
-			&cli.StringFlag{Name: "to", Usage: "the target `DIALECT`: cuda or hip"},
+			&cli.StringFlag{Name: "to", Usage: "the target `DIALECT`: cuda, hip or opencl"},
 			&cli.StringFlag{Name: "o", Usage: "write to `FILE`, and support headers to kernport/ beside it"},
 			&cli.StringFlag{Name: "out-dir", Usage: "write under `DIR`, keeping relative paths"},
 			&cli.StringFlag{Name: "hip-version", Usage: "the oldest HIP `RELEASE` to build with", DefaultText: "5.2"},
 			&cli.StringFlag{Name: "cuda-version", Usage: "the oldest CUDA `RELEASE` to build with", DefaultText: "11.0"},
+			&cli.StringFlag{Name: "cl-std", Usage: "the `VERSION` of OpenCL C to write: CL1.2, CL2.0 or CL3.0", DefaultText: "CL3.0"},
 			&cli.StringFlag{Name: "warp-size", Value: "32", Usage: "keep warps of `32` lanes, or use native wavefronts"},
 			&cli.BoolFlag{Name: "strict", Usage: "exit 1 on warnings too", DisableDefaultText: true},
 			formatFlag(),
@@ -40,7 +41,7 @@ Examples:
 
 func translateOptions(c *cli.Context) (options translate.Options, err error) {
 	options = translate.Options{
-		HIPVersion: c.String("hip-version"), CUDAVersion: c.String("cuda-version"),
+		HIPVersion: c.String("hip-version"), CUDAVersion: c.String("cuda-version"), CLStd: c.String("cl-std"),
 		NativeWarp: c.String("warp-size") == "native", IncludeDirs: c.StringSlice("I"), Defines: c.StringSlice("D"),
 	}
 	if !c.IsSet("to") {

@@ -13,14 +13,17 @@ import (
 type Compiler struct {
 	program  string
 	variable string
-	flags    []string
+	// folder is where under .tools it is installed.
+	folder string
+	flags  []string
 }
 
 // The compilers that check kernport's output.
 var (
-	NVCC  = Compiler{"nvcc", "NVCC", []string{"-x", "cu", "-std=c++17", "-arch=sm_80"}}
-	HIPCC = Compiler{"hipcc", "HIPCC", []string{"-x", "hip", "-std=c++17", "--offload-arch=gfx90a"}}
-	Host  = Compiler{"g++", "CXX", []string{"-std=c++17"}}
+	NVCC  = Compiler{"nvcc", "NVCC", "cuda", []string{"-x", "cu", "-std=c++17", "-arch=sm_80"}}
+	HIPCC = Compiler{"hipcc", "HIPCC", "", []string{"-x", "hip", "-std=c++17", "--offload-arch=gfx90a"}}
+	Host  = Compiler{"g++", "CXX", "", []string{"-std=c++17"}}
+	Clang = Compiler{"clang-19", "CLANG", "backend", nil}
 )
 
 // Try runs the compiler in dir and returns what it printed.
@@ -59,8 +62,7 @@ func (c Compiler) path(t testing.TB) string {
 	if chosen := os.Getenv(c.variable); chosen != "" {
 		return chosen
 	}
-	_, self, _, _ := runtime.Caller(0)
-	installed := filepath.Join(filepath.Dir(self), "..", "..", ".tools", "cuda", "bin", c.program)
+	installed := filepath.Join(tools(), c.folder, "bin", c.program)
 	for _, candidate := range []string{installed, c.program} {
 		if found, err := exec.LookPath(candidate); err == nil {
 			return found
@@ -68,4 +70,9 @@ func (c Compiler) path(t testing.TB) string {
 	}
 	t.Fatalf("%s is not installed: run ./task tools, or set $%s", c.program, c.variable)
 	return ""
+}
+
+func tools() string {
+	_, self, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(self), "..", "..", ".tools")
 }

@@ -1,0 +1,60 @@
+version: "3"
+
+tasks:
+  default:
+    cmds: [task --list]
+    silent: true
+
+  build:
+    desc: Build ./kernport
+    cmds: [go build -o kernport ./cmd/kernport]
+
+  tools:
+    desc: Install the compilers that check kernport's output
+    deps: ["tools:hip", "tools:conda"]
+
+  tools:hip:
+    internal: true
+    status:
+      - command -v "${HIPCC:-hipcc}" && command -v g++ && command -v patch
+    cmds: [scripts/apt-install g++ patch hipcc libamdhip64-dev rocm-device-libs]
+
+  tools:conda:
+    internal: true
+    cmds:
+      - scripts/conda-install cuda nvcc cuda-version=13.2 cuda-nvcc-tools cuda-nvcc-impl cuda-cudart-dev cuda-cccl cuda-nvrtc-dev
+      - scripts/conda-install backend clang-19 clang-19=19.1.7 lld=19 llvm-spirv-19 rocm-device-libs=6.4.3 opencl-headers ocl-icd pocl-cpu=7.1
+
+  test:
+    desc: Install what the tests need, and run them all
+    deps: [tools]
+    cmds: ["go test -timeout 18m ./... {{.CLI_ARGS}}"]
+
+  lint:
+    desc: Run go vet and golangci-lint
+    cmds:
+      - scripts/conda-install dev golangci-lint golangci-lint=2
+      - go vet ./...
+      - golangci-lint run
+
+  generate:
+    desc: Regenerate the parser from grammar/*.g4
+    cmds:
+      - scripts/conda-install dev antlr4 antlr=4.13.2
+      - grammar/generate.sh {{.OUT}}
+
+  check-generated:
+    desc: Fail if the committed parser is not what the grammar gives
+    vars:
+      OUT: { sh: mktemp -d }
+    cmds:
+      - defer: rm -rf {{.OUT}}
+      - task: generate
+        vars: { OUT: "{{.OUT}}" }
+      - cd {{.OUT}} && find . -type f | while read -r file; do cmp "$file" "{{.ROOT_DIR}}/grammar/$file" || exit 1; done
+
+  bench:
+    desc: "Run the benchmarks, on a folder of sources if given: task bench CORPUS=DIR"
+    env:
+      KERNPORT_CORPUS: "{{.CORPUS}}"
+    cmds: ["go test -p 1 -run '^$' -bench . -benchtime 3x ./..."]

@@ -1,0 +1,46 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/sema"
+)
+
+var hostConstexpr = strings.Fields("std::min std::max std::clamp std::get std::make_pair std::make_tuple std::swap")
+
+var constexprCalls = rule{
+	Name: "constexpr-calls",
+	Doc: "Deals with device code that calls constexpr functions of the host, which clang allows and nvcc does not by " +
+		"default. std::numeric_limits becomes libcu++'s; other calls get a warning that names nvcc's flag.",
+	Targets: toCUDA,
+	Call: func(p *pass, call *ast.Call) {
+		if _, qualified := call.Fun.(*ast.Qualified); !qualified && !p.mentions("constexpr") && len(p.Headers) == 0 {
+			return
+		}
+		if p.Info.ExecutionAt(call.Start)&ast.OnDevice == 0 {
+			return
+		}
+		path := sema.Path(call.Fun)
+		switch symbols := p.Info.Resolve(call.Fun); {
+		case strings.HasPrefix(path, "std::numeric_limits::"):
+			p.insert(call.Start, "cuda::")
+			p.needToolkit("cuda/std/limits", call)
+		case slices.Contains(hostConstexpr, path), symbols != nil && !slices.ContainsFunc(symbols, p.runsOnDevice) && !p.inConstant(call):
+			p.warn(report.Differs, call.Fun, "device code calls a constexpr function of the host, which nvcc allows only with --expt-relaxed-constexpr")
+			p.advise(call.Fun, "pass that flag to nvcc")
+		}
+	},
+}
+
+// runsOnDevice is false only for a function that is constexpr and has no execution space.
+func (p *pass) runsOnDevice(s *sema.Symbol) bool {
+	return s.Kind != sema.Func || !sema.HasKeyword(s.Specs, "constexpr") || p.Info.Execution(s.Specs) != 0
+}
+
+// inConstant reports whether a call initializes a constexpr variable, where any compiler allows it.
+func (p *pass) inConstant(call *ast.Call) bool {
+	return strings.Contains(p.text(between(p.lineStart(call.Start), call.Start)), "constexpr")
+}

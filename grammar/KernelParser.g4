@@ -186,7 +186,7 @@ initializer[d: *ast.Declarator, mode: naming]
 
 parameter returns [n: *ast.Param]
   : s=specifiers[optional] d=declarator[optional] initializer[$d.n, optional]
-    {$n = &ast.Param{Span: p.from($start), Specs: $s.list, Declarator: $d.n}}
+    {$n = p.param($start, $s.list, $d.n)}
   ;
 
 templateDeclaration returns [n: *ast.Template] locals [outer: int]

@@ -120,6 +120,7 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+	f.Add("template< =0>A", false)
 	f.Fuzz(func(t *testing.T, source string, openCL bool) {
 		name := "x.cu"
 		if openCL {

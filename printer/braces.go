@@ -37,6 +37,7 @@ func (p *printer) braced(list []ast.Stmt, span ast.Span, step int32, isBlock boo
 	}
 	p.indent += step
 	p.statements(list, span.End-1, isBlock)
+	p.between = true
 	p.seek(max(span.End-1, 0))
 	p.closeBrace(step, !isBlock, false)
 }

@@ -143,7 +143,7 @@ func (p *printer) attribute(a *ast.Attribute) {
 	doubled := a.Name == "" || a.Name == "__attribute__" || a.Name == "__attribute"
 	p.word(opener)
 	p.wordIf(doubled, opener)
-	p.items(a.Args, chain)
+	p.items(a.Args, rigid)
 	p.wordIf(doubled, closer)
 	p.word(closer)
 }

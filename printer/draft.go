@@ -27,6 +27,7 @@ type shape uint8
 const (
 	chain    shape = iota // fills lines, aligned with its start
 	subchain              // a chain that is an operand: indented from its start
+	rigid                 // a chain that breaks only as a last resort
 	row                   // fills lines at the statement's indentation
 	ladder                // breaks everywhere, aligned with its start
 	list                  // a chain that may move to the next line instead
@@ -183,7 +184,7 @@ func (p *printer) open(s shape) group {
 		p.settle()
 	}
 	g := group{len(p.marks), p.pen}
-	if p.fresh && s >= list || p.muted() {
+	if s >= list && (p.fresh || p.muted()) {
 		s = chain
 	}
 	p.mark(opening).shape = s

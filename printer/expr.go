@@ -191,7 +191,7 @@ func (p *printer) call(x *ast.Call) {
 			p.selection(fun)
 		}
 	case *ast.Launch:
-		if _, instance := fun.Kernel.(*ast.Instance); instance {
+		if isInstance(fun.Kernel) {
 			p.operand(fun.Kernel)
 			g = p.open(tail)
 			p.launch(fun)
@@ -205,9 +205,17 @@ func (p *printer) call(x *ast.Call) {
 	}
 }
 
+func isInstance(name ast.Expr) bool {
+	if qualified, ok := name.(*ast.Qualified); ok {
+		name = qualified.Name
+	}
+	_, ok := name.(*ast.Instance)
+	return ok
+}
+
 func (p *printer) launch(x *ast.Launch) {
 	p.launchBracket(x.Open, "<<<")
-	p.items(x.Config, chain)
+	p.items(x.Config, rigid)
 	p.launchBracket(x.Close, ">>>")
 }
 
@@ -223,8 +231,11 @@ func (p *printer) items(items []ast.Expr, s shape) {
 	}
 	g := p.open(s)
 	for i, item := range items {
-		p.comma(i)
-		p.expr(item, noComma)
+		if p.comma(i); len(items) > 1 {
+			p.term(item, noComma, noComma)
+		} else {
+			p.expr(item, noComma)
+		}
 	}
 	p.close(g)
 }
@@ -251,7 +262,7 @@ func (p *printer) instance(x *ast.Instance) {
 	p.word("<")
 	// A cast's type is no place to break.
 	if id, ok := x.Name.(*ast.Ident); ok && strings.HasSuffix(id.Name, "_cast") {
-		p.items(args, chain)
+		p.items(args, rigid)
 	} else {
 		p.items(args, list)
 	}
@@ -351,7 +362,7 @@ func (p *printer) binary(x *ast.Binary, s shape) {
 	p.close(g)
 }
 
-// term writes an operand of a chain at the given level.
+// term writes an operand of a chain or list, so that its own later lines are indented.
 func (p *printer) term(x ast.Expr, least, level int) {
 	if inner, ok := x.(*ast.Binary); ok && level > anyExpr && dialect.Precedence(inner.Op) >= least {
 		p.binary(inner, subchain)

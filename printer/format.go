@@ -2,6 +2,7 @@ package printer
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -40,7 +41,7 @@ var drafts = sync.Pool{New: func() any { return new(draft) }}
 // __attribute__((shared)) become keywords and << < is closed up. Format checks that
 // against its result. If the check fails, or the file is binary or has an unclosed
 // comment or bracket, it returns an *Error. Other text that it cannot parse is left as it is.
-func Format(name string, source []byte, c Config) ([]byte, error) {
+func Format(name string, source []byte, c Config) (out []byte, err error) {
 	if problems := report.Unreadable(name, source); problems != nil {
 		return nil, &Error{problems[0]}
 	}
@@ -48,6 +49,13 @@ func Format(name string, source []byte, c Config) ([]byte, error) {
 	f := &formatting{tokens: tokens, macros: macro.Scope{macro.Collect(tokens)}}
 	f.findQuoting()
 	log := report.NewLog(name, tokens.Source)
+	// A fault on one file must not keep the others from being formatted.
+	defer func() {
+		if fault := recover(); fault != nil {
+			log.Error(report.Internal, ast.Span{}, fmt.Sprint("formatting failed: ", fault))
+			out, err = nil, &Error{log.Diagnostics()[0]}
+		}
+	}()
 	file := grammar.ParseTokens(name, tokens, grammar.Context{Dialect: cmp.Or(c.Dialect, dialect.OfPath(name)), Macros: f.macros}, log)
 	if problems := log.Diagnostics(); len(problems) > 0 {
 		if problems[0].Name == report.Unclosed.Name {
@@ -61,7 +69,7 @@ func Format(name string, source []byte, c Config) ([]byte, error) {
 	p.follow(file)
 	p.line()
 	p.node(file)
-	out := p.finish(true)
+	out = p.finish(true)
 	spare.text, spare.marks = p.text, p.marks
 	if at, changed := f.firstChange(out); changed {
 		log.Error(report.Internal, at, "formatting would change the code from here on")

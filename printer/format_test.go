@@ -168,7 +168,7 @@ func TestLongAndDeepInput(t *testing.T) {
 // Format's own check of tokens and comments is what this relies on.
 func TestTriviaInAnyPosition(t *testing.T) {
 	trivia := []string{
-		"/* c */", " // c\n", "\n// c\n", "/* c */\n", "\n/* c\n   d */\n", "/* c\n d */", "\n#pragma p\n", "\n  #pragma p // c\n",
+		"/* c */", " // c\n", " // c \n", "\n// c\n", "/* c */\n", "\n/* c\n   d */\n", "/* c\n d */", "\n#pragma p\n", "\n  #pragma p // c\n",
 		"\n", "\n\n\n", "\n// clang-format off\n", "/* clang-format on */",
 	}
 	rapid.Check(t, func(t *rapid.T) {
@@ -187,11 +187,13 @@ func TestTriviaInAnyPosition(t *testing.T) {
 
 func FuzzFormat(f *testing.F) {
 	for _, path := range inputs() {
-		f.Add(read(f, path))
+		for paragraph := range strings.SplitSeq(read(f, path), "\n\n") {
+			f.Add(paragraph)
+		}
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		if out, err := printer.Format("x.cu", []byte(source), printer.Config{}); err != nil && out != nil {
-			t.Errorf("text came with the error %v", err)
+		if _, err := printer.Format("x.cu", []byte(source), printer.Config{}); err != nil && strings.Contains(err.Error(), "formatting failed") {
+			t.Error(err)
 		}
 		file, _ := grammar.Parse("x.cu", []byte(source), 0)
 		for _, c := range targets {

@@ -12,6 +12,7 @@ import (
 const (
 	breakCost    = 10
 	depthCost    = 2 // more for each group around the break
+	rigidCost    = 30
 	overflowCost = 50
 	shiftCost    = 3 // for each column by which a lambda's body moves right
 )
@@ -180,7 +181,7 @@ func (l *layout) choose(i int, f frame) {
 	}
 	indent = min(indent, max(l.style.limit, f.block))
 	switch {
-	case m.hung, m.shape == list && l.trials >= maxTrials && l.column(i) > indent+l.style.limit/4:
+	case m.hung, (m.shape == list || m.shape == tail) && l.trials >= maxTrials && l.column(i) > indent+l.style.limit/4:
 		l.hang(i, indent, f)
 		return
 	case m.shape < list || l.column(i) <= indent || l.trials >= maxTrials:
@@ -221,7 +222,8 @@ func (l *layout) stay(i int, f frame) {
 	case value, tail, name:
 		align = f.base + l.style.continuation
 	case row:
-		align = f.base
+		align = int(l.marks[i].indent) + f.shift
+		f.block = align
 	case subchain:
 		f.base = align
 		align += l.style.continuation
@@ -270,6 +272,9 @@ func (l *layout) fill(open, align int, f frame) {
 			}
 			l.newline(i, align, f)
 			l.cost += breakCost + depthCost*(f.depth-1)
+			if shape == rigid {
+				l.cost += rigidCost
+			}
 			lines, f.base = l.lines, align
 		}
 	}

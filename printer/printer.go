@@ -98,8 +98,8 @@ func (p *printer) node(node ast.Node) {
 	case *ast.File:
 		if present(p, n) {
 			p.statements(n.Decls, n.End, false)
-			p.seek(ast.Pos(maxPos))
 			p.line()
+			p.seek(maxPos)
 			p.settle()
 		}
 	case *ast.Type:

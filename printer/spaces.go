@@ -115,7 +115,7 @@ func (p *printer) placed(specs []ast.Spec, steps []ast.Derivation, r role) ([]as
 			copied.Specs, at.steps[i] = withSpace(pointer.Specs, word), &copied
 		}
 	}
-	return p.withExecutions(withSpace(withSpace(at.specs, baseWord), ownWord)), at.steps
+	return p.withExecutions(withSpace(at.specs, strings.TrimSpace(ownWord+" "+baseWord))), at.steps
 }
 
 // oneSpace returns the space that specifiers name, if any. CUDA lets __device__ go with another.

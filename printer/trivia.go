@@ -20,7 +20,7 @@ type trivium struct {
 func (p *printer) collectTrivia(file *ast.File) {
 	comments := file.Comments
 	add := func(c ast.Comment) {
-		p.trivia, comments = append(p.trivia, trivium{Span: c.Span, text: c.Text}), comments[1:]
+		p.trivia, comments = append(p.trivia, trivium{Span: c.Span, text: strings.TrimRight(c.Text, " \t")}), comments[1:]
 	}
 	for _, d := range file.Directives {
 		if !present(p, d) {

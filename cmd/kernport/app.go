@@ -23,6 +23,7 @@ var errReported = errors.New("diagnostics were reported")
 func commands() []*cli.Command {
 	return []*cli.Command{
 		translateCommand(),
+		fmtCommand(),
 		explainCommand(),
 	}
 }

@@ -50,6 +50,7 @@ type nodes struct {
 	indexes     slab[ast.Index]
 	words       slab[ast.Keyword]
 	declarators slab[ast.Declarator]
+	params      slab[ast.Param]
 	exprStmts   slab[ast.ExprStmt]
 	exprs       slab[ast.Expr]
 	stmts       slab[ast.Stmt]
@@ -137,6 +138,12 @@ func (p *base) declaration(start antlr.Token, specs []ast.Spec, declarators []*a
 func (p *base) function(start antlr.Token, specs []ast.Spec, f *ast.Function) ast.Stmt {
 	f.Span, f.Specs = p.from(start), specs
 	return f
+}
+
+func (p *base) param(start antlr.Token, specs []ast.Spec, d *ast.Declarator) *ast.Param {
+	span := p.from(start)
+	d.Start = max(d.Start, span.Start)
+	return p.params.put(ast.Param{Span: span, Specs: specs, Declarator: d})
 }
 
 func (p *base) newDeclarator() *ast.Declarator { return p.declarators.put(ast.Declarator{}) }

@@ -2283,7 +2283,7 @@ func (p *KernelParser) Parameter() *ast.Param {
 	{
 		p.Initializer(ctx.d, optional)
 	}
-	ctx.n = &ast.Param{Span: p.from(ctx.start), Specs: ctx.s, Declarator: ctx.d}
+	ctx.n = p.param(ctx.start, ctx.s, ctx.d)
 
 	return ctx.n
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/clext"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/edit"
 	"github.com/kernport/kernport/internal/release"
@@ -40,12 +41,13 @@ var all = slices.Concat(shadowRules, scopeRules, fromOpenCLRules, toOpenCLRules,
 
 // vendorRules translate between CUDA and HIP.
 var vendorRules = []*rule{
-	&launchBrackets, &launchMacros, &launchBounds,
+	&sourceInStrings, &launchBrackets, &launchMacros, &launchBounds,
 	&pastedNames, &collapsedTypes, &collapsedLabels, &driverStatus,
-	&warpLanes, &warpMasks, &blockAtomics, &atomicOverloads, &callForms, &deviceProperties,
+	&warpLanes, &warpMasks, &blockAtomics, &atomicOverloads, &callForms, &deviceProperties, &pointerAttributes,
 	&inlinePTX, &amdAssembly,
-	&ownOverloads, &vectorOperators, &vectorValues, &vectorLayout, &halfValues, &minMax, &constexprCalls,
-	&namespaces, &apiNames, &sourceInStrings, &skippedText,
+	&ownOverloads, &vectorOperators, &vectorValues, &vectorLayout, &halfValues, &minMax, &bitCounts,
+	&constexprCalls, &strictCXX,
+	&namespaces, &apiNames, &skippedText,
 	&featureTests, &standardIncludes, &includes,
 }
 
@@ -59,6 +61,8 @@ type Settings struct {
 	NativeWarp bool
 	// CLStd is the version of OpenCL C that is written.
 	CLStd dialect.CLStd
+	// CLFeatures holds the optional features of OpenCL that the user has turned on or off.
+	CLFeatures clext.Features
 	// SupportPath leads from the output file to the support headers' folder. If it
 	// is empty, they are inlined.
 	SupportPath string
@@ -66,6 +70,8 @@ type Settings struct {
 	Renames bool
 	// Sibling returns the dialect of the other inputs, for a file that shows none. It may be nil.
 	Sibling func() ast.Dialect
+	// InOpenCL reports whether an input in OpenCL C includes a header. It may be nil.
+	InOpenCL func(path string) bool
 }
 
 // Output is what Apply makes, for kernport's own stages.
@@ -98,7 +104,7 @@ func Read(u *unit.Unit, from ast.Dialect) ast.Dialect {
 }
 
 func (p *pass) read() {
-	if p.From == 0 && isOpenCL(p.Path, p.Tokens) {
+	if p.From == 0 && (isOpenCL(p.Path, p.Tokens) || isHeader(p.Path) && p.InOpenCL != nil && p.InOpenCL(p.Path)) {
 		p.From = ast.OpenCL
 	}
 	if p.From == ast.OpenCL {

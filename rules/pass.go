@@ -20,6 +20,7 @@ type pass struct {
 	Settings
 	vendorBranches
 	collapse
+	cl openCLOutput
 
 	rule  *rule
 	words []*word
@@ -29,11 +30,14 @@ type pass struct {
 	needs   []need
 	// support lists the support headers that the output includes.
 	support []string
-	// usesSupport is set if the output has a name of a support header that the source had too.
-	usesSupport bool
+	// supportNames holds the names of support headers that the source had, and that the output keeps.
+	supportNames map[string]bool
 	// These are worked out when first asked for.
-	toolkit         []names.Header
-	vectors, halves *bool
+	toolkit                  []names.Header
+	vectors, halves, shadows *bool
+	allFiles                 []*token.File
+	sourceSupport            map[string]bool
+	macroExecution           []ast.Execution // by word
 }
 
 // A need is a header that some place in the output depends on.
@@ -95,6 +99,12 @@ func (p *pass) insert(pos ast.Pos, pieces ...any) {
 func (p *pass) wrap(n ast.Node, before, after string) { p.replace(n, before, n, after) }
 
 func (p *pass) remove(n ast.Node) { p.replace(n) }
+
+// removeSpecifier removes a specifier with the blanks after it.
+func (p *pass) removeSpecifier(n ast.Node) {
+	rest := p.Tokens.Source[n.Range().End:]
+	p.remove(between(n.Range().Start, ast.Pos(len(p.Tokens.Source)-len(strings.TrimLeft(rest, " \t")))))
+}
 
 func between(start, end ast.Pos) ast.Span { return ast.Span{Start: start, End: end} }
 

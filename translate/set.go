@@ -51,7 +51,33 @@ func NewSet(paths []string, options Options) (*Set, error) {
 		}
 	}
 	s.settings.Renames, s.settings.Sibling = true, sync.OnceValue(s.prevailingDialect)
+	s.settings.InOpenCL = s.includedByOpenCL()
 	return s, nil
+}
+
+// includedByOpenCL finds the headers that are OpenCL C, which plain C in them does not show.
+func (s *Set) includedByOpenCL() func(path string) bool {
+	headers := sync.OnceValue(func() map[string]bool {
+		included := map[string]bool{}
+		for _, path := range s.inputs {
+			if dialect.OfPath(path) != ast.OpenCL {
+				continue
+			}
+			if source, err := read(path); err == nil {
+				for _, h := range s.loader.Load(path, string(source)).Headers {
+					included[h.Path] = true
+				}
+			}
+		}
+		return included
+	})
+	return func(path string) bool {
+		if len(headers()) == 0 {
+			return false
+		}
+		absolute, err := filepath.Abs(path)
+		return err == nil && headers()[absolute]
+	}
 }
 
 func relativePaths(paths []string) ([]string, error) {

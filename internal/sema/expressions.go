@@ -299,6 +299,9 @@ func (in *Info) typeOfBuiltin(call *ast.Call) Type {
 	if t := in.AsType(call.Fun); t.IsArithmetic() {
 		return t
 	}
+	if t, ok := in.typeOfMath(name, call.Args); ok {
+		return t
+	}
 	made := strings.TrimPrefix(name, "make_")
 	if _, ok := dialect.VectorType(made, in.Dialect); ok {
 		return Type{Base: made}

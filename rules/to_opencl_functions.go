@@ -1,0 +1,238 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/sema"
+	"github.com/kernport/kernport/internal/token"
+)
+
+var functionQualifiers = rule{
+	Name: "opencl-qualifiers",
+	Doc: "Writes kernels, functions and variables with OpenCL's qualifiers, and gives a kernel's parameters types that " +
+		"OpenCL allows there, of the same size.",
+	Targets: openCL,
+	Node: func(p *pass, node ast.Node) {
+		switch n := node.(type) {
+		case *ast.ExecutionSpec:
+			if n.Execution == ast.Kernel {
+				p.rename(n, dialect.SpellExecution(ast.Kernel, ast.OpenCL))
+			} else {
+				p.removeWord(n.Span)
+			}
+		case *ast.SpaceSpec:
+			if n.Space == ast.SpaceManaged {
+				p.fail(report.NoOpenCL, n, "OpenCL C has no managed variables; use shared virtual memory")
+			} else if n.Space != ast.SpaceNumbered {
+				p.removeWord(n.Span)
+			}
+		case *ast.Function:
+			p.qualifyFunction(n.Specs, n.Declarator)
+		case *ast.Declaration:
+			if len(n.Declarators) > 0 && n.Declarators[0].Signature() != nil {
+				p.qualifyFunction(n.Specs, n.Declarators[0])
+			} else {
+				p.dropStatic(n)
+			}
+		}
+	},
+}
+
+var inlineWords = []string{"inline", "__inline__", "__inline", "__forceinline__"}
+
+func (p *pass) qualifyFunction(specs []ast.Spec, d *ast.Declarator) {
+	isStatic, isInline := sema.HasKeyword(specs, "static"), false
+	p.Info.MacroWords(specs, func(word string) {
+		isStatic, isInline = isStatic || word == "static", isInline || slices.Contains(inlineWords, word)
+	})
+	isKernel := p.Info.Execution(specs)&ast.Kernel != 0
+	for _, spec := range specs {
+		switch word := p.text(spec); {
+		case word == "constexpr", isKernel && (word == "static" || slices.Contains(inlineWords, word)):
+			p.removeWord(spec.Range())
+		case slices.Contains(inlineWords, word) && isInline:
+			p.removeWord(spec.Range())
+		case slices.Contains(inlineWords, word):
+			isInline = true
+		}
+	}
+	// In C, an inline function that is not static has no definition to link to.
+	if isInline && !isStatic && !isKernel {
+		p.insert(specs[0].Range().Start, "static ")
+	}
+	if isKernel && d.Signature() != nil {
+		for _, param := range d.Signature().Params {
+			p.checkKernelParameter(param)
+		}
+	}
+}
+
+// kernelParameterTypes replaces the types whose size OpenCL leaves to the device.
+var kernelParameterTypes = map[string]string{
+	"bool": "uchar", "size_t": "ulong", "ptrdiff_t": "long", "intptr_t": "long", "uintptr_t": "ulong",
+}
+
+func (p *pass) checkKernelParameter(param *ast.Param) {
+	t := p.Info.Declared(param.Specs, param.Declarator.Derived)
+	for _, spec := range param.Specs {
+		if fixed := kernelParameterTypes[strings.TrimPrefix(p.text(spec), "std::")]; fixed != "" && len(param.Declarator.Derived) == 0 {
+			p.rename(spec, fixed)
+		}
+	}
+	holdsPointer := sema.Depth(t.Derived, true) > 1
+	for _, field := range p.Info.Fields(t) {
+		inner := p.Info.SymbolType(field)
+		holdsPointer = holdsPointer || len(t.Derived) == 0 && sema.Depth(inner.Derived, false) > 0
+		if name := sema.LastName(sema.TypeName(field.Specs)); len(t.Derived) == 0 && len(inner.Derived) == 0 && (inner.Is("bool") || kernelParameterTypes[name] != "") {
+			p.fail(report.NoOpenCL, param, "OpenCL does not allow the type of the member `%s` in a kernel's parameter", field.Name)
+			p.advise(param, "give it a type of a fixed size")
+		}
+	}
+	if holdsPointer && p.CLStd == dialect.CL12 {
+		p.fail(report.AddressSpace, param, "a kernel's parameter cannot hold pointers, or point to them, in OpenCL C 1.2")
+	} else if holdsPointer {
+		p.warn(report.KernelInterface, param, "the pointers inside this parameter must be shared virtual memory")
+	}
+}
+
+// dropStatic removes static where OpenCL forbids it, and where a constant does not need it.
+func (p *pass) dropStatic(n *ast.Declaration) {
+	if len(n.Declarators) == 0 || p.Info.FunctionAt(n.Start) == nil {
+		return
+	}
+	for _, spec := range n.Specs {
+		if p.text(spec) == "static" && (p.Info.Placed(n.Specs) == ast.SpaceShared || isConstant(n.Specs, n.Declarators[0])) {
+			p.removeWord(spec.Range())
+		}
+	}
+}
+
+// checkPlace makes sure that the target can have a variable in a space.
+func (p *pass) checkPlace(n *ast.Declaration, d *ast.Declarator, space ast.Space) {
+	if declared := p.Info.Placements(n.Specs); len(declared) > 1 && slices.ContainsFunc(declared, func(s ast.Space) bool {
+		return s != ast.SpaceGlobal && s != slices.Max(declared)
+	}) {
+		p.fail(report.AddressSpace, d, "`%s` is declared in two address spaces", sema.LastName(d.Name))
+	}
+	switch {
+	case space != ast.SpaceGlobal:
+	case p.CLStd == dialect.CL12:
+		p.fail(report.AddressSpace, d, "`%s` is written while the program runs, and OpenCL C 1.2 has only constant variables outside kernels", sema.LastName(d.Name))
+		p.advise(d, "pass it to the kernels as a buffer, or use a later --cl-std")
+	default:
+		p.needFeature(programScopeFeature, d)
+	}
+}
+
+const wholeBarrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"
+
+var barriers = rule{
+	Name: "opencl-barriers",
+	Doc: "Writes __syncthreads as a barrier on local and global memory. A return that only some threads take before a " +
+		"barrier is an error, and volatile shared memory gets a warning.",
+	Targets: openCL,
+	Call: func(p *pass, call *ast.Call) {
+		if name, id := p.callee(call); name == "__syncthreads" && p.isBuiltin(name, id) {
+			p.claimed[id.Start] = true
+			p.replace(call, wholeBarrier)
+		}
+	},
+	Node: func(p *pass, node ast.Node) {
+		if !p.open(node.Range().Start) {
+			return
+		}
+		switch n := node.(type) {
+		case *ast.Function:
+			if f := p.Info.FunctionAt(n.Start); f.Definition == n {
+				p.checkReturns(f)
+			}
+		case *ast.Declaration:
+			for _, d := range n.Declarators {
+				p.checkVolatile(n.Specs, d)
+			}
+		case *ast.Param:
+			p.checkVolatile(n.Specs, n.Declarator)
+		}
+	},
+	Finish: func(p *pass) {
+		// The body of a macro that is another name for it.
+		p.eachUse("__syncthreads", func(i int) {
+			p.claimed[p.Tokens.At(i).Start] = p.kind(i+1) != token.LParen || p.claimed[p.Tokens.At(i).Start]
+		})
+	},
+}
+
+func (p *pass) checkVolatile(specs []ast.Spec, d *ast.Declarator) {
+	if !sema.HasKeyword(specs, "volatile") {
+		return
+	}
+	p.eachVersion(d, func() {
+		if depth := sema.Depth(d.Derived, false); depth == 0 && p.Info.Placed(specs) == ast.SpaceShared && len(d.Derived) > 0 ||
+			depth > 0 && p.levels(d, depth)[0] == ast.SpaceShared {
+			p.warn(report.DivergentBarrier, d, "volatile shared memory suggests that a warp's lanes run in step, which OpenCL does not promise")
+			p.advise(d, "put a barrier, which all threads reach, between each write and the reads of it")
+		}
+	})
+}
+
+func (p *pass) checkReturns(f *sema.Function) {
+	var last ast.Pos
+	var loops []ast.Span
+	ast.Walk(f.Definition.Body, func(node ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.For, *ast.While, *ast.Do:
+			loops = append(loops, n.Range())
+		case *ast.Ident:
+			if p.waits(n.Name, map[string]bool{}) && p.open(n.Start) {
+				last = n.Start
+			}
+		}
+		return true
+	})
+	if last == 0 {
+		return
+	}
+	barrier := between(last, last+1)
+	if i := slices.IndexFunc(loops, func(loop ast.Span) bool { return loop.Contains(last) }); i >= 0 {
+		last = loops[i].End
+	}
+	p.Info.Divergence(f, p.cl.graph).Walk(f.Definition.Body, func(node ast.Node, divergent bool) {
+		if jump, ok := node.(*ast.Jump); ok && jump.Keyword == "return" && divergent && jump.Start < last {
+			p.fail(report.DivergentBarrier, jump, "only some threads may return here, before the barrier %s, which OpenCL leaves undefined", p.where(barrier))
+		}
+	})
+}
+
+// waits reports whether a function or macro of a name comes to a barrier.
+func (p *pass) waits(name string, seen map[string]bool) bool {
+	if name == "__syncthreads" || name == "" || seen[name] {
+		return name == "__syncthreads"
+	}
+	seen[name] = true
+	in := func(file *token.File, tokens []token.Token) bool {
+		return slices.ContainsFunc(tokens, func(t token.Token) bool { return p.waits(file.Words[t.Word], seen) })
+	}
+	for _, def := range p.Macros.Lookup(name) {
+		if in(def.File, def.Body) {
+			return true
+		}
+	}
+	for _, s := range p.Info.Qualified("", name) {
+		if definition, ok := s.Node.(*ast.Function); ok && in(p.tokensOf(s), p.tokensOf(s).Within(definition.Body.Span)) {
+			return true
+		}
+	}
+	return false
+}
+
+// tokensOf returns the file that declares a symbol.
+func (p *pass) tokensOf(s *sema.Symbol) *token.File {
+	if i := slices.Index(p.Info.Includes, s.Info); i >= 0 {
+		return p.Headers[i].Tokens
+	}
+	return p.Tokens
+}

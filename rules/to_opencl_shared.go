@@ -1,0 +1,308 @@
+package rules
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/sema"
+	"github.com/kernport/kernport/internal/token"
+)
+
+var sharedMemory = rule{
+	Name: "local-memory",
+	Doc: "Moves shared variables to the outermost block of each kernel that uses them, as OpenCL requires, and passes " +
+		"them to the functions that declared them. Dynamic shared memory becomes a last __local parameter.",
+	Targets: openCL,
+	Start: func(p *pass) {
+		h := &hoisting{pass: p, graph: p.Info.Calls(), uses: map[*sema.Function][]*sharedVariable{}}
+		p.cl.passed = map[*ast.Declarator]bool{}
+		ast.Walk(p.Tree, h.find)
+		for _, f := range p.Info.Functions {
+			if f.Definition != nil && f.Symbol != nil && f.Definition.Declarator.Signature() != nil && p.open(f.Start) && len(h.all) > 0 {
+				h.rewrite(f)
+			}
+		}
+	},
+}
+
+// A sharedVariable is one that cannot stay where it is declared.
+type sharedVariable struct {
+	declaration *ast.Declaration
+	declarator  *ast.Declarator
+	// owner is the function that declares it, or nil.
+	owner   *sema.Function
+	name    string
+	dynamic bool
+}
+
+type hoisting struct {
+	*pass
+	graph sema.CallGraph
+	all   []*sharedVariable
+	// uses gives the variables that each function's own body names.
+	uses map[*sema.Function][]*sharedVariable
+}
+
+func (h *hoisting) isKernel(f *sema.Function) bool { return h.Info.Runs(f)&ast.Kernel != 0 }
+
+func (h *hoisting) find(node ast.Node) bool {
+	if call, ok := node.(*ast.Call); ok && sema.LastName(call.Fun) == "HIP_DYNAMIC_SHARED" && len(call.Args) == 2 {
+		h.fail(report.NoOpenCL, call, "write `HIP_DYNAMIC_SHARED` as an `extern __shared__` array first")
+	}
+	n, ok := node.(*ast.Declaration)
+	if !ok || !h.open(n.Start) || h.Info.Placed(n.Specs) != ast.SpaceShared || len(n.Declarators) == 0 {
+		return true
+	}
+	owner, dynamic := h.Info.FunctionAt(n.Start), sema.HasKeyword(n.Specs, "extern")
+	if !dynamic && (h.inDirective(n.Start) || owner != nil && h.isKernel(owner) && slices.Contains(owner.Definition.Body.List, ast.Stmt(n))) {
+		return true
+	}
+	if h.inDirective(n.Start) || owner != nil && (owner.Definition == nil || !h.isKernel(owner) && h.hasUnseenCallers(owner.Symbol)) {
+		h.fail(report.NoOpenCL, n, "in OpenCL only a kernel can declare local memory, and the kernels that come here are not in view")
+		h.advise(n, "declare it in the kernel, and pass a pointer")
+		return true
+	}
+	for _, d := range n.Declarators {
+		h.add(&sharedVariable{n, d, owner, sema.LastName(d.Name), dynamic})
+	}
+	return true
+}
+
+func (h *hoisting) add(v *sharedVariable) {
+	h.cl.passed[v.declarator] = true
+	symbol := h.Info.Resolve(v.declarator.Name)[0]
+	own := h.openCLSpelling(v.name)
+	if v.name = own; !v.dynamic && h.needsNewName(v, symbol) {
+		v.name = h.unusedName(own + "_" + strconv.Itoa(len(h.all)+1))
+	}
+	h.all = append(h.all, v)
+	if v.owner != nil {
+		h.uses[v.owner] = append(h.uses[v.owner], v)
+	}
+	h.eachUse(symbol.Name, func(i int) {
+		t := h.Tokens.At(i)
+		user := h.Info.FunctionAt(t.Start)
+		if h.Info.Lookup(symbol.Name, t.Start) != symbol || h.isMember(i) || t.Span == symbol.Span || user == nil {
+			return
+		}
+		if !slices.Contains(h.uses[user], v) {
+			h.uses[user] = append(h.uses[user], v)
+		}
+		switch passed := !h.isKernel(user) && !v.dynamic; {
+		case passed && (h.spelling(i-1) == "sizeof" || h.spelling(i-2) == "sizeof") && h.kind(i+1) != token.LBracket:
+			h.fail(report.NoOpenCL, t, "`%s` becomes a pointer parameter here, so its size would change", symbol.Name)
+		case passed && !isArrayDeclarator(v.declarator):
+			h.rename(t, "(*"+v.name+")")
+		default:
+			h.rename(t, v.name)
+		}
+	})
+}
+
+// needsNewName reports whether another declaration has the name, which the move could bring into conflict.
+func (h *hoisting) needsNewName(v *sharedVariable, symbol *sema.Symbol) bool {
+	return slices.ContainsFunc(slices.Concat(h.Info.Locals(symbol.Name), h.Info.Named(symbol.Name)), func(other *sema.Symbol) bool {
+		user := h.Info.FunctionAt(other.Start)
+		return other != symbol && h.open(other.Start) && other.Kind != sema.Field &&
+			(v.owner == nil || user == nil && !other.Local || user != nil && slices.ContainsFunc(h.Info.Functions, func(f *sema.Function) bool {
+				reached := h.graph.Reach(f)
+				return slices.Contains(reached, user) && slices.Contains(reached, v.owner)
+			}))
+	})
+}
+
+func isArrayDeclarator(d *ast.Declarator) bool {
+	if len(d.Derived) == 0 {
+		return false
+	}
+	_, is := d.Derived[0].(*ast.Array)
+	return is
+}
+
+// needed returns the variables that a function or its callees use: the static ones, and one that stands for all the dynamic.
+func (h *hoisting) needed(f *sema.Function) (static []*sharedVariable, dynamic *sharedVariable) {
+	reached := h.graph.Reach(f)
+	for _, v := range h.all {
+		switch used := slices.ContainsFunc(reached, func(g *sema.Function) bool { return slices.Contains(h.uses[g], v) }); {
+		case used && !v.dynamic:
+			static = append(static, v)
+		case used && (dynamic == nil || !slices.Contains(h.uses[f], dynamic) && slices.Contains(h.uses[f], v)):
+			dynamic = v
+		}
+	}
+	return static, dynamic
+}
+
+// elementType spells a variable's type without its storage words.
+func (h *hoisting) elementType(v *sharedVariable) string {
+	specs := v.declaration.Specs
+	text := h.plainSpecs(specs, between(h.typeStart(specs), specs[len(specs)-1].Range().End))
+	return strings.Join(slices.DeleteFunc(strings.Fields(text), func(word string) bool {
+		return slices.Contains(storageWords, word) || word == "__shared__" || word == "__device__"
+	}), " ")
+}
+
+// declare returns pieces that declare a static variable, or the parameter that passes it.
+func (h *hoisting) declare(v *sharedVariable, parameter bool) []any {
+	d := v.declarator
+	if sema.Depth(d.Derived, false) > 0 {
+		h.fail(report.NoOpenCL, d, "a shared pointer must be declared in the kernel's outermost block")
+	}
+	if parameter && !isArrayDeclarator(d) {
+		return []any{"__local " + h.elementType(v) + " *" + v.name}
+	}
+	pieces := []any{"__local " + h.elementType(v) + " " + v.name, between(d.Name.Range().End, d.End)}
+	for _, spec := range v.declaration.Specs {
+		if attribute, ok := spec.(*ast.Attribute); ok && !parameter {
+			pieces = append(pieces, " ", attribute)
+		}
+	}
+	return pieces
+}
+
+// blockName is what a function calls the block of dynamic shared memory.
+func (h *hoisting) blockName(f *sema.Function, dynamic *sharedVariable) string {
+	if slices.Contains(h.uses[f], dynamic) && len(dynamic.declarator.Derived) == 1 && !slices.ContainsFunc(h.uses[f], func(v *sharedVariable) bool {
+		return v != dynamic && v.name == dynamic.name
+	}) {
+		return dynamic.name
+	}
+	return h.unusedName("dynamic_local")
+}
+
+func (h *hoisting) rewrite(f *sema.Function) {
+	static, dynamic := h.needed(f)
+	var parameters []any
+	for _, v := range static {
+		h.checkSize(v, f)
+		if h.isKernel(f) {
+			h.insertStatement(h.statementFor(v, f), append(h.declare(v, false), ";"))
+		} else {
+			parameters = slices.Concat(parameters, []any{", "}, h.declare(v, true))
+		}
+	}
+	if dynamic != nil {
+		parameters = append(parameters, ", ", "__local "+h.elementType(dynamic)+" *"+h.blockName(f, dynamic))
+		if h.isKernel(f) {
+			h.warn(report.KernelInterface, f.Definition.Declarator.Name, "`%s` gets a last parameter for its dynamic shared memory", f.Symbol.Name)
+			h.advise(f.Definition.Declarator.Name, "set its size in bytes with clSetKernelArg, and a null value")
+		}
+	}
+	for _, s := range h.Info.Named(f.Symbol.Name) {
+		if s.Kind == sema.Func && parameters != nil && (s == f.Symbol || !isDefinition(s)) {
+			h.addParameters(s.Declarator.Signature(), parameters)
+		}
+	}
+	for _, v := range h.uses[f] {
+		h.replaceDeclaration(v, f, dynamic)
+	}
+	for _, edge := range h.graph[f] {
+		h.passOn(edge, f, dynamic)
+	}
+}
+
+func isDefinition(s *sema.Symbol) bool {
+	_, is := s.Node.(*ast.Function)
+	return is
+}
+
+// checkSize refuses to move an array whose size depends on names that stay behind.
+func (h *hoisting) checkSize(v *sharedVariable, to *sema.Function) {
+	for _, t := range h.Tokens.Within(between(v.declarator.Name.Range().End, v.declarator.End)) {
+		s := h.Info.Lookup(h.Tokens.Words[t.Word], t.Start)
+		if s != nil && s.Local && (to != v.owner || !h.isKernel(to) || s.Start > h.statementFor(v, to)) {
+			h.fail(report.NoOpenCL, t, "this array must move to the kernel's outermost block, where `%s` is not declared", s.Name)
+			h.advise(t, "make the size a macro, or a constant outside the function")
+		}
+	}
+}
+
+// statementFor returns the start of the kernel's statement before which a variable is declared.
+func (h *hoisting) statementFor(v *sharedVariable, kernel *sema.Function) ast.Pos {
+	list := kernel.Definition.Body.List
+	i := slices.IndexFunc(list, func(s ast.Stmt) bool { return s.Range().Contains(v.declaration.Start) })
+	if i < 0 || h.branchAt(list[i].Range().Start) != h.branchAt(kernel.Start) {
+		i = 0
+	}
+	start := list[i].Range().Start
+	// A #pragma or #if above the statement belongs to it.
+	for before := h.Tokens.Index(start) - 1; h.Tokens.At(before).InDirective; before = h.Tokens.Index(start) - 1 {
+		d, _ := h.Tokens.DirectiveAt(h.Tokens.At(before).Start)
+		if d.Name != "pragma" && i > 0 {
+			break
+		}
+		start = d.Start
+	}
+	return start
+}
+
+func (h *hoisting) addParameters(signature *ast.Signature, parameters []any) {
+	if count := len(signature.Params); count > 0 && h.text(signature.Params[0]) != "void" {
+		h.insert(signature.Params[count-1].End, parameters...)
+		return
+	}
+	closer := h.Tokens.Index(signature.Start) + 1 + len(signature.Params)
+	h.replace(between(signature.Start+1, h.Tokens.At(closer).Start), parameters[1:]...)
+}
+
+// replaceDeclaration removes a variable from where it was. Each further name for dynamic memory becomes a pointer to it.
+func (h *hoisting) replaceDeclaration(v *sharedVariable, f *sema.Function, dynamic *sharedVariable) {
+	if !v.dynamic || v == dynamic && h.blockName(f, dynamic) == v.name {
+		if v.declarator == v.declaration.Declarators[0] && !slices.ContainsFunc(v.declaration.Declarators[1:], func(*ast.Declarator) bool { return v.dynamic }) {
+			h.removeLine(v.declaration.Span)
+		}
+		return
+	}
+	rows := between(v.declarator.End, v.declarator.End)
+	if len(v.declarator.Derived) > 1 {
+		rows.Start = v.declarator.Derived[1].Range().Start
+	}
+	element, name, cast := "__local "+h.elementType(v), " *"+v.name, " *"
+	if rows.Start < rows.End {
+		name, cast = " (*"+v.name+")", " (*)"
+	}
+	pointer := []any{element + name, rows, " = (" + element + cast, rows, ")" + h.blockName(f, dynamic) + ";"}
+	if v.owner != nil && len(v.declaration.Declarators) == 1 {
+		h.replace(v.declaration, pointer...)
+		return
+	}
+	h.removeLine(v.declaration.Span)
+	h.insertStatement(h.statementFor(v, f), pointer)
+}
+
+// insertStatement puts a statement before another, on a line of its own if that one starts its line.
+func (h *hoisting) insertStatement(at ast.Pos, pieces []any) {
+	if !h.Tokens.At(h.Tokens.Index(at)).StartsLine {
+		h.insert(at, append(pieces, " ")...)
+		return
+	}
+	h.insert(h.lineStart(at), slices.Concat([]any{h.indentAt(at)}, pieces, []any{"\n"})...)
+}
+
+func (h *hoisting) passOn(edge sema.Edge, caller *sema.Function, dynamic *sharedVariable) {
+	static, wanted := h.needed(edge.Callee)
+	var arguments []string
+	for _, v := range static {
+		if h.isKernel(caller) && !isArrayDeclarator(v.declarator) {
+			arguments = append(arguments, "&"+v.name)
+		} else {
+			arguments = append(arguments, v.name)
+		}
+	}
+	if wanted != nil {
+		block := h.blockName(caller, dynamic)
+		if h.elementType(wanted) != h.elementType(dynamic) {
+			block = "(__local " + h.elementType(wanted) + " *)" + block
+		}
+		arguments = append(arguments, block)
+	}
+	if len(edge.Call.Args) > 0 && arguments != nil {
+		arguments = slices.Insert(arguments, 0, "")
+	}
+	if arguments != nil {
+		h.insert(edge.Call.End-1, strings.Join(arguments, ", "))
+	}
+}

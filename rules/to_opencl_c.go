@@ -253,6 +253,9 @@ func (p *pass) writeTypedef(u *ast.Using) {
 }
 
 func (p *pass) assignInitializer(n *ast.Declaration, d *ast.Declarator) {
+	if d.Init != nil && p.claimed[d.Init.Range().Start] {
+		return
+	}
 	switch init := d.Init.(type) {
 	case *ast.InitList:
 		if !d.Assign {
@@ -320,6 +323,9 @@ func (p *pass) removeWord(span ast.Span) {
 
 // spellAuto writes the type that auto deduces.
 func (p *pass) spellAuto(n *ast.Declaration, d *ast.Declarator) {
+	if _, referent, _ := p.Info.AtomicObject(d.Name); referent != nil {
+		return
+	}
 	t := p.Info.TypeOf(d.Init)
 	written := sema.Depth(d.Derived, false)
 	depth := sema.Depth(t.Derived, true)

@@ -99,6 +99,10 @@ func parseOptions(t *testing.T, args []string) (options translate.Options) {
 		switch name, value, _ := strings.Cut(arg, "="); name {
 		case "CL1.2", "CL2.0", "CL3.0":
 			options.CLStd = name
+		case "cl-ext":
+			options.CLExt = append(options.CLExt, value)
+		case "define":
+			options.Defines = append(options.Defines, value)
 		case "native":
 			options.NativeWarp = true
 		case "hip-version":

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/clext"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/release"
 	"github.com/kernport/kernport/rules"
@@ -21,6 +22,10 @@ type Options struct {
 	HIPVersion, CUDAVersion string
 	// CLStd is the version of OpenCL C to write: "CL1.2", "CL2.0" or, by default, "CL3.0".
 	CLStd string
+	// CLExt holds lists of OpenCL's optional features, as clang's -cl-ext takes them:
+	// "+__opencl_c_subgroups,-cl_khr_fp64". The output does not check for a feature that
+	// is turned on here or in Defines, and code that needs one that is off is an error.
+	CLExt []string
 	// NativeWarp lets warp functions span AMD's whole wavefronts, and not 32 lanes.
 	NativeWarp bool
 	// IncludeDirs and Defines are a compiler's -I and -D. They help to read the
@@ -44,6 +49,10 @@ func (o Options) settings() (rules.Settings, error) {
 			return settings, fmt.Errorf("%q is not a macro such as NAME or NAME=VALUE", define)
 		}
 	}
+	var err error
+	if settings.CLFeatures, err = clext.Parse(o.Defines, o.CLExt); err != nil {
+		return settings, err
+	}
 	for _, choice := range []struct {
 		dialect ast.Dialect
 		text    string
@@ -51,7 +60,6 @@ func (o Options) settings() (rules.Settings, error) {
 	}{{ast.HIP, o.HIPVersion, release.OldestHIP}, {ast.CUDA, o.CUDAVersion, release.OldestCUDA}} {
 		version := choice.oldest
 		if choice.text != "" {
-			var err error
 			if version, err = release.Parse(choice.text); err != nil {
 				return settings, fmt.Errorf("%s version: %w", choice.dialect, err)
 			}

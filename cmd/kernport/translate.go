@@ -31,6 +31,7 @@ Examples:
 			&cli.StringFlag{Name: "hip-version", Usage: "the oldest HIP `RELEASE` to build with", DefaultText: "5.2"},
 			&cli.StringFlag{Name: "cuda-version", Usage: "the oldest CUDA `RELEASE` to build with", DefaultText: "11.0"},
 			&cli.StringFlag{Name: "cl-std", Usage: "the `VERSION` of OpenCL C to write: CL1.2, CL2.0 or CL3.0", DefaultText: "CL3.0"},
+			&cli.StringSliceFlag{Name: "cl-ext", Usage: "turn OpenCL's optional `FEATURES` on or off, as in +__opencl_c_subgroups,-cl_khr_fp64"},
 			&cli.StringFlag{Name: "warp-size", Value: "32", Usage: "keep warps of `32` lanes, or use native wavefronts"},
 			&cli.BoolFlag{Name: "strict", Usage: "exit 1 on warnings too", DisableDefaultText: true},
 			formatFlag(),
@@ -41,7 +42,7 @@ Examples:
 
 func translateOptions(c *cli.Context) (options translate.Options, err error) {
 	options = translate.Options{
-		HIPVersion: c.String("hip-version"), CUDAVersion: c.String("cuda-version"), CLStd: c.String("cl-std"),
+		HIPVersion: c.String("hip-version"), CUDAVersion: c.String("cuda-version"), CLStd: c.String("cl-std"), CLExt: c.StringSlice("cl-ext"),
 		NativeWarp: c.String("warp-size") == "native", IncludeDirs: c.StringSlice("I"), Defines: c.StringSlice("D"),
 	}
 	if !c.IsSet("to") {

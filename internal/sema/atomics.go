@@ -28,14 +28,20 @@ type Atomic struct {
 	Expected, Value ast.Expr
 	// Result is where the old value goes in the forms of __nv_atomic that take every value by address.
 	Result ast.Expr
-	// ByAddress is set if Value is a pointer to the value.
-	ByAddress bool
+	// ByAddress is set if Value is a pointer to the value, and ByReference if Expected is a variable.
+	ByAddress, ByReference bool
 	// These are nil where the spelling implies them. Flags are OpenCL's CLK_*_MEM_FENCE.
 	OrderArg, FailureArg, ScopeArg, Flags ast.Expr
 }
 
 // Atomic recognises a call of a fence or an atomic operation. A function of the user's is neither.
 func (in *Info) Atomic(call *ast.Call) (Atomic, bool) {
+	a, ok := in.SpelledAtomic(call)
+	return a, ok && (a.Family == Libcu || !in.isOwnFunction(call, in.aliasedPath(call.Fun)))
+}
+
+// SpelledAtomic is Atomic by the name alone, whatever the user declares.
+func (in *Info) SpelledAtomic(call *ast.Call) (Atomic, bool) {
 	if member, ok := call.Fun.(*ast.Member); ok {
 		return in.atomicMember(call, member)
 	}
@@ -44,7 +50,7 @@ func (in *Info) Atomic(call *ast.Call) (Atomic, bool) {
 		name = libcuPrefix + bare
 	}
 	s, known := spellings[name]
-	if !known || (s.family >= OpenCL1) != (in.Dialect == ast.OpenCL) || in.isOwnFunction(call, name) {
+	if !known || (s.family >= OpenCL1) != (in.Dialect == ast.OpenCL) || s.family == ClangBuiltin && in.ExecutionAt(call.Start) == ast.OnHost {
 		return Atomic{}, false
 	}
 	a := Atomic{Name: Path(call.Fun)}
@@ -144,4 +150,41 @@ func (in *Info) bind(a *Atomic, s spelling, args []ast.Expr) bool {
 func (in *Info) fencesLocalOnly(flags ast.Expr) bool {
 	words, known := in.constantWords(flags, 0)
 	return known && !slices.ContainsFunc(words, func(word string) bool { return word != "CLK_LOCAL_MEM_FENCE" })
+}
+
+// MayPointToVolatile reports whether anything that a pointer is made from is volatile.
+func (in *Info) MayPointToVolatile(pointer ast.Expr) bool {
+	var specs []ast.Spec
+	switch x := pointer.(type) {
+	case *ast.Paren:
+		return in.MayPointToVolatile(x.X)
+	case *ast.Unary:
+		return in.MayPointToVolatile(x.X)
+	case *ast.Index:
+		return in.MayPointToVolatile(x.X)
+	case *ast.Binary:
+		return in.MayPointToVolatile(x.X) || len(in.TypeOf(x.Y).Derived) > 0 && in.MayPointToVolatile(x.Y)
+	case *ast.Member:
+		field := in.FieldOf(x)
+		return field == nil || in.isVolatile(field.Specs, 0) || in.MayPointToVolatile(x.X)
+	case *ast.Cast:
+		specs = x.Type.Specs
+	case *ast.Ident:
+		s := in.Lookup(x.Name, x.Start)
+		if s == nil || s.Kind == MacroParameter {
+			return true
+		}
+		specs = s.Specs
+	default:
+		return true
+	}
+	return in.isVolatile(specs, 0)
+}
+
+func (in *Info) isVolatile(specs []ast.Spec, depth int) bool {
+	found := HasKeyword(specs, "volatile")
+	in.MacroWords(specs, func(word string) { found = found || word == "volatile" })
+	return found || depth < maxAliases && slices.ContainsFunc(in.Resolve(TypeName(specs)), func(s *Symbol) bool {
+		return s.Kind == Alias && s.Info.isVolatile(s.Specs, depth+1)
+	})
 }

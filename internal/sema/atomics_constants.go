@@ -6,6 +6,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/macro"
 	"github.com/kernport/kernport/internal/token"
 )
 
@@ -54,8 +55,10 @@ func NamedOrder(name string) (Order, bool) {
 	return Relaxed, false
 }
 
-// nvScopes widens a cluster to the device.
-var nvScopes = map[string]ast.Scope{
+// builtinScopes holds nvcc's names and clang's. A cluster widens to the device.
+var builtinScopes = map[string]ast.Scope{
+	"__MEMORY_SCOPE_SINGLE": ast.ScopeThread, "__MEMORY_SCOPE_WVFRNT": ast.ScopeWarp, "__MEMORY_SCOPE_WRKGRP": ast.ScopeBlock,
+	"__MEMORY_SCOPE_DEVICE": ast.ScopeDevice, "__MEMORY_SCOPE_SYSTEM": ast.ScopeSystem,
 	"__NV_THREAD_SCOPE_THREAD": ast.ScopeThread, "__NV_THREAD_SCOPE_BLOCK": ast.ScopeBlock, "__NV_THREAD_SCOPE_CLUSTER": ast.ScopeDevice,
 	"__NV_THREAD_SCOPE_DEVICE": ast.ScopeDevice, "__NV_THREAD_SCOPE_SYSTEM": ast.ScopeSystem,
 }
@@ -72,7 +75,7 @@ func NamedScope(name string) ast.Scope {
 	if strings.HasPrefix(name, "thread_scope_") {
 		name = libcuPrefix + name
 	}
-	return max(dialect.Scope(name), nvScopes[name])
+	return max(dialect.Scope(name), builtinScopes[name])
 }
 
 func (in *Info) orderOf(x ast.Expr) (Order, bool) {
@@ -98,16 +101,6 @@ func (in *Info) scopeOf(x ast.Expr, family Family) (ast.Scope, bool) {
 		}
 	}
 	return ast.ScopeSystem, false
-}
-
-// IsNamedConstant reports whether every value that an expression may have is an order or scope
-// given by its name, directly or through macros and constants.
-func (in *Info) IsNamedConstant(x ast.Expr) bool {
-	words, known := in.constantWords(x, 0)
-	return known && !slices.ContainsFunc(words, func(word string) bool {
-		_, isOrder := NamedOrder(word)
-		return !isOrder && NamedScope(word) == ast.ScopeNone
-	})
 }
 
 // constantWords returns the names and literals that an expression may stand for, through
@@ -144,7 +137,7 @@ func (in *Info) wordsOfName(name string, symbols []*Symbol, depth int) (words []
 	for _, def := range defs {
 		last, ok := soleOperand(def.File, def.Body)
 		more, known := in.wordsOfName(last, in.Qualified("", last), depth+1)
-		if !ok || !known || def.Function {
+		if !ok || !known || def.Function || isDefault(def) {
 			return nil, false
 		}
 		words = append(words, more...)
@@ -191,4 +184,15 @@ func soleOperand(file *token.File, body []token.Token) (last string, ok bool) {
 		}
 	}
 	return last, last != ""
+}
+
+// isDefault recognises a #define that follows a test of its own name, and so yields to a -D.
+func isDefault(def *macro.Definition) bool {
+	if def.Directive.First == 0 {
+		return false
+	}
+	before, ok := def.File.DirectiveAt(def.File.Tokens[def.Directive.First-1].Start)
+	return ok && strings.HasPrefix(before.Name, "if") && slices.ContainsFunc(def.File.Operands(before), func(t token.Token) bool {
+		return def.File.Spelling(t) == def.Name
+	})
 }

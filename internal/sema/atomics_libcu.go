@@ -105,7 +105,7 @@ func (in *Info) atomicMember(call *ast.Call, member *ast.Member) (Atomic, bool) 
 	if !known {
 		return Atomic{}, false
 	}
-	a := Atomic{Name: LastName(member.Name)}
+	a := Atomic{Name: LastName(member.Name), ByReference: true}
 	var class AtomicClass
 	if member.Arrow {
 		a.Pointer = member.X
@@ -151,4 +151,19 @@ func (in *Info) ImpliedLoad(object ast.Expr) (Atomic, bool) {
 		Name: "load", Family: Libcu, Operation: OpLoad, Order: SeqCst, Failure: SeqCst, OrderKnown: true,
 		Scope: class.Scope, ScopeKnown: class.ScopeKnown, Type: class.Value, Object: object,
 	}, ok
+}
+
+// placeAtomic lets SpaceOf tell where the value of one of libcu++'s atomics is.
+func (f frame) placeAtomic(node ast.Node) {
+	x, isExpr := node.(ast.Expr)
+	if !isExpr {
+		return
+	}
+	if class, referent, ok := f.AtomicObject(x); referent != nil {
+		f.values[x] = f.address(referent)
+	} else if ok && !class.Ref {
+		f.values[x] = f.address(x)
+	} else if _, points := f.AtomicClass(f.TypeOf(x).Elem()); points {
+		f.value(x)
+	}
 }

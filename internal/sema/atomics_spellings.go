@@ -49,12 +49,13 @@ type Family uint8
 
 // The families.
 const (
-	Runtime    Family = iota + 1 // atomicAdd and __threadfence, in CUDA and HIP
-	Libcu                        // cuda::atomic
-	NVBuiltin                    // __nv_atomic_fetch_add
-	HIPBuiltin                   // __hip_atomic_fetch_add and __builtin_amdgcn_fence
-	OpenCL1                      // atomic_add and mem_fence
-	OpenCL2                      // atomic_fetch_add and atomic_work_item_fence
+	Runtime      Family = iota + 1 // atomicAdd and __threadfence, in CUDA and HIP
+	Libcu                          // cuda::atomic
+	NVBuiltin                      // __nv_atomic_fetch_add
+	HIPBuiltin                     // __hip_atomic_fetch_add and __builtin_amdgcn_fence
+	ClangBuiltin                   // __atomic_fetch_add and __scoped_atomic_fetch_add, in device code
+	OpenCL1                        // atomic_add and mem_fence
+	OpenCL2                        // atomic_fetch_add and atomic_work_item_fence
 )
 
 // A spelling is a function. Its operands are a letter each, and those after a ? may be left out:
@@ -142,6 +143,7 @@ var spellings = func() map[string]spelling {
 	}
 	addPlain(all)
 	addOrdered(all)
+	addClang(all)
 	return all
 }()
 
@@ -180,5 +182,17 @@ func addOrdered(all map[string]spelling) {
 			s := spelling{NVBuiltin, op, "pvo?s", SeqCst, ast.ScopeSystem}
 			all["__nv_"+name], all["__nv_atomic_"+short] = s, s
 		}
+	}
+}
+
+// addClang derives GCC's built-ins, and clang's forms of them with a scope, from nvcc's.
+func addClang(all map[string]spelling) {
+	for _, stem := range strings.Fields("thread_fence load load_n store store_n exchange exchange_n compare_exchange " +
+		"compare_exchange_n fetch_add fetch_sub fetch_and fetch_or fetch_xor fetch_min fetch_max") {
+		s := all["__nv_atomic_"+stem]
+		s.family, s.operands = ClangBuiltin, strings.TrimSuffix(s.operands, "?s")
+		all["__atomic_"+stem] = s
+		s.operands += "s"
+		all["__scoped_atomic_"+stem] = s
 	}
 }

@@ -48,6 +48,8 @@ func (in *Info) TypeOf(x ast.Expr) Type {
 		return literalType(x.Kind, x.Text)
 	case *ast.Ident, *ast.Qualified, *ast.Instance:
 		return in.typeOfName(x)
+	case *ast.ScopeName:
+		return Type{Base: "int"}
 	case *ast.Type:
 		return in.AsType(x)
 	case *ast.Paren:
@@ -115,6 +117,9 @@ func literalType(kind ast.LiteralKind, text string) Type {
 
 func (in *Info) typeOfName(name ast.Expr) Type {
 	symbols := in.Resolve(name)
+	if _, isOrder := NamedOrder(LastName(name)); isOrder && len(symbols) == 0 {
+		return Type{Base: "int"}
+	}
 	if id, ok := name.(*ast.Ident); ok && len(symbols) == 0 {
 		return firstKnown(Type{Base: builtinVariables[id.Name]}, in.constantType(id.Name, 0))
 	}

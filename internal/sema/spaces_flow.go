@@ -177,6 +177,7 @@ func (s *solver) instantiate(f *Function) *Version {
 func (f frame) depthOf(x ast.Expr) int { return Depth(f.TypeOf(x).Derived, true) }
 
 func (f frame) visit(node ast.Node) bool {
+	f.placeAtomic(node)
 	switch n := node.(type) {
 	case *ast.Declaration:
 		for _, d := range n.Declarators {

@@ -43,6 +43,10 @@ var plainC = rule{
 			if len(n.Elems) == 0 {
 				p.insert(n.End-1, "0")
 			}
+		case *ast.Conditional:
+			if p.Info.TypeOf(n.Cond).Is("float", "double") {
+				p.replace(n.Cond, append(p.operand(n.Cond), " != 0")...)
+			}
 		case *ast.Jump:
 			p.returnLiteral(n)
 		case *ast.If:
@@ -100,6 +104,10 @@ func (p *pass) cxxFeature(node ast.Node) (what string, at ast.Node) {
 	switch n := node.(type) {
 	case *ast.Template:
 		return "templates", between(n.Start, n.Start+ast.Pos(len("template")))
+	case *ast.Instance:
+		if name := sema.LastName(n); !strings.HasSuffix(name, "_cast") && !strings.HasPrefix(name, "atomic") {
+			return "templates", n
+		}
 	case *ast.Lambda:
 		return "lambdas", n
 	case *ast.New:
@@ -115,6 +123,10 @@ func (p *pass) cxxFeature(node ast.Node) (what string, at ast.Node) {
 	case *ast.Pointer:
 		if n.Op != "*" || n.Class != nil {
 			return "references", n
+		}
+	case *ast.Declarator:
+		if n.Signature() == nil && slices.ContainsFunc(n.Derived, isSignature) {
+			return "pointers to functions", n
 		}
 	case *ast.Param:
 		if n.Declarator.Init != nil {
@@ -215,11 +227,23 @@ func (p *pass) nameTags(d *ast.Declaration) {
 		}
 		spelled := p.openCLSpelling(id.Name)
 		if typedef := "typedef " + keyword + " " + spelled + " " + spelled + ";"; keyword == "enum" {
-			p.insert(d.End, "\n"+p.indentAt(d.Start)+typedef)
+			whole := p.outsideRecords(d)
+			p.insert(whole.End, "\n"+p.indentAt(whole.Start)+typedef)
 		} else if first := p.Tokens.Index(d.Start); p.isFirstDeclaration(id, first) {
-			p.insert(d.Start, typedef+"\n"+p.indentAt(d.Start))
+			start := p.outsideRecords(d).Start
+			p.insert(start, typedef+"\n"+p.indentAt(start))
 		}
 	}
+}
+
+// outsideRecords returns a declaration, or the whole struct that it is a member of.
+func (p *pass) outsideRecords(d *ast.Declaration) ast.Span {
+	for _, kept := range p.cl.kept {
+		if outer, ok := kept.(*ast.Declaration); ok && outer.Contains(d.Start) {
+			return outer.Span
+		}
+	}
+	return d.Span
 }
 
 // isFirstDeclaration reports whether no forward declaration of a tag comes before token first.
@@ -305,20 +329,19 @@ func (p *pass) translateAttribute(a *ast.Attribute) {
 	}
 }
 
-// removeWord removes specifiers with the blanks after them, or with their line if they are alone on it.
+// removeWord removes specifiers with the blanks after them, and with the line break if the line has nothing else.
 func (p *pass) removeWord(span ast.Span) {
 	for _, t := range p.Tokens.Within(span) {
 		p.claimed[t.Start] = true
 	}
-	rest := p.Tokens.Source[span.End:]
-	after := strings.TrimLeft(rest, " \t")
-	if after == "" || after[0] == '\n' || after[0] == '\r' {
-		if p.lineStart(span.Start)+ast.Pos(len(p.indentAt(span.Start))) == span.Start && !p.inDirective(span.Start) {
-			p.removeLine(span)
-			return
-		}
+	blanks := " \t"
+	if !p.inDirective(span.Start) && !slices.ContainsFunc(p.Tokens.Within(between(p.lineStart(span.Start), span.Start)), func(t token.Token) bool {
+		return p.text(t) != "__host__" && p.text(t) != "__device__"
+	}) {
+		blanks += "\r\n"
 	}
-	p.remove(between(span.Start, span.End+ast.Pos(len(rest)-len(after))))
+	end := ast.Pos(len(p.Tokens.Source) - len(strings.TrimLeft(p.Tokens.Source[span.End:], blanks)))
+	p.remove(between(span.Start, end))
 }
 
 // spellAuto writes the type that auto deduces.

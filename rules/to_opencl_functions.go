@@ -2,13 +2,13 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/sema"
 	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/printer"
 )
 
 var functionQualifiers = rule{
@@ -76,10 +76,33 @@ var kernelParameterTypes = map[string]string{
 	"bool": "uchar", "size_t": "ulong", "ptrdiff_t": "long", "intptr_t": "long", "uintptr_t": "ulong",
 }
 
+func (p *pass) fixedSizeType(spec ast.Spec) string {
+	if named, ok := spec.(*ast.TypeName); ok {
+		return kernelParameterTypes[p.aliasedType(sema.LastName(named.Name))]
+	}
+	return kernelParameterTypes[p.text(spec)]
+}
+
+// aliasedType follows typedefs and macros that are one other name.
+func (p *pass) aliasedType(name string) string {
+	const longestChain = 4
+	for range longestChain {
+		name = p.aliased(name, 0)
+		symbols := p.Info.Qualified("", name)
+		if len(symbols) != 1 || symbols[0].Kind != sema.Alias || len(symbols[0].Declarator.Derived) > 0 {
+			break
+		}
+		if name = sema.LastName(sema.TypeName(symbols[0].Specs)); sema.HasKeyword(symbols[0].Specs, "bool") {
+			return "bool"
+		}
+	}
+	return name
+}
+
 func (p *pass) checkKernelParameter(param *ast.Param) {
 	t := p.Info.Declared(param.Specs, param.Declarator.Derived)
 	for _, spec := range param.Specs {
-		if fixed := kernelParameterTypes[strings.TrimPrefix(p.text(spec), "std::")]; fixed != "" && len(param.Declarator.Derived) == 0 {
+		if fixed := p.fixedSizeType(spec); fixed != "" && len(param.Declarator.Derived) == 0 {
 			p.rename(spec, fixed)
 		}
 	}
@@ -87,16 +110,25 @@ func (p *pass) checkKernelParameter(param *ast.Param) {
 	for _, field := range p.Info.Fields(t) {
 		inner := p.Info.SymbolType(field)
 		holdsPointer = holdsPointer || len(t.Derived) == 0 && sema.Depth(inner.Derived, false) > 0
-		if name := sema.LastName(sema.TypeName(field.Specs)); len(t.Derived) == 0 && len(inner.Derived) == 0 && (inner.Is("bool") || kernelParameterTypes[name] != "") {
-			p.fail(report.NoOpenCL, param, "OpenCL does not allow the type of the member `%s` in a kernel's parameter", field.Name)
+		if name := sema.LastName(sema.TypeName(field.Specs)); len(t.Derived) == 0 && len(inner.Derived) == 0 && (inner.Is("bool") || kernelParameterTypes[p.aliasedType(name)] != "") {
+			p.fail(report.NoOpenCL, param, "OpenCL does not allow the member `%s` of `%s` in a kernel's parameter", field.Name, p.typeText(param))
 			p.advise(param, "give it a type of a fixed size")
 		}
 	}
 	if holdsPointer && p.CLStd == dialect.CL12 {
-		p.fail(report.AddressSpace, param, "a kernel's parameter cannot hold pointers, or point to them, in OpenCL C 1.2")
+		p.fail(report.AddressSpace, param, "a kernel's parameter of type `%s` holds or points to pointers, which OpenCL C 1.2 does not allow", p.typeText(param))
 	} else if holdsPointer {
 		p.warn(report.KernelInterface, param, "the pointers inside this parameter must be shared virtual memory")
 	}
+}
+
+// typeText spells a parameter's type for a diagnostic.
+func (p *pass) typeText(param *ast.Param) string {
+	text, err := printer.Config{Dialect: p.From}.TypeString(&ast.Type{Specs: param.Specs, Derived: param.Declarator.Derived})
+	if err != nil {
+		return p.text(param)
+	}
+	return text
 }
 
 // dropStatic removes static where OpenCL forbids it, and where a constant does not need it.

@@ -160,13 +160,31 @@ func (s *selection) isPlain(d ast.Stmt) bool {
 		} else if named, ok := node.(*ast.TypeName); ok {
 			name := sema.LastName(named.Name)
 			_, isVector := dialect.VectorType(name, ast.CUDA)
-			plain = plain && (isVector || s.Info.AsType(named.Name).IsArithmetic() || s.used[name] && s.offered[name] == nil && s.Info.Declares(name))
+			own := s.Info.Lookup(name, named.Start)
+			plain = plain && (isVector || s.Info.AsType(named.Name).IsArithmetic() || s.Macros.Lookup(name) != nil ||
+				own != nil && (own.Info == s.Info && s.offered[name] == nil || own.Info != s.Info && s.needsCXX(own) == ""))
 		} else if literal, ok := node.(*ast.Literal); ok && literal.Kind == ast.String {
 			plain = false
 		}
 		return plain
 	})
 	return plain
+}
+
+// needsCXX names what keeps an included file's type or template out of that file's translation.
+func (p *pass) needsCXX(s *sema.Symbol) (what string) {
+	if s.Template {
+		return "templates"
+	}
+	if s.IsType() {
+		ast.Walk(s.Node, func(node ast.Node) bool {
+			if what == "" {
+				what, _ = p.cxxFeature(node)
+			}
+			return what == ""
+		})
+	}
+	return what
 }
 
 func (s *selection) reachesDeviceWord(file *token.File, tokens []token.Token, depth int) bool {
@@ -208,7 +226,11 @@ func hasDeviceCode(h *unit.Header) bool {
 }
 
 func (s *selection) isHostToken(t token.Token) bool {
-	return s.vendorOf(t) != 0 || t.Kind == token.Scope || t.Kind == token.String ||
+	name := s.Tokens.Words[t.Word]
+	if own := s.Info.Lookup(name, t.Start); own != nil && own.Kind == sema.Func {
+		return s.Info.Execution(own.Specs)&ast.OnDevice == 0
+	}
+	return hostFunctions()[name] || s.vendorOf(t) != 0 || t.Kind == token.Scope || t.Kind == token.String ||
 		t.Kind == token.ShiftLeft && s.Tokens.Source[t.End:min(int(t.End)+1, len(s.Tokens.Source))] == "<"
 }
 
@@ -252,7 +274,7 @@ func (s *selection) needsInclude(d token.Directive, include token.Include) bool 
 		return include.Quoted && !IsToolkitHeader(include.Path) && !IsSupportHeader(include.Path) && s.usesUnknownNames()
 	}
 	// The header may only pass on another, so any that is reached counts.
-	return hasDeviceCode(h) || s.declaresUsedName(h) || includesOwnFile(h) && slices.ContainsFunc(s.Headers, func(other *unit.Header) bool {
+	return isHeader(s.Path) && h.IsInput || hasDeviceCode(h) || s.declaresUsedName(h) || includesOwnFile(h) && slices.ContainsFunc(s.Headers, func(other *unit.Header) bool {
 		return (hasDeviceCode(other) || s.declaresUsedName(other)) && !s.includesDirectly(other)
 	})
 }
@@ -274,7 +296,7 @@ func includesOwnFile(h *unit.Header) bool {
 }
 
 func (s *selection) declaresUsedName(h *unit.Header) bool {
-	return slices.ContainsFunc(h.Outline(s.From).Members, func(m *sema.Symbol) bool { return m.IsGlobal() && m.Kind != sema.Func && s.used[m.Name] }) ||
+	return slices.ContainsFunc(h.Outline(s.From).Members, func(m *sema.Symbol) bool { return m.Kind != sema.Field && m.Kind != sema.Func && s.used[m.Name] }) ||
 		slices.ContainsFunc(h.Macros.All, func(def *macro.Definition) bool { return s.used[def.Name] })
 }
 

@@ -57,6 +57,7 @@ var openCLWordFor = map[string]string{
 	"CUDART_INF_F": "INFINITY", "CUDART_NAN_F": "NAN", "CUDART_PI_F": "M_PI_F", "CUDART_PI": "M_PI", "CUDART_INF": "HUGE_VAL",
 	"INT32_MAX": "INT_MAX", "INT32_MIN": "INT_MIN", "UINT32_MAX": "UINT_MAX", "INT64_MAX": "LONG_MAX", "INT64_MIN": "LONG_MIN",
 	"UINT64_MAX": "ULONG_MAX", "LLONG_MAX": "LONG_MAX", "LLONG_MIN": "LONG_MIN", "ULLONG_MAX": "ULONG_MAX", "SIZE_MAX": "ULONG_MAX",
+	"UINT64_C": "(ulong)", "INT64_C": "(long)", "UINT32_C": "(uint)", "INT32_C": "(int)",
 	"UINT8_MAX": "UCHAR_MAX", "UINT16_MAX": "USHRT_MAX", "INT16_MAX": "SHRT_MAX", "INT8_MAX": "SCHAR_MAX",
 }
 
@@ -88,7 +89,7 @@ var (
 		DBL_MIN DBL_EPSILON INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN ULONG_MAX CHAR_BIT CHAR_MAX UCHAR_MAX SHRT_MAX SHRT_MIN
 		USHRT_MAX __FILE__ __LINE__ __func__ __builtin_expect __builtin_unreachable __builtin_assume __VA_ARGS__ _Pragma defined
 		if for while switch return sizeof __attribute__ int float double char short long unsigned bool void uint uchar ushort ulong`)
-	hostFunctions = wordSet("assert malloc free memcpy memset memcmp clock clock64 exit abort rand strlen this")
+	hostFunctions = wordSet("fprintf assert malloc free memcpy memset memcmp clock clock64 exit abort rand strlen this")
 )
 
 // isKnownToOpenCL reports whether kernport knows what a name that the user does not declare is.
@@ -146,12 +147,27 @@ func (p *pass) nameForOpenCL(i int) {
 	case p.Macros.Lookup(name) != nil:
 	case own != nil && !p.repeatsBuiltin(own):
 		p.rename(t, p.openCLSpelling(name))
+		if own.Info != p.Info && own.Kind == sema.Func && p.isMarkedHere(own) {
+			p.fail(report.NoOpenCL, t, "`%s` is a device function only through a macro of this file, so its header's translation leaves it out", name)
+			p.advise(t, "define the macro in that header")
+		}
+		if own.Info != p.Info && p.needsCXX(own) != "" {
+			p.fail(report.NoOpenCL, t, "`%s` is declared with %s, which OpenCL C does not have", name, p.needsCXX(own))
+		}
 		if own.Kind == sema.Variable && own.IsGlobal() && p.placeOf(own) == ast.SpaceConstant && own.Declarator != nil && own.Declarator.Init == nil {
 			p.fail(report.NoOpenCL, t, "`%s` is a host variable, so it is not in the OpenCL output", name)
 		}
 	default:
 		p.builtinForOpenCL(i)
 	}
+}
+
+// isMarkedHere reports whether a header's function owes its execution space to a macro of the including file.
+func (p *pass) isMarkedHere(s *sema.Symbol) bool {
+	return s.Info.Execution(s.Specs) == 0 && slices.ContainsFunc(s.Specs, func(spec ast.Spec) bool {
+		defs := p.Macros.Lookup(p.tokensOf(s).Text(spec.Range()))
+		return defs != nil && defs[0].File == p.Tokens && p.Info.Execution([]ast.Spec{spec}) != 0
+	})
 }
 
 func (p *pass) builtinForOpenCL(i int) {

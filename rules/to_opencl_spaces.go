@@ -121,9 +121,9 @@ func (p *pass) where(at ast.Span) string {
 	return fmt.Sprintf("at %s:%d", filepath.Base(p.Path), p.Log.Line(at.Start))
 }
 
-// hasUnseenCallers is true of a header's functions, and of those that a macro calls.
+// hasUnseenCallers is true of functions that a header declares, and of those that a macro calls.
 func (p *pass) hasUnseenCallers(s *sema.Symbol) bool {
-	if s.Info != p.Info || isHeader(p.Path) {
+	if isHeader(p.Path) || slices.ContainsFunc(p.Info.Qualified("", s.Name), func(other *sema.Symbol) bool { return other.Info != p.Info }) {
 		return true
 	}
 	word := p.Tokens.Find(s.Name)

@@ -26,6 +26,8 @@ type Options struct {
 	// "+__opencl_c_subgroups,-cl_khr_fp64". The output does not check for a feature that
 	// is turned on here or in Defines, and code that needs one that is off is an error.
 	CLExt []string
+	// Pretty formats the output as `kernport fmt` would, with the style of the input's folder.
+	Pretty bool
 	// NativeWarp lets warp functions span AMD's whole wavefronts, and not 32 lanes.
 	NativeWarp bool
 	// IncludeDirs and Defines are a compiler's -I and -D. They help to read the

@@ -23,7 +23,13 @@ type File struct {
 	// Path is relative to the output's folder, with slashes.
 	Path string
 	Text []byte
+
+	origins edit.Map
 }
+
+// SourceOffset returns the offset in the input that the byte at an offset in Text came from.
+// New text leads to the start of what it replaces.
+func (f File) SourceOffset(offset int) int { return int(f.origins.Source(offset)) }
 
 // A Result is the translation of one input.
 type Result struct {
@@ -67,6 +73,7 @@ func single(name string, source []byte, options Options, supportPath string) (*R
 type translator struct {
 	settings rules.Settings
 	loader   *unit.Loader
+	pretty   bool
 }
 
 func newTranslator(options Options, inputs []string) (*translator, error) {
@@ -75,7 +82,7 @@ func newTranslator(options Options, inputs []string) (*translator, error) {
 		Dirs: options.IncludeDirs, Defines: options.Defines, Inputs: inputs,
 		IsToolkit: rules.IsToolkitHeader, IsSupport: rules.IsSupportHeader,
 	})
-	return &translator{settings, loader}, err
+	return &translator{settings, loader, options.Pretty}, err
 }
 
 // translate does one file, whose place in the output, before renaming, is relative.
@@ -96,14 +103,17 @@ func (t *translator) translate(name string, source []byte, relative, supportPath
 	settings := t.settings
 	settings.SupportPath = supportPath
 	output := rules.Apply(u, settings)
-	text, _, err := edit.Apply(u.Tokens.Source, output.Edits, u.Tokens.LineEnd())
+	text, origins, err := edit.Apply(u.Tokens.Source, output.Edits, u.Tokens.LineEnd())
 	if err != nil {
 		return refused(name, report.Internal, err.Error())
 	}
+	if t.pretty {
+		text = prettify(u, text, settings.To)
+	}
 	result.From, result.Diagnostics = output.From, u.Log.Diagnostics()
-	result.Files = []File{{dialect.Rename(relative, settings.To), text}}
+	result.Files = []File{{Path: dialect.Rename(relative, settings.To), Text: text, origins: origins}}
 	for _, header := range slices.Sorted(maps.Keys(output.Support)) {
-		result.Support = append(result.Support, File{header, []byte(output.Support[header])})
+		result.Support = append(result.Support, File{Path: header, Text: []byte(output.Support[header])})
 	}
 	return result
 }

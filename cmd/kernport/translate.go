@@ -33,6 +33,7 @@ Examples:
 			&cli.StringFlag{Name: "cl-std", Usage: "the `VERSION` of OpenCL C to write: CL1.2, CL2.0 or CL3.0", DefaultText: "CL3.0"},
 			&cli.StringSliceFlag{Name: "cl-ext", Usage: "turn OpenCL's optional `FEATURES` on or off, as in +__opencl_c_subgroups,-cl_khr_fp64"},
 			&cli.StringFlag{Name: "warp-size", Value: "32", Usage: "keep warps of `32` lanes, or use native wavefronts"},
+			&cli.BoolFlag{Name: "pretty", Usage: "format the output as fmt does", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "strict", Usage: "exit 1 on warnings too", DisableDefaultText: true},
 			formatFlag(),
 		}, sourceFlags()),
@@ -44,6 +45,7 @@ func translateOptions(c *cli.Context) (options translate.Options, err error) {
 	options = translate.Options{
 		HIPVersion: c.String("hip-version"), CUDAVersion: c.String("cuda-version"), CLStd: c.String("cl-std"), CLExt: c.StringSlice("cl-ext"),
 		NativeWarp: c.String("warp-size") == "native", IncludeDirs: c.StringSlice("I"), Defines: c.StringSlice("D"),
+		Pretty: c.Bool("pretty"),
 	}
 	if !c.IsSet("to") {
 		return options, errors.New("say which dialect to translate to, as in --to hip")

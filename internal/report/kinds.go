@@ -58,6 +58,12 @@ var (
 			"The usual cause is a macro from a header that was not found.",
 		Advice: "review this text by hand, or pass -I for the header that defines its macros",
 	})
+	Unformatted = kind(Kind{
+		Name:    "unformatted",
+		Summary: "--pretty could not format a translation, so it keeps the source's layout.",
+		Detail:  "The formatter refuses unbalanced text, and a .clang-format file that it cannot read.",
+		Advice:  "mend what the message names, and run `kernport fmt` on the output",
+	})
 	Internal = kind(Kind{
 		Name:    "internal",
 		Summary: "kernport failed on this file, and wrote nothing for it.",

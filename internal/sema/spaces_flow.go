@@ -446,7 +446,11 @@ func (f frame) call(call *ast.Call) (result *pointer) {
 			f.value(arg)
 		}
 	}
-	definitions := f.Definitions(call)
+	definitions, symbols := f.Definitions(call), f.Resolve(call.Fun)
+	if slices.ContainsFunc(symbols, func(s *Symbol) bool { return s.Info != f.Info }) {
+		// Another file has declared its one signature.
+		definitions = nil
+	}
 	for _, callee := range definitions {
 		instance := f.instantiate(callee)
 		if instance == nil {
@@ -461,7 +465,6 @@ func (f frame) call(call *ast.Call) (result *pointer) {
 			f.Callees[call], result = instance, instance.slots[callee.Definition.Declarator]
 		}
 	}
-	symbols := f.Resolve(call.Fun)
 	if definitions != nil || symbols == nil || symbols[0].Kind != Func {
 		if result == nil {
 			return f.throughMacro(call.Fun, call.Args)

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/kernport/kernport/internal/inspect"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/unit"
+	"github.com/kernport/kernport/rules"
+)
+
+func inspectCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "inspect",
+		Usage:     "list a file's kernels, device variables, shadows, fences and atomics",
+		ArgsUsage: "FILE",
+		Description: `Examples:
+  kernport inspect scan.cu
+  kernport inspect --json -Iinclude scan.cl
+  kernport inspect --ast scan.hip`,
+		Flags: append([]cli.Flag{
+			&cli.BoolFlag{Name: "json", Usage: "write JSON, and not a table", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "ast", Usage: "write the syntax tree", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "fgpu-rdc", Usage: "give shadows the linkage of relocatable device code", DisableDefaultText: true},
+		}, sourceFlags()...),
+		Action: runInspect,
+	}
+}
+
+func runInspect(c *cli.Context) error {
+	from, err := dialectFlag(c, "from")
+	if err != nil {
+		return err
+	}
+	inputs, err := inputFiles(c)
+	switch {
+	case err != nil:
+		return err
+	case len(inputs) > 1:
+		return errors.New("inspect takes one file")
+	case c.Bool("json") && c.Bool("ast"):
+		return errors.New("give --json or --ast, not both")
+	}
+	name, source, err := readInput(c, inputs[0])
+	if err != nil {
+		return err
+	}
+	reporter := &reporter{out: c.App.ErrWriter}
+	if problems := report.Unreadable(name, source); problems != nil {
+		reporter.report(problems)
+		return reporter.finish()
+	}
+	u := unit.NewLoader(unit.Search{
+		Dirs: c.StringSlice("I"), Defines: c.StringSlice("D"), IsToolkit: rules.IsToolkitHeader, IsSupport: rules.IsSupportHeader,
+	}).Load(name, string(source))
+	rules.Read(u, from)
+	if err := writeInspection(c, u); err != nil {
+		return err
+	}
+	reporter.report(u.Log.Diagnostics())
+	return reporter.finish()
+}
+
+func writeInspection(c *cli.Context, u *unit.Unit) (err error) {
+	switch {
+	case c.Bool("ast"):
+		_, err = io.WriteString(c.App.Writer, inspect.Tree(u.Tree))
+	case c.Bool("json"):
+		encoder := json.NewEncoder(c.App.Writer)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		err = encoder.Encode(inspect.Of(u, c.Bool("fgpu-rdc")))
+	default:
+		_, err = io.WriteString(c.App.Writer, inspect.Of(u, c.Bool("fgpu-rdc")).Table())
+	}
+	return err
+}

@@ -99,11 +99,12 @@ func (s *selection) offerOne(whole ast.Stmt) {
 	case *ast.Function:
 		execution = s.Info.Runs(s.Info.FunctionAt(n.Start))
 	case *ast.Declaration:
-		if len(n.Declarators) > 0 && n.Declarators[0].Signature() != nil && !sema.HasKeyword(n.Specs, "typedef") {
+		switch {
+		case len(n.Declarators) > 0 && n.Declarators[0].Signature() != nil && !sema.HasKeyword(n.Specs, "typedef"):
 			execution = s.Info.Execution(n.Specs)
-		} else if s.Info.Placed(n.Specs) != ast.SpaceNone {
+		case s.Info.Placed(n.Specs) != ast.SpaceNone:
 			execution = ast.OnDevice
-		} else {
+		default:
 			isData = len(n.Declarators) == 0 || sema.HasKeyword(n.Specs, "typedef") || isConstant(n.Specs, n.Declarators[0]) ||
 				s.Info.MarksShadow(n.Specs, n.Declarators[0])
 		}

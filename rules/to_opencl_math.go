@@ -100,7 +100,7 @@ func (p *pass) callMath(call *ast.Call, id *ast.Ident, m dialect.Math) {
 // convertArgument gives an argument exactly the type of one overload.
 func (p *pass) convertArgument(arg ast.Expr, to sema.Type) {
 	from := p.Info.TypeOf(arg)
-	if p.openCLType(from) == p.openCLType(to) && !from.Varies && !p.mentionsCoordinate(arg) {
+	if p.openCLType(from) == p.openCLType(to) && !from.Varies {
 		return
 	}
 	literal, isLiteral := arg.(*ast.Literal)
@@ -111,14 +111,9 @@ func (p *pass) convertArgument(arg ast.Expr, to sema.Type) {
 		p.replace(arg, literal.Text+".0")
 	case isLiteral && to.Is("unsigned") && from.Is("int"):
 		p.replace(arg, literal.Text+"u")
-	case p.openCLType(from) != p.openCLType(to) || from.Varies:
+	default:
 		p.cast(arg, p.openCLType(to))
 	}
-}
-
-func (p *pass) mentionsCoordinate(x ast.Expr) bool {
-	_, is := p.coordinateOf(x)
-	return is
 }
 
 func (p *pass) extremum(call *ast.Call) {
@@ -195,7 +190,7 @@ func (p *pass) printFormat(call *ast.Call) {
 		if t.Kind == token.String {
 			p.rename(t, wideConversion().ReplaceAllStringFunc(p.text(t), func(conversion string) string {
 				flags, letter := strings.TrimRight(conversion[:len(conversion)-1], "lztj"), conversion[len(conversion)-1:]
-				if strings.Contains("%feg", letter) {
+				if strings.ContainsAny(letter, "%feg") {
 					return flags + letter
 				}
 				return flags + "l" + letter

@@ -40,7 +40,7 @@ var pointerSpaces = rule{
 			}
 		case *ast.Type:
 			if sema.Depth(n.Derived, false) > 0 {
-				p.eachVersion(n, func() { p.qualify(n.Specs, n.Derived, p.levels(n, sema.Depth(n.Derived, false)), ast.SpaceNone, n) })
+				p.eachVersion(n, func() { p.qualify(n.Specs, n.Derived, p.levels(n, sema.Depth(n.Derived, false)), n) })
 			}
 		case *ast.Conditional:
 			p.eachVersion(n, func() { p.widenBranches(n) })
@@ -209,14 +209,14 @@ func (p *pass) spaceWord(space ast.Space, at ast.Node) string {
 	return ""
 }
 
-// qualify writes the spaces of one declarator or type: levels for its pointers, and own for the variable itself.
-func (p *pass) qualify(specs []ast.Spec, derived []ast.Derivation, levels []ast.Space, own ast.Space, at ast.Node) {
-	if base := p.qualifyPointers(derived, levels, own, at); base != "" && len(specs) > 0 {
+// qualify writes the spaces that the pointers of a parameter, result or cast point into.
+func (p *pass) qualify(specs []ast.Spec, derived []ast.Derivation, levels []ast.Space, at ast.Node) {
+	if base := p.qualifyPointers(derived, levels, ast.SpaceNone, at); base != "" && len(specs) > 0 {
 		p.insert(p.typeStart(specs), base)
 	}
 }
 
-// qualifyPointers returns the qualifier that goes with the specifiers.
+// qualifyPointers also places the variable itself, in own. It returns the qualifier that goes with the specifiers.
 func (p *pass) qualifyPointers(derived []ast.Derivation, levels []ast.Space, own ast.Space, at ast.Node) string {
 	var pointers []*ast.Pointer
 	for _, step := range derived {
@@ -256,10 +256,10 @@ func (p *pass) qualifySignature(specs []ast.Spec, written, defined *ast.Declarat
 	if written.Signature() == nil || len(written.Signature().Params) != len(defined.Signature().Params) {
 		return
 	}
-	p.qualify(specs, written.Derived, p.levels(defined, sema.Depth(written.Derived, false)), ast.SpaceNone, written)
+	p.qualify(specs, written.Derived, p.levels(defined, sema.Depth(written.Derived, false)), written)
 	for i, param := range written.Signature().Params {
 		levels := p.levels(defined.Signature().Params[i].Declarator, sema.Depth(param.Declarator.Derived, true))
-		p.qualify(param.Specs, param.Declarator.Derived, levels, ast.SpaceNone, param)
+		p.qualify(param.Specs, param.Declarator.Derived, levels, param)
 	}
 }
 
@@ -271,10 +271,10 @@ func (p *pass) qualifyPrototype(n *ast.Declaration) {
 		if s := p.Info.Resolve(d.Name); s != nil && p.Info.Execution(n.Specs)&ast.Kernel == 0 {
 			space = p.unseenSpace(s[0])
 		}
-		p.qualify(n.Specs, d.Derived, slices.Repeat([]ast.Space{space}, sema.Depth(d.Derived, false)), ast.SpaceNone, d)
+		p.qualify(n.Specs, d.Derived, slices.Repeat([]ast.Space{space}, sema.Depth(d.Derived, false)), d)
 		for _, param := range d.Signature().Params {
 			levels := slices.Repeat([]ast.Space{space}, sema.Depth(param.Declarator.Derived, true))
-			p.qualify(param.Specs, param.Declarator.Derived, levels, ast.SpaceNone, param)
+			p.qualify(param.Specs, param.Declarator.Derived, levels, param)
 		}
 		return
 	}

@@ -60,7 +60,9 @@ func (in *Info) ShadowMarks(specs []ast.Spec, d *ast.Declarator) (marks []string
 }
 
 // MarksShadow reports whether a declaration has any marker.
-func (in *Info) MarksShadow(specs []ast.Spec, d *ast.Declarator) bool { return in.ShadowMarks(specs, d) != nil }
+func (in *Info) MarksShadow(specs []ast.Spec, d *ast.Declarator) bool {
+	return in.ShadowMarks(specs, d) != nil
+}
 
 // IsDeviceShadow reports whether a variable lives on the host, and is marked to have a shadow on the device.
 func (in *Info) IsDeviceShadow(s *Symbol) bool {

@@ -1,0 +1,2 @@
+// Part of hip_runtime_api.h.
+#include "hip_runtime_api.h"

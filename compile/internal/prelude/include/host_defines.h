@@ -1,0 +1,2 @@
+// CUDA's qualifiers.
+#include "prelude/qualifiers.h"

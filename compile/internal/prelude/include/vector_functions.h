@@ -1,0 +1,2 @@
+// Part of vector_types.h.
+#include "vector_types.h"

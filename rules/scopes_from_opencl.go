@@ -59,8 +59,10 @@ func isOpenCLAtomicName(name string) bool {
 // keepOpenCLName deals with a name outside the calls that were rewritten.
 func (p *pass) keepOpenCLName(t token.Token, name string) {
 	switch plain := sema.OpenCLAtomicTypes[name]; {
-	case plain != "":
+	case plain != "" && strings.HasSuffix(name, "_t"):
 		p.rename(t, plain)
+	case plain != "":
+		p.rename(t, vendorValue(plain))
 	case name == "ATOMIC_FLAG_INIT":
 		p.rename(t, "0")
 	default:
@@ -68,6 +70,9 @@ func (p *pass) keepOpenCLName(t token.Token, name string) {
 		p.need(openCLAtomicsHeader, t)
 	}
 }
+
+// vendorValue spells one of OpenCL's scalars. Its long has 64 bits on every host.
+func vendorValue(base string) string { return strings.Replace(base, "long", "long long", 1) }
 
 // isSettled reports whether a call has one meaning that is written in it, so that the target's own spelling can
 // take its place. An order or scope behind a macro or constant stays there, for the user to change.
@@ -82,7 +87,7 @@ func (p *pass) isSettled(a sema.Atomic, call *ast.Call) bool {
 		return false
 	case a.Operation == sema.OpFence || a.Operation == sema.OpInit:
 		return true
-	case a.Type.Varies:
+	case a.Type.Varies, strings.HasSuffix(p.Info.TypeOf(a.Pointer).Elem().Base, "_t"):
 		return false
 	case a.Type.Is("float", "double"):
 		return slices.Contains([]sema.Operation{sema.OpLoad, sema.OpStore, sema.OpExchange}, a.Operation)
@@ -124,7 +129,7 @@ func (p *pass) lowerOpenCLAtomic(call *ast.Call, a sema.Atomic, u usage) {
 		pieces = hipBuiltin(a, a.Pointer, value)
 	case a.Order == sema.Relaxed && (a.Operation == sema.OpLoad || a.Operation == sema.OpStore):
 		// PTX treats a volatile access as relaxed, at system scope.
-		if pieces = p.prefixed("*(volatile "+a.Type.Base+" *)", p.uncast(a.Pointer)); value != nil {
+		if pieces = p.prefixed("*(volatile "+vendorValue(a.Type.Base)+" *)", p.uncast(a.Pointer)); value != nil {
 			pieces = enclosed(u, pieces, " = ", value)
 		}
 	default:
@@ -153,8 +158,8 @@ func (p *pass) runtimeAtomic(a sema.Atomic, value any, u usage) []any {
 		if word = wideWord; isSignedExtreme(a) {
 			word = "long long"
 		}
-		if u == valueUsed {
-			result = "(" + a.Type.Base + ")"
+		if u == valueUsed && word != vendorValue(a.Type.Base) {
+			result = "(" + vendorValue(a.Type.Base) + ")"
 		}
 		if a.Operation == sema.OpSub {
 			a.Operation, value = sema.OpAdd, p.negated(a, value)
@@ -185,12 +190,12 @@ func (p *pass) negated(a sema.Atomic, value any) []any {
 }
 
 func (p *pass) libcuAtomic(a sema.Atomic, value any) []any {
-	arguments := "<" + a.Type.Base + ", " + dialect.SpellScope(a.Scope, ast.CUDA, 0) + ">"
+	arguments := "<" + vendorValue(a.Type.Base) + ", " + dialect.SpellScope(a.Scope, ast.CUDA, 0) + ">"
 	object := []any{"(", p.prefixed("(cuda::atomic"+arguments+" *)", p.uncast(a.Pointer)), ")->"}
 	if p.Oldest >= floatRefs || p.Oldest >= integerRefs && a.Type.IsInteger() {
 		referent := p.pointee(a.Pointer)
 		if p.Info.MayPointToVolatile(a.Pointer) {
-			referent = p.prefixed("*("+a.Type.Base+" *)", p.uncast(a.Pointer))
+			referent = p.prefixed("*("+vendorValue(a.Type.Base)+" *)", p.uncast(a.Pointer))
 		}
 		object = []any{invocation("cuda::atomic_ref"+arguments, referent), "."}
 	}

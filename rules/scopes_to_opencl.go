@@ -172,15 +172,16 @@ func (l *atomicLowering) target(n ast.Node, a sema.Atomic) atomicTarget {
 	if t.space == ast.SpacePrivate || t.space == ast.SpaceConstant {
 		l.fail(report.UnsupportedAtomic, n, "OpenCL has no atomics on %s memory", t.space)
 	}
-	if !a.Type.Known() {
+	// A name that nothing in view declares may be any type, and the support header's overloads settle it.
+	if _, isVector := l.Info.Vector(a.Type); len(a.Type.Derived) == 0 && !a.Type.IsArithmetic() && !isVector &&
+		!a.Type.Is(halfTypes...) && !l.Info.Declares(a.Type.Base) {
 		return t
 	}
 	name := atomicValueName(a.Type)
-	switch {
-	case name == "":
-		l.fail(report.UnsupportedAtomic, n, "OpenCL has no atomics on `%s`", strings.TrimSpace(a.Type.Base+" "+strings.Repeat("*", len(a.Type.Derived))))
-	case !a.Type.Varies:
-		t.value = name
+	if !a.Type.Varies {
+		if t.value = name; name == "" {
+			l.fail(report.UnsupportedAtomic, n, "OpenCL has no atomics on `%s`", strings.TrimSpace(a.Type.Base+" "+strings.Repeat("*", len(a.Type.Derived))))
+		}
 	}
 	if slices.Contains([]string{"long", "ulong", "double"}, t.value) {
 		l.needExtension("cl_khr_int64_base_atomics", n)

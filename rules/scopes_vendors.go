@@ -44,6 +44,16 @@ var libcuAtomics = rule{
 	},
 }
 
+// inSupportHeader reports whether a place is in a support header that an earlier translation inlined.
+func (p *pass) inSupportHeader(pos ast.Pos) bool {
+	for _, header := range p.inlined {
+		if header.Contains(pos) {
+			return true
+		}
+	}
+	return false
+}
+
 func isLibcuAtomicHeader(path string) bool { return path == libcuHeader || path == "cuda/std/atomic" }
 
 // replaceLibcuIncludes reports whether the file includes libcu++'s atomics.
@@ -65,7 +75,8 @@ func (p *pass) replaceLibcuIncludes() (included bool) {
 // namesLibcuAtomic reports whether the word cuda at i starts a name of <cuda/atomic>, or
 // is in a using directive or alias that can serve for nothing else.
 func (p *pass) namesLibcuAtomic(i int) bool {
-	if p.isMember(i) || !p.isToolkitNamespace(i) {
+	_, inlined := p.inlined[libcuSupportHeader]
+	if p.isMember(i) || p.qualifier(i) >= 0 || !inlined && !p.isToolkitNamespace(i) {
 		return false
 	}
 	last := i
@@ -73,7 +84,7 @@ func (p *pass) namesLibcuAtomic(i int) bool {
 		last += 2
 	}
 	if p.kind(last+1) == token.Semicolon && p.inNamespaceDirective(i) {
-		return p.opensOnlyAtomics(i, last != i)
+		return p.opensOnlyAtomics(i, last != i) || inlined
 	}
 	name := p.spelling(last + 2)
 	return p.kind(last+1) == token.Scope && slices.ContainsFunc([]string{"atomic", "memory_order", "thread_scope"}, func(prefix string) bool {
@@ -94,8 +105,7 @@ func (p *pass) opensOnlyAtomics(i int, isStd bool) bool {
 		p.fail(report.NoEquivalent, p.Tokens.At(i), "in HIP the atomics of `cuda::std` are not in one namespace with the rest")
 		p.advise(p.Tokens.At(i), "write cuda::std:: before each name")
 	}
-	_, inlined := p.inlined[libcuSupportHeader]
-	return atomics || inlined
+	return atomics
 }
 
 var amdFences = rule{

@@ -9,6 +9,10 @@ tasks:
     desc: Build ./kernport
     cmds: [go build -o kernport ./cmd/kernport]
 
+  dist:
+    desc: Make dist/kernport-OS-ARCH.tar.gz, which holds kernport with its backend
+    cmds: [scripts/dist]
+
   tools:
     desc: Install the compilers that check kernport's output
     deps: ["tools:hip", "tools:conda"]
@@ -23,7 +27,7 @@ tasks:
     internal: true
     cmds:
       - scripts/conda-install cuda nvcc cuda-version=13.2 cuda-nvcc-tools cuda-nvcc-impl cuda-cudart-dev cuda-cccl cuda-nvrtc-dev
-      - scripts/conda-install backend clang-19 clang-19=19.1.7 lld=19 llvm-spirv-19 rocm-device-libs=6.4.3 opencl-headers ocl-icd pocl-cpu=7.1
+      - scripts/conda-install backend clang-19 clang-19=19.1.7 lld=19 llvm-spirv-19 spirv-tools rocm-device-libs=6.4.3 opencl-headers ocl-icd pocl-cpu=7.1
 
   test:
     desc: Install what the tests need, and run them all

@@ -14,11 +14,16 @@ const (
 	exitDone   = 0
 	exitFailed = 1
 	exitUsage  = 2
+	// exitInterrupted is what shells report for Ctrl-C.
+	exitInterrupted = 130
 )
 
 // errReported ends a command with exitFailed, once its diagnostics have been written.
 // Any other error is wrong usage.
 var errReported = errors.New("diagnostics were reported")
+
+// errInterrupted ends a command that a signal has stopped.
+var errInterrupted = errors.New("interrupted; nothing is left half written")
 
 func commands() []*cli.Command {
 	return []*cli.Command{
@@ -26,6 +31,8 @@ func commands() []*cli.Command {
 		fmtCommand(),
 		inspectCommand(),
 		explainCommand(),
+		compileCommand(),
+		backendCommand(),
 	}
 }
 
@@ -63,6 +70,9 @@ Exit status: 0 done, 1 an error in the source, 2 wrong usage.`,
 		return exitFailed
 	}
 	_, _ = fmt.Fprintln(stderr, "kernport:", err)
+	if errors.Is(err, errInterrupted) {
+		return exitInterrupted
+	}
 	return exitUsage
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 // flagsFirst moves a command's flags before its operands, since urfave/cli stops
-// at the first operand, and splits a compiler's joined -Idir and -DX=1.
+// at the first operand, and splits a compiler's joined -Idir, -DX=1 and -O2.
 func flagsFirst(app *cli.App, args []string) ([]string, error) {
 	if len(args) < 2 || app.Command(args[1]) == nil {
 		return args, nil
@@ -31,7 +31,9 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 			operands, i = append(operands, args[i+1:]...), len(args)
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			operands = append(operands, arg)
-		case !known && len(arg) > 2 && slices.Contains([]string{"I", "D"}, arg[1:2]) && takesValue[arg[1:2]]:
+		case arg == "-Xclang" && takesValue["cl-ext"] && i+1 < len(args) && strings.HasPrefix(args[i+1], "-cl-ext="):
+			// Clang wants this before -cl-ext, so users write it.
+		case !known && len(arg) > 2 && slices.Contains([]string{"I", "D", "O"}, arg[1:2]) && takesValue[arg[1:2]]:
 			flags = append(flags, arg[:2], arg[2:])
 		case takesValue[name] && !hasValue:
 			if i++; i == len(args) {

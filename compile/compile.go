@@ -1,0 +1,149 @@
+package compile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/kernport/kernport/compile/internal/backend"
+	"github.com/kernport/kernport/compile/internal/stage"
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/grammar/diag"
+)
+
+var (
+	// ErrSource means that the source has errors, which have been reported.
+	ErrSource = errors.New("the source has errors")
+	// ErrNoBackend is in the chain of an error that Install would mend.
+	ErrNoBackend = backend.ErrMissing
+)
+
+// linkable holds the extensions of the files that go to the linker as they are.
+var linkable = []string{".o", ".obj", ".a", ".lib", ".so"}
+
+// A build is one call of Files.
+type build struct {
+	Options
+	scratch string
+	// serial numbers the files in scratch.
+	serial  int
+	outputs []output
+}
+
+// Files builds source files, and returns the paths that it wrote. For an Executable they may
+// also be objects and libraries. Nothing is written unless all of it builds, and when ctx
+// ends, so does every process that was started.
+func Files(ctx context.Context, paths []string, options Options) ([]string, error) {
+	b := &build{Options: options}
+	b.Stdout, b.Stderr = cmp.Or(b.Stdout, io.Discard), cmp.Or(b.Stderr, io.Discard)
+	if err := b.check(); err != nil {
+		return nil, err
+	}
+	if b.Launcher != "" {
+		if _, err := exec.LookPath(b.Launcher); err != nil {
+			return nil, fmt.Errorf("the launcher %s was not found", b.Launcher)
+		}
+	}
+	var err error
+	if b.scratch, err = os.MkdirTemp("", "kernport"); err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(b.scratch) }()
+
+	units, libraries, err := b.plan(ctx, paths)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.checkOutputs(paths); err != nil {
+		return nil, err
+	}
+	// Like any compiler, it goes on to the next file after an error in one.
+	var failure error
+	for _, u := range units {
+		if err := b.compile(ctx, u); errors.Is(err, ErrSource) {
+			failure = err
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	if failure == nil && units[0].product == Executable {
+		failure = b.link(ctx, units, libraries)
+	}
+	if failure = cmp.Or(ctx.Err(), failure); failure != nil || b.DryRun {
+		return nil, failure
+	}
+	return b.deliver()
+}
+
+// plan reads the sources, and settles how each is built before any is.
+func (b *build) plan(ctx context.Context, paths []string) (units []*unit, libraries []string, err error) {
+	var sources []*stage.Source
+	for _, path := range paths {
+		if slices.Contains(linkable, filepath.Ext(path)) {
+			if b.Product != Executable {
+				return nil, nil, fmt.Errorf("%s is for the linker, and nothing is linked", path)
+			}
+			libraries = append(libraries, path)
+			continue
+		}
+		source, err := stage.Read(path, b.translation(0))
+		if err != nil {
+			return nil, nil, err
+		}
+		if b.report(source.Diagnostics); source.Diagnostics != nil {
+			return nil, nil, ErrSource
+		}
+		sources = append(sources, source)
+	}
+	// Host code that shows no dialect is built like the files beside it.
+	prevailing := b.To
+	if i := slices.IndexFunc(sources, func(s *stage.Source) bool { return !s.Plain }); i >= 0 {
+		prevailing = cmp.Or(b.To, sources[i].Dialect)
+	}
+	if sources == nil && (libraries == nil || b.To != ast.CUDA && b.To != ast.HIP) {
+		return nil, nil, errors.New("no source file was given; to link objects alone, pass --to cuda or --to hip")
+	} else if sources == nil {
+		sources = []*stage.Source{nil}
+	}
+	for _, source := range sources {
+		target := cmp.Or(prevailing, ast.CUDA)
+		if b.To == 0 && !source.Plain {
+			target = source.Dialect
+		}
+		u, err := b.planUnit(ctx, source, target)
+		if err != nil {
+			return nil, nil, err
+		}
+		if units = append(units, u); b.Product == Executable && target != units[0].target {
+			return nil, nil, fmt.Errorf("%s is %s and %s is %s; pass --to to build them as one", units[0].source.Name, units[0].target, source.Name, target)
+		}
+	}
+	if units[0].product == Executable {
+		b.outputs = []output{{path: cmp.Or(b.Output, "a.out"), made: b.temporary(""), executable: true}}
+	} else if len(units) > 1 && b.Output != "" || libraries != nil {
+		return nil, nil, errors.New("-o takes one input, unless an executable is linked")
+	}
+	return units, libraries, nil
+}
+
+func (b *build) report(diagnostics []diag.Diagnostic) {
+	if b.Report != nil {
+		b.Report(diagnostics)
+		return
+	}
+	for _, d := range diagnostics {
+		_, _ = io.WriteString(b.Stderr, d.Detail())
+	}
+}
+
+// temporary returns a new path in the scratch folder.
+func (b *build) temporary(extension string) string {
+	b.serial++
+	return filepath.Join(b.scratch, fmt.Sprint(b.serial, extension))
+}

@@ -1,8 +1,6 @@
 package diff
 
 import (
-	"bytes"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,41 +8,21 @@ import (
 	"github.com/sergi/go-diff/diffmatchpatch"
 )
 
-// context is how many unchanged lines stand around a change.
-const context = 3
+// A Change replaces old[From:To] with updated[NewFrom:NewTo].
+type Change struct{ From, To, NewFrom, NewTo int }
 
-// A change replaces before[from:to] with after[newFrom:newTo].
-type change struct{ from, to, newFrom, newTo int }
+// Lines splits a text after each line feed, as git and patch do.
+func Lines(text []byte) []string { return slices.Collect(strings.Lines(string(text))) }
 
-// Unified returns the diff that turns before into after, or nil if they are the same.
-// The path has slashes, and is relative to where the diff will be applied.
-func Unified(path string, before, after []byte) []byte {
-	old, updated := slices.Collect(strings.Lines(string(before))), slices.Collect(strings.Lines(string(after)))
-	changes := compare(old, updated)
-	if len(changes) == 0 {
-		return nil
-	}
-	var out bytes.Buffer
-	fmt.Fprintf(&out, "--- %s\n+++ %s\n", quote("a/"+path), quote("b/"+path))
-	for len(changes) > 0 {
-		n := 1
-		for n < len(changes) && changes[n].from-changes[n-1].to <= 2*context {
-			n++
-		}
-		writeHunk(&out, old, updated, changes[:n])
-		changes = changes[n:]
-	}
-	return out.Bytes()
-}
-
-func compare(old, updated []string) (changes []change) {
+// Compare returns the changes that turn one list of lines or words into another, in order.
+func Compare(old, updated []string) (changes []Change) {
 	oldRunes, oldLines, newRunes, newLines := encode(old, updated)
 	differ := diffmatchpatch.New()
 	differ.DiffTimeout = 0 // so that the result does not depend on the machine's speed
 	var from, newFrom int
 	keep := func(line, newLine int) {
 		if line > from || newLine > newFrom {
-			changes = append(changes, change{from, line, newFrom, newLine})
+			changes = append(changes, Change{from, line, newFrom, newLine})
 		}
 		from, newFrom = line+1, newLine+1
 	}
@@ -94,47 +72,4 @@ func encode(old, updated []string) (oldRunes []rune, oldLines []int, newRunes []
 		}
 	}
 	return oldRunes, oldLines, newRunes, newLines
-}
-
-func writeHunk(out *bytes.Buffer, old, updated []string, changes []change) {
-	first, last := changes[0], changes[len(changes)-1]
-	above, below := min(context, first.from), min(context, len(old)-last.to)
-	fmt.Fprintf(out, "@@ -%s +%s @@\n", lineRange(first.from-above, last.to+below), lineRange(first.newFrom-above, last.newTo+below))
-	at := first.from - above
-	for _, c := range changes {
-		writeLines(out, ' ', old[at:c.from])
-		writeLines(out, '-', old[c.from:c.to])
-		writeLines(out, '+', updated[c.newFrom:c.newTo])
-		at = c.to
-	}
-	writeLines(out, ' ', old[at:at+below])
-}
-
-// lineRange names an empty range by the line before it.
-func lineRange(from, to int) string { return fmt.Sprintf("%d,%d", min(from+1, to), to-from) }
-
-func writeLines(out *bytes.Buffer, sign byte, lines []string) {
-	for _, line := range lines {
-		out.WriteByte(sign)
-		if out.WriteString(line); !strings.HasSuffix(line, "\n") {
-			out.WriteString("\n\\ No newline at end of file\n")
-		}
-	}
-}
-
-// quote writes an awkward name as a C string.
-func quote(name string) string {
-	awkward := func(r rune) bool { return r <= ' ' || r == '"' || r == '\\' || r == 0x7f }
-	if !strings.ContainsFunc(name, awkward) {
-		return name
-	}
-	quoted := []byte{'"'}
-	for _, c := range []byte(name) {
-		if c != ' ' && awkward(rune(c)) {
-			quoted = fmt.Appendf(quoted, `\%03o`, c)
-		} else {
-			quoted = append(quoted, c)
-		}
-	}
-	return string(append(quoted, '"'))
 }

@@ -1,3 +1,3 @@
-// Package diff writes the difference between two versions of a file as a unified
-// diff, which git apply and patch -p1 accept.
+// Package diff compares two versions of a file by lines and by words, pairs the lines
+// for showing side by side, and writes unified diffs that git apply and patch -p1 accept.
 package diff

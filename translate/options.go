@@ -33,10 +33,12 @@ type Options struct {
 	// IncludeDirs and Defines are a compiler's -I and -D. They help to read the
 	// source; every #if branch is translated whatever they say.
 	IncludeDirs, Defines []string
+	// Names maps names to their spellings in the target, in place of kernport's own choice.
+	Names map[string]string
 }
 
 func (o Options) settings() (rules.Settings, error) {
-	settings := rules.Settings{From: o.From, To: o.To, NativeWarp: o.NativeWarp}
+	settings := rules.Settings{From: o.From, To: o.To, NativeWarp: o.NativeWarp, Names: o.Names}
 	if o.To == 0 || o.To > ast.OpenCL || o.From > ast.OpenCL {
 		return settings, errors.New("a dialect must be CUDA, HIP or OpenCL")
 	}

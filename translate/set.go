@@ -127,7 +127,7 @@ func (s *Set) prevailingDialect() ast.Dialect {
 func (s *Set) Outputs() []string {
 	outputs := make([]string, len(s.relative))
 	for i, path := range s.relative {
-		outputs[i] = dialect.Rename(path, s.settings.To)
+		outputs[i] = s.rename(path)
 	}
 	return outputs
 }
@@ -159,7 +159,9 @@ func (s *Set) result(i int) *Result {
 	if err != nil {
 		return refused(s.inputs[i], report.Unread, "cannot read it: "+err.Error())
 	}
-	return s.translate(s.inputs[i], source, s.relative[i], supportPathFrom(s.relative[i]))
+	result := s.translate(s.inputs[i], source, s.relative[i], supportPathFrom(s.relative[i]))
+	result.Source = source
+	return result
 }
 
 func read(path string) ([]byte, error) {

@@ -2,6 +2,7 @@ package translate
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -25,6 +26,8 @@ type File struct {
 	Text []byte
 
 	origins edit.Map
+	edits   []edit.Edit
+	source  []byte
 }
 
 // SourceOffset returns the offset in the input that the byte at an offset in Text came from.
@@ -34,7 +37,9 @@ func (f File) SourceOffset(offset int) int { return int(f.origins.Source(offset)
 // A Result is the translation of one input.
 type Result struct {
 	Input string
-	From  ast.Dialect
+	// Source is the input's content, in the results of a Set.
+	Source []byte
+	From   ast.Dialect
 	// Files holds the translation. It is empty if the input could not be read as source.
 	Files []File
 	// Support holds the headers that Files include. Several results may hold the same one.
@@ -74,6 +79,9 @@ type translator struct {
 	settings rules.Settings
 	loader   *unit.Loader
 	pretty   bool
+	// loaders holds those of the inputs that have flags of their own.
+	loaders   map[string]*unit.Loader
+	keepNames bool
 }
 
 func newTranslator(options Options, inputs []string) (*translator, error) {
@@ -82,7 +90,7 @@ func newTranslator(options Options, inputs []string) (*translator, error) {
 		Dirs: options.IncludeDirs, Defines: options.Defines, Inputs: inputs,
 		IsToolkit: rules.IsToolkitHeader, IsSupport: rules.IsSupportHeader,
 	})
-	return &translator{settings, loader, options.Pretty}, err
+	return &translator{settings: settings, loader: loader, pretty: options.Pretty}, err
 }
 
 // translate does one file, whose place in the output, before renaming, is relative.
@@ -96,7 +104,7 @@ func (t *translator) translate(name string, source []byte, relative, supportPath
 			result = refused(name, report.Internal, fmt.Sprint(failure))
 		}
 	}()
-	u := t.loader.Load(name, string(source))
+	u := cmp.Or(t.loaders[name], t.loader).Load(name, string(source))
 	if len(bytes.TrimSpace(source)) == 0 {
 		u.Log.Warning(report.EmptyFile, ast.Span{}, "the file is empty")
 	}
@@ -111,11 +119,21 @@ func (t *translator) translate(name string, source []byte, relative, supportPath
 		text = prettify(u, text, settings.To)
 	}
 	result.From, result.Diagnostics = output.From, u.Log.Diagnostics()
-	result.Files = []File{{Path: dialect.Rename(relative, settings.To), Text: text, origins: origins}}
+	result.Files = []File{{Path: t.rename(relative), Text: text, origins: origins}}
+	if !t.pretty {
+		result.Files[0].edits, result.Files[0].source = output.Edits, source
+	}
 	for _, header := range slices.Sorted(maps.Keys(output.Support)) {
 		result.Support = append(result.Support, File{Path: header, Text: []byte(output.Support[header])})
 	}
 	return result
+}
+
+func (t *translator) rename(path string) string {
+	if t.keepNames {
+		return path
+	}
+	return dialect.Rename(path, t.settings.To)
 }
 
 func refused(name string, kind *report.Kind, message string) *Result {

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/kernport/kernport/internal/config"
+	"github.com/kernport/kernport/internal/glob"
+	"github.com/kernport/kernport/internal/migrate"
+	"github.com/kernport/kernport/translate"
+)
+
+func configFlag() cli.Flag {
+	return &cli.StringFlag{Name: "config", Usage: "read settings from `FILE`", DefaultText: "the nearest " + config.Name}
+}
+
+// readSettings reads the kernport.toml that holds for a folder, and fills in the flags that were not given.
+func readSettings(c *cli.Context, folder string) (file config.File, err error) {
+	if c.IsSet("config") {
+		file, err = config.Read(c.String("config"))
+	} else {
+		file, err = config.Find(folder)
+	}
+	values := map[string]any{
+		"to": file.To, "hip-version": file.HIPVersion, "cuda-version": file.CUDAVersion,
+		"warp-size": file.WarpSize, "strict": file.Strict, "keep-names": file.KeepNames,
+	}
+	for _, flag := range c.Command.Flags {
+		name := flag.Names()[0]
+		if value := values[name]; value != nil && value != "" && !c.IsSet(name) {
+			err = errors.Join(err, c.Set(name, fmt.Sprint(value)))
+		}
+	}
+	return file, err
+}
+
+// planFlags are the flags that planOptions reads.
+func planFlags() []cli.Flag {
+	return slices.Concat([]cli.Flag{
+		&cli.StringFlag{Name: "to", Usage: "the target `DIALECT`: cuda or hip"},
+		&cli.StringSliceFlag{Name: "offload-arch", Usage: "the `ARCH` that build files compile for, as in gfx90a or sm_80"},
+		&cli.BoolFlag{Name: "keep-names", Usage: "do not rename .cu and .hip files", DisableDefaultText: true},
+		&cli.StringSliceFlag{Name: "include", Usage: "translate only what matches a `PATTERN`, written as in .gitignore"},
+		&cli.StringSliceFlag{Name: "exclude", Usage: "leave what matches a `PATTERN` as it is"},
+		&cli.BoolFlag{Name: "no-gitignore", Usage: "take in the files that .gitignore hides", DisableDefaultText: true},
+		&cli.StringFlag{Name: "compile-commands", Usage: "take each file's -I and -D from `FILE`", DefaultText: "compile_commands.json in the tree or its build/"},
+		&cli.StringFlag{Name: "hip-version", Usage: "the oldest HIP `RELEASE` to build with", DefaultText: "5.2"},
+		&cli.StringFlag{Name: "cuda-version", Usage: "the oldest CUDA `RELEASE` to build with", DefaultText: "11.0"},
+		&cli.StringFlag{Name: "warp-size", Value: "32", Usage: "keep warps of `32` lanes, or use native wavefronts"},
+		&cli.BoolFlag{Name: "strict", Usage: "exit 1 on warnings too", DisableDefaultText: true},
+		configFlag(),
+		formatFlag(),
+	}, sourceFlags())
+}
+
+// planOptions joins the flags with the kernport.toml of a tree. Call it before newReporter, since that file may set --strict.
+func planOptions(c *cli.Context, root string) (options migrate.Options, err error) {
+	file, err := readSettings(c, root)
+	if err != nil {
+		return options, err
+	}
+	options = migrate.Options{
+		OffloadArch: c.StringSlice("offload-arch"), KeepNames: c.Bool("keep-names"), NoGitignore: c.Bool("no-gitignore"),
+		CompileCommands: c.String("compile-commands"), Levels: file.Diagnostics,
+	}
+	if options.Translate, err = configuredOptions(c, file); err != nil {
+		return options, err
+	}
+	if !c.IsSet("offload-arch") {
+		options.OffloadArch = file.OffloadArch[targetName(options.Translate)]
+	}
+	patterns := func(flag string, configured []string) (glob.List, error) {
+		first, fileErr := glob.Parse(cmp.Or(file.Folder, root), configured)
+		second, flagErr := glob.Parse(root, c.StringSlice(flag))
+		return slices.Concat(first, second), errors.Join(fileErr, flagErr)
+	}
+	if options.Include, err = patterns("include", file.Include); err == nil {
+		options.Exclude, err = patterns("exclude", file.Exclude)
+	}
+	return options, err
+}
+
+// configuredOptions is translateOptions with what only a settings file can say.
+func configuredOptions(c *cli.Context, file config.File) (translate.Options, error) {
+	options, err := translateOptions(c)
+	options.IncludeDirs, options.Defines = slices.Concat(options.IncludeDirs, file.IncludeDirs), slices.Concat(file.Defines, options.Defines)
+	options.Names = file.Names[targetName(options)]
+	return options, err
+}
+
+func targetName(options translate.Options) string { return strings.ToLower(options.To.String()) }

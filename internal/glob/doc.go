@@ -1,0 +1,2 @@
+// Package glob matches paths against patterns as .gitignore writes them.
+package glob

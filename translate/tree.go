@@ -1,0 +1,57 @@
+package translate
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/kernport/kernport/internal/unit"
+)
+
+// A Tree is sources under one folder, which keep their paths from it. Its paths have slashes.
+type Tree struct {
+	Root  string
+	Paths []string
+	// KeepNames leaves the extensions .cu and .hip as they are, in paths and in includes.
+	KeepNames bool
+	// Aliases gives the file that stands for a path that is no source itself, such as a
+	// link or a former name. Includes of such a path follow the renaming too.
+	Aliases map[string]string
+	// Flags holds what some sources are compiled with, beyond the options.
+	Flags map[string]Flags
+}
+
+// Flags are a compiler's -I and -D.
+type Flags struct{ IncludeDirs, Defines []string }
+
+// NewTreeSet plans the translation of a tree, with one result for each of its paths.
+// It fails for bad options. The caller sees to it that no two paths get one name.
+func NewTreeSet(tree Tree, options Options) (*Set, error) {
+	full := func(path string) string { return filepath.Join(tree.Root, filepath.FromSlash(path)) }
+	s := &Set{relative: tree.Paths}
+	for _, path := range tree.Paths {
+		s.inputs = append(s.inputs, full(path))
+	}
+	var err error
+	if s.translator, err = newTranslator(options, nil); err != nil {
+		return nil, err
+	}
+	aliases := map[string]string{}
+	for alias, path := range tree.Aliases {
+		aliases[full(alias)] = full(path)
+	}
+	s.loader = s.loader.With(s.inputs, aliases)
+	s.keepNames, s.loaders = tree.KeepNames, map[string]*unit.Loader{}
+	shared := map[string]*unit.Loader{}
+	for path, flags := range tree.Flags {
+		key := fmt.Sprintf("%q", flags)
+		if shared[key] == nil {
+			shared[key] = s.loader.Under(slices.Concat(options.IncludeDirs, flags.IncludeDirs), slices.Concat(flags.Defines, options.Defines))
+		}
+		s.loaders[full(path)] = shared[key]
+	}
+	s.settings.Renames, s.settings.Sibling = !tree.KeepNames, sync.OnceValue(s.prevailingDialect)
+	s.settings.InOpenCL = s.includedByOpenCL()
+	return s, nil
+}

@@ -12,7 +12,6 @@
 
 #include <cmath>
 #include <cstdlib>
-#include <new>
 
 #include "../cuda.h"
 
@@ -53,6 +52,9 @@ using ::printf;
 #include <__clang_cuda_cmath.h>
 #include <__clang_cuda_complex_builtins.h>
 #include <__clang_cuda_intrinsics.h>
+
+// Its device operators call malloc and free.
+#include <new>
 
 #include "nvptx_atomics.h"
 #include "nvptx_intrinsics.h"

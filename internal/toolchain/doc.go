@@ -1,5 +1,5 @@
-// Package toolchain runs the vendors' compilers for tests.
+// Package toolchain runs the vendors' compilers, and a browser, for tests.
 //
-// A compiler comes from its variable ($NVCC, $HIPCC, $CXX, $CLANG), then from the
+// Each comes from its variable ($NVCC, $HIPCC, $CXX, $CLANG, $CHROMIUM), then from the
 // checkout's .tools folder, then from PATH. A missing one fails the test.
 package toolchain

@@ -35,7 +35,7 @@ func markLines(name, source, text string, origin func(int) int) []byte {
 		}
 		d, inDirective := file.DirectiveAt(t.Start)
 		start := len(strings.TrimRight(text[:t.Start], " \t"))
-		if before := text[:start]; endsLine(before) && (!inDirective || d.Start == t.Start) {
+		if before := text[:start]; (start == copied || endsLine(before)) && (!inDirective || d.Start == t.Start) {
 			line := sourceLines.Line(ast.Pos(min(origin(int(t.Start)), len(source))))
 			if now := line - textLines.Line(t.Start); now != drift || unsure {
 				fmt.Fprintf(&out, "%s#line %d\n", text[copied:start], line)

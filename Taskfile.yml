@@ -14,14 +14,15 @@ tasks:
     cmds: [scripts/dist]
 
   tools:
-    desc: Install the compilers that check kernport's output
-    deps: ["tools:hip", "tools:conda"]
+    desc: Install the compilers and the browser that check kernport's output
+    deps: ["tools:debian", "tools:conda"]
 
-  tools:hip:
+  tools:debian:
     internal: true
     status:
       - command -v "${HIPCC:-hipcc}" && command -v g++ && command -v patch
-    cmds: [scripts/apt-install g++ patch hipcc libamdhip64-dev rocm-device-libs]
+      - command -v git && command -v "${CHROMIUM:-chromium-headless-shell}"
+    cmds: [scripts/apt-install g++ patch hipcc libamdhip64-dev rocm-device-libs git chromium-headless-shell]
 
   tools:conda:
     internal: true

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -15,9 +16,9 @@ const NoNewline = `\ No newline at end of file`
 
 // A File is two versions of a file. Its paths have slashes, and are relative to where the diff will be applied.
 type File struct {
-	// OldPath is empty for a new file.
+	// OldPath is empty for a new file, and NewPath for one that is removed.
 	OldPath, NewPath string
-	// Mode matters only for a new file.
+	// Mode matters only for a new file, and for a symbolic link, whose content is its target.
 	Mode          fs.FileMode
 	Before, After []byte
 }
@@ -33,24 +34,36 @@ func Unified(path string, before, after []byte) []byte {
 }
 
 // Patch returns the diff in git's format, which can rename and create files. It is nil if nothing changes.
-func (f File) Patch() []byte { return f.patch(f.Header()) }
+func (f File) Patch() (patch []byte) {
+	for _, step := range f.Steps() {
+		patch = append(patch, step.patch(step.Header())...)
+	}
+	return patch
+}
 
-// Header returns the lines that come before the first hunk of Patch.
+// Steps returns the entries that a patch needs for the file. patch cannot rename a
+// symbolic link, so one is removed and made anew.
+func (f File) Steps() []File {
+	if f.Mode&fs.ModeSymlink == 0 || f.OldPath == "" || f.OldPath == f.NewPath && bytes.Equal(f.Before, f.After) {
+		return []File{f}
+	}
+	return []File{{OldPath: f.OldPath, Mode: f.Mode, Before: f.Before}, {NewPath: f.NewPath, Mode: f.Mode, After: f.After}}
+}
+
+// Header returns the lines that come before the first hunk of a step.
 func (f File) Header() []string {
 	same := bytes.Equal(f.Before, f.After)
-	pair := func(old string) string { return "diff --git " + quote("a/"+old) + " " + quote("b/"+f.NewPath) }
+	pair := "diff --git " + quote("a/"+cmp.Or(f.OldPath, f.NewPath)) + " " + quote("b/"+cmp.Or(f.NewPath, f.OldPath))
 	var lines []string
 	switch {
 	case f.OldPath == "":
-		mode := "100644"
-		if f.Mode&0o100 != 0 {
-			mode = "100755"
-		}
-		lines = []string{pair(f.NewPath), "new file mode " + mode}
+		lines = []string{pair, "new file mode " + gitMode(f.Mode)}
+	case f.NewPath == "":
+		lines = []string{pair, "deleted file mode " + gitMode(f.Mode)}
 	case f.OldPath != f.NewPath:
-		lines = []string{pair(f.OldPath), "rename from " + quote(f.OldPath), "rename to " + quote(f.NewPath)}
+		lines = []string{pair, "rename from " + quote(f.OldPath), "rename to " + quote(f.NewPath)}
 	case !same:
-		lines = []string{pair(f.OldPath)}
+		lines = []string{pair}
 	}
 	if same {
 		return lines
@@ -58,11 +71,24 @@ func (f File) Header() []string {
 	return append(lines, f.names()...)
 }
 
-func (f File) names() []string {
-	if f.OldPath == "" {
-		return []string{"--- /dev/null", "+++ " + quote("b/"+f.NewPath)}
+func gitMode(mode fs.FileMode) string {
+	switch {
+	case mode&fs.ModeSymlink != 0:
+		return "120000"
+	case mode&0o100 != 0:
+		return "100755"
 	}
-	return []string{"--- " + quote("a/"+f.OldPath), "+++ " + quote("b/"+f.NewPath)}
+	return "100644"
+}
+
+func (f File) names() []string {
+	name := func(side, path string) string {
+		if path == "" {
+			return "/dev/null"
+		}
+		return quote(side + path)
+	}
+	return []string{"--- " + name("a/", f.OldPath), "+++ " + name("b/", f.NewPath)}
 }
 
 func (f File) patch(header []string) []byte {

@@ -27,16 +27,17 @@ var inlinePTX = rule{
 	Doc:     "Writes common inline PTX as C++ that computes the same. Other PTX is an error.",
 	Targets: toHIP,
 	Always:  true,
+	When:    mentioning("asm", "__asm", "__asm__"),
 	Node: func(p *pass, node ast.Node) {
 		asm, ok := node.(*ast.Asm)
 		if !ok {
 			return
 		}
 		template, whole := p.stringValue(asm.Template)
-		onDevice := p.Info.ExecutionAt(asm.Start)&(ast.OnHost|ast.OnDevice) == ast.OnDevice
+		onDevice := p.executionOf(asm.Start)&(ast.OnHost|ast.OnDevice) == ast.OnDevice || p.inDeviceBranch(asm.Start)
 		switch {
 		case whole && strings.TrimSpace(template) == "":
-			p.compilerBarrier(asm, onDevice)
+			p.compilerBarrier(asm)
 		case amdPattern().MatchString(template), !onDevice && !ptxPattern().MatchString(template):
 		case !whole:
 			p.fail(report.InlinePTX, asm, "this inline PTX is built by a macro, so it cannot be translated")
@@ -46,10 +47,10 @@ var inlinePTX = rule{
 	},
 }
 
-// compilerBarrier gives an empty asm the register class that AMD's backend knows.
-func (p *pass) compilerBarrier(asm *ast.Asm, onDevice bool) {
+// compilerBarrier gives an empty asm the register class that AMD's backend knows. x86 knows it too.
+func (p *pass) compilerBarrier(asm *ast.Asm) {
 	for _, operand := range asmOperands(asm) {
-		if constraint, _ := p.stringValue(operand.Constraint); onDevice && strings.ContainsAny(constraint, "hrlfd") {
+		if constraint, _ := p.stringValue(operand.Constraint); strings.ContainsAny(constraint, "hrlfd") && p.mayRunOnDevice(asm.Start) {
 			p.replace(operand.Constraint, strconv.Quote(strings.TrimRight(constraint, "hrlfd")+"v"))
 		}
 	}
@@ -78,6 +79,10 @@ func (p *pass) lowerPTX(asm *ast.Asm, template string) {
 			reason = ": " + unsupported.Reason
 		}
 		p.fail(report.InlinePTX, asm, "inline PTX `%s` has no HIP equivalent%s", unsupported.Instruction, reason)
+		return
+	}
+	if len(lowered.Statements) == 0 && len(written) == 0 {
+		p.replace(asm.Template, `""`)
 		return
 	}
 	pieces, uses := p.statementPieces(asm, lowered, written)
@@ -118,7 +123,7 @@ func (p *pass) statementPieces(asm *ast.Asm, lowered ptx.Lowered, operands []*as
 				continue
 			}
 			uses[piece.Operand]++
-			if x := operands[piece.Operand].X; isWholeArgument(statement, j) && !isComma(x) {
+			if x := operands[piece.Operand].X; isWholeArgument(statement, j) && !isComma(x) || isAssigned(statement, j) && isDereference(x) {
 				pieces = append(pieces, x)
 			} else {
 				pieces = append(pieces, p.operand(x)...)
@@ -143,6 +148,15 @@ func isWholeArgument(statement []ptx.Piece, i int) bool {
 	}
 	before, after := statement[i-1].Text, statement[i+1].Text
 	return (strings.HasSuffix(before, "(") || strings.HasSuffix(before, ", ")) && (strings.HasPrefix(after, ")") || strings.HasPrefix(after, ","))
+}
+
+func isAssigned(statement []ptx.Piece, i int) bool {
+	return i == 0 && len(statement) > 1 && strings.HasPrefix(statement[1].Text, " = ")
+}
+
+func isDereference(x ast.Expr) bool {
+	unary, ok := x.(*ast.Unary)
+	return ok && unary.Op == "*"
 }
 
 func isComma(x ast.Expr) bool {
@@ -189,28 +203,4 @@ func unquote(literal string) string {
 		return strings.TrimSuffix(raw, ")"+delimiter+`"`)
 	}
 	return escapes.Replace(strings.TrimSuffix(body, `"`))
-}
-
-var amdAssembly = rule{
-	Name:    "amd-assembly",
-	Doc:     "Reports AMD's inline assembly and built-in functions, which NVIDIA's GPUs cannot run.",
-	Targets: toCUDA,
-	Always:  true,
-	Node: func(p *pass, node ast.Node) {
-		if asm, ok := node.(*ast.Asm); ok {
-			if template, _ := p.stringValue(asm.Template); amdPattern().MatchString(template) {
-				p.fail(report.InlinePTX, asm, "AMD's instruction `%s` has no CUDA equivalent", strings.TrimSpace(amdPattern().FindString(template)))
-				p.advise(asm, "write it in C++, or guard it with #ifdef __HIP_PLATFORM_AMD__")
-			}
-		}
-	},
-	Finish: func(p *pass) {
-		p.eachWord(func(w token.Word, text string) bool {
-			return p.words[w] == nil && (strings.HasPrefix(text, "__builtin_amdgcn_") || strings.HasPrefix(text, "__ockl_") || strings.HasPrefix(text, "__ocml_"))
-		}, func(i int) {
-			if t := p.Tokens.At(i); !p.claimed[t.Start] && p.kind(i+1) == token.LParen {
-				p.fail(report.NoEquivalent, t, "`%s` has no CUDA equivalent", p.spelling(i))
-			}
-		})
-	},
 }

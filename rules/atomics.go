@@ -58,6 +58,7 @@ var atomicOverloads = rule{
 	Name:    "atomic-overloads",
 	Doc:     "Includes a support header for atomics on types that the target's own functions do not take.",
 	Targets: bothWays,
+	When:    reaching(func(name string) bool { return strings.HasPrefix(name, "atomic") }),
 	Call: func(p *pass, call *ast.Call) {
 		name, _ := p.callee(call)
 		if !strings.HasPrefix(name, "atomic") || len(call.Args) == 0 {

@@ -1,12 +1,10 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/sema"
 	"github.com/kernport/kernport/internal/token"
 	"github.com/kernport/kernport/rules/internal/names"
@@ -31,7 +29,13 @@ var collapsedTypes = rule{
 	Doc: "Keeps overloads and specializations on a driver type and a runtime type apart, where HIP has one type for " +
 		"both: the driver's becomes kernport::Driver<T>.",
 	Targets: toHIP,
+	When: func(p *pass) bool {
+		return slices.ContainsFunc(p.files(), func(file *token.File) bool { return slices.ContainsFunc(file.Words, isDriverType) })
+	},
 	Start: func(p *pass) {
+		if slices.ContainsFunc(p.files(), testsStatusType) {
+			p.apart = append(p.apart, "hipError_t")
+		}
 		for _, info := range append([]*sema.Info{p.Info}, p.Info.Includes...) {
 			for _, s := range info.Members {
 				if row, ok := p.driverTypeIn(s); ok && p.hasRuntimeTwin(s, row.HIP) {
@@ -79,6 +83,30 @@ func driverRow(name string) (names.Name, bool) {
 	return row, ok && row.Library == "driver" && row.HIP != ""
 }
 
+func isDriverType(name string) bool {
+	row, ok := driverRow(name)
+	return ok && row.Kind == names.Type
+}
+
+var typeTests = strings.Fields("is_same is_same_v same_as typeid")
+
+// testsStatusType looks for the likes of is_same<T, CUresult>.
+func testsStatusType(file *token.File) bool {
+	const reach = 10
+	status := file.Find("CUresult")
+	if status == 0 {
+		return false
+	}
+	for i, t := range file.Tokens {
+		if t.Word == status && slices.ContainsFunc(file.Tokens[max(i-reach, 0):i], func(t token.Token) bool {
+			return slices.Contains(typeTests, file.Words[t.Word])
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
 func isStatus(row names.Name) bool {
 	return row.Kind == names.Constant && (row.HIP == "hipSuccess" || strings.HasPrefix(row.HIP, "hipError"))
 }
@@ -100,15 +128,16 @@ func (p *pass) distinguishing(s *sema.Symbol) (types []string) {
 	} else if s.Kind == sema.Func {
 		declared = s.Declarator.Name
 		for _, param := range s.Declarator.Signature().Params {
-			types = append(types, sema.LastName(sema.TypeName(param.Specs)))
+			types = append(types, p.Info.DeclaredBeside(s, param.Specs, nil).Base)
 		}
 	}
 	if instance, ok := declared.(*ast.Instance); ok {
 		for _, arg := range instance.Args {
+			specs := []ast.Spec{&ast.TypeName{Name: arg}}
 			if t, isType := arg.(*ast.Type); isType {
-				arg = sema.TypeName(t.Specs)
+				specs = t.Specs
 			}
-			types = append(types, sema.LastName(arg))
+			types = append(types, p.Info.DeclaredBeside(s, specs, nil).Base)
 		}
 	}
 	return types
@@ -124,7 +153,7 @@ func (p *pass) driverTypeIn(s *sema.Symbol) (names.Name, bool) {
 }
 
 func (p *pass) hasRuntimeTwin(s *sema.Symbol, hip string) bool {
-	others := s.Info.Named(s.Name)
+	var others []*sema.Symbol
 	for _, info := range append([]*sema.Info{p.Info}, p.Info.Includes...) {
 		others = slices.Concat(others, info.Named(s.Name))
 	}
@@ -134,75 +163,4 @@ func (p *pass) hasRuntimeTwin(s *sema.Symbol, hip string) bool {
 			return ok && row.HIP == hip && row.Library != "driver"
 		})
 	})
-}
-
-var collapsedLabels = rule{
-	Name:    "collapsed-labels",
-	Doc:     "Keeps a switch valid when two of its labels have one HIP name: it merges those that share a branch, and gives another a value of its own.",
-	Targets: toHIP,
-	Node: func(p *pass, node ast.Node) {
-		if s, ok := node.(*ast.Switch); ok {
-			if body, ok := s.Body.(*ast.Block); ok {
-				p.separateLabels(body.List)
-			}
-		}
-	},
-	Finish: func(p *pass) {
-		p.eachWord(func(_ token.Word, text string) bool { return p.spare[text] != "" }, func(i int) {
-			// A comparison is about what HIP returns. Anything else may reach the switch.
-			if p.isToolkitName(i) && p.kind(i-1) != token.Operator && p.kind(i+1) != token.Operator {
-				p.rename(p.Tokens.At(i), p.spare[p.spelling(i)])
-			}
-		})
-	},
-}
-
-// HIP's statuses end near 1,100, and its enumeration holds values up to 2,047.
-const (
-	firstSpareStatus = 1800
-	firstSpareLabel  = 1 << 30
-)
-
-func (p *pass) separateLabels(list []ast.Stmt) {
-	type label struct {
-		name   string
-		branch int
-	}
-	seen, branch := map[string]label{}, 0
-	for _, statement := range list {
-		c, isLabel := statement.(*ast.Case)
-		if !isLabel {
-			branch++
-			continue
-		}
-		name := sema.LastName(c.Value)
-		row, known := names.FromCUDA(name)
-		if !known || row.HIP == "" || !p.isBuiltin(name, c) {
-			continue
-		}
-		first, clashes := seen[row.HIP]
-		switch {
-		case !clashes:
-			seen[row.HIP] = label{name, branch}
-		case first.name == name:
-		case first.branch == branch:
-			p.removeLine(c.Span)
-		default:
-			p.giveSpareValue(c, row)
-			p.warn(report.CollapsedName, c.Value, "`%s` and `%s` are both `%s`, so a value from HIP always takes the first one's branch", first.name, name, row.HIP)
-		}
-	}
-}
-
-func (p *pass) giveSpareValue(c *ast.Case, row names.Name) {
-	if p.spare == nil {
-		p.spare = map[string]string{}
-	}
-	if !isStatus(row) {
-		p.rename(c.Value, fmt.Sprintf("%#x /* %s */", firstSpareLabel+p.Log.Line(c.Start)*100+int(c.Start)%100, row.CUDA))
-		return
-	}
-	if p.spare[row.CUDA] == "" {
-		p.spare[row.CUDA] = fmt.Sprintf("static_cast<hipError_t>(%d /* %s */)", firstSpareStatus+len(p.spare), row.CUDA)
-	}
 }

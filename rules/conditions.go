@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -11,9 +12,13 @@ import (
 
 // takenOn says which branches of a conditional, as written, a dialect's compiler may take.
 func (p *pass) takenOn(c *token.Conditional, d ast.Dialect) []bool {
+	return evaluator{pass: p, on: d}.taken(c)
+}
+
+func (e evaluator) taken(c *token.Conditional) []bool {
 	taken := make([]bool, len(c.Branches))
 	for i, branch := range c.Branches {
-		e := evaluator{pass: p, on: d, tokens: p.Tokens.Operands(branch.Directive)}
+		e.tokens = e.Tokens.Operands(branch.Directive)
 		v := number{1, true}
 		switch name := branch.Directive.Name; {
 		case strings.HasSuffix(name, "ndef"):
@@ -53,7 +58,13 @@ func (n number) not() number {
 // An evaluator works out an #if as far as the vendors' macros settle it.
 type evaluator struct {
 	*pass
-	on     ast.Dialect
+	on ast.Dialect
+	// host is set for the compiler's pass over host code, and clear for either pass.
+	host bool
+	// With noFlags, the user's macros are as the sources define them, and flag is 1.
+	noFlags bool
+	flag    string
+
 	tokens []token.Token
 	depth  int
 }
@@ -97,14 +108,15 @@ func apply(op string, a, b number) number {
 	case !a.known || !b.known:
 		return number{}
 	}
-	result, known := map[string]bool{
-		"&&": true, "||": false, "==": a.value == b.value, "!=": a.value != b.value,
-		"<": a.value < b.value, "<=": a.value <= b.value, ">": a.value > b.value, ">=": a.value >= b.value,
-	}[op]
-	if !known {
-		return number{}
-	}
-	return truth(result)
+	outcomes, known := comparisons[op]
+	return number{outcomes[cmp.Compare(a.value, b.value)+1], known}
+}
+
+// comparisons gives each operator's value for less, equal and greater. Where && and || get
+// here, both sides are true for the one, and false for the other.
+var comparisons = map[string][3]int64{
+	"<": {1, 0, 0}, "<=": {1, 1, 0}, "==": {0, 1, 0}, "!=": {1, 0, 1}, ">=": {0, 1, 1}, ">": {0, 0, 1},
+	"&&": {1, 1, 1}, "||": {0, 0, 0},
 }
 
 func (e *evaluator) operand() number {
@@ -120,8 +132,7 @@ func (e *evaluator) operand() number {
 		defer e.skip(token.RParen)
 		return e.expression(0)
 	case t.Kind == token.Number:
-		value, err := strconv.ParseInt(strings.TrimRight(e.text(t), "uUlL"), 0, 64)
-		return number{value, err == nil}
+		return parseNumber(e.text(t))
 	case e.Tokens.Spelling(t) == "defined":
 		if e.skip(token.LParen) {
 			defer e.skip(token.RParen)
@@ -131,17 +142,48 @@ func (e *evaluator) operand() number {
 		e.expression(0)
 		e.skip(token.RParen)
 	default:
-		if m, known := vendorMacro(e.Tokens.Spelling(t)); known && (m.vendor != e.on || !m.device && m.number == "") {
-			return truth(m.vendor == e.on)
-		}
+		_, value := e.macro(e.Tokens.Spelling(t))
+		return value
 	}
 	return number{}
 }
 
+func parseNumber(text string) number {
+	value, err := strconv.ParseInt(strings.TrimRight(text, "uUlL"), 0, 64)
+	return number{value, err == nil}
+}
+
 func (e *evaluator) defined() number {
-	m, known := vendorMacro(e.Tokens.Spelling(e.next()))
-	if !known || m.vendor == e.on && m.device {
-		return number{}
+	defined, _ := e.macro(e.Tokens.Spelling(e.next()))
+	return defined
+}
+
+func (e *evaluator) macro(name string) (defined, value number) {
+	m, known := vendorMacro(name)
+	switch {
+	case !known:
+		return e.ownMacro(name)
+	case m.vendor != e.on || m.device && e.host:
+		return truth(false), truth(false)
+	case m.device:
+		return number{}, number{}
+	case m.number != "":
+		return truth(true), number{}
 	}
-	return truth(m.vendor == e.on)
+	return truth(true), truth(true)
+}
+
+func (e *evaluator) ownMacro(name string) (defined, value number) {
+	defs := e.Macros.Lookup(name)
+	switch {
+	case !e.noFlags:
+	case defs == nil:
+		return truth(name == e.flag), truth(name == e.flag)
+	case len(defs) == 1 && !e.isConditional(defs[0].File, defs[0].Directive.Start):
+		if body := defs[0].Body; len(body) == 1 {
+			value = parseNumber(defs[0].File.Spelling(body[0]))
+		}
+		return truth(true), value
+	}
+	return number{}, number{}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/sema"
+	"github.com/kernport/kernport/internal/token"
 )
 
 var hostConstexpr = strings.Fields("std::min std::max std::clamp std::get std::make_pair std::make_tuple std::swap")
@@ -40,7 +41,14 @@ func (p *pass) runsOnDevice(s *sema.Symbol) bool {
 	return s.Kind != sema.Func || !sema.HasKeyword(s.Specs, "constexpr") || p.Info.Execution(s.Specs) != 0
 }
 
-// inConstant reports whether a call initializes a constexpr variable, where any compiler allows it.
+// inConstant reports whether a call is in a constant's initializer or a static assertion, where any compiler allows it.
 func (p *pass) inConstant(call *ast.Call) bool {
-	return strings.Contains(p.text(between(p.lineStart(call.Start), call.Start)), "constexpr")
+	const reach = 100
+	first := p.Tokens.Index(call.Start)
+	for i := first - 1; i > first-reach && p.kind(i) != token.Semicolon && p.kind(i) != token.LBrace; i-- {
+		if p.spelling(i) == "constexpr" || p.spelling(i) == "static_assert" {
+			return true
+		}
+	}
+	return false
 }

@@ -45,6 +45,9 @@ var driverStatus = rule{
 			for _, arg := range call.Args {
 				p.preferDriver(arg)
 			}
+			if !p.driverOnly && strings.HasPrefix(name, "hipDrvGetError") && len(call.Args) > 0 {
+				p.wrap(call.Args[0], "static_cast<CUresult>(int(", "))")
+			}
 			if !p.driverOnly && !p.settled[call] {
 				p.wrap(call, "static_cast<cudaError_t>(", ")")
 			}
@@ -129,7 +132,8 @@ func (p *pass) settleStatus(node ast.Node) bool {
 
 func (p *pass) settleVariable(typeName *ast.Ident, d *ast.Declarator) {
 	function, name := p.Info.FunctionAt(d.Start), sema.LastName(d.Name)
-	if function == nil {
+	const reach = 2000
+	if function == nil || p.Tokens.Index(function.End)-p.Tokens.Index(d.End) > reach {
 		return
 	}
 	var constants []int

@@ -21,6 +21,8 @@ type rule struct {
 	// Always is set if it also applies to code that is written for the target already.
 	// Such a rule touches only what the target would reject.
 	Always bool
+	// When tells cheaply whether a file may need the rule. It may be nil.
+	When func(*pass) bool
 
 	Start  func(*pass)
 	Call   func(*pass, *ast.Call)
@@ -37,7 +39,7 @@ var (
 )
 
 // all is in order of precedence: a rule claims the names that it rewrites, and later ones leave them.
-var all = slices.Concat(shadowRules, scopeRules, fromOpenCLRules, toOpenCLRules, vendorRules)
+var all = slices.Concat([]*rule{&ownNames}, shadowRules, scopeRules, fromOpenCLRules, toOpenCLRules, vendorRules)
 
 // vendorRules translate between CUDA and HIP.
 var vendorRules = []*rule{
@@ -45,7 +47,7 @@ var vendorRules = []*rule{
 	&pastedNames, &collapsedTypes, &collapsedLabels, &driverStatus,
 	&warpLanes, &warpMasks, &blockAtomics, &atomicOverloads, &callForms, &deviceProperties, &pointerAttributes,
 	&inlinePTX, &amdAssembly,
-	&ownOverloads, &vectorOperators, &vectorValues, &vectorLayout, &halfValues, &minMax, &bitCounts,
+	&ownOverloads, &vectorOperators, &vectorValues, &vectorLayout, &dim3Conversions, &halfValues, &minMax, &bitCounts,
 	&constexprCalls, &strictCXX,
 	&namespaces, &apiNames, &skippedText,
 	&featureTests, &standardIncludes, &includes,
@@ -63,6 +65,8 @@ type Settings struct {
 	CLStd dialect.CLStd
 	// CLFeatures holds the optional features of OpenCL that the user has turned on or off.
 	CLFeatures clext.Features
+	// Names holds the user's own mappings.
+	Names map[string]string
 	// SupportPath leads from the output file to the support headers' folder. If it
 	// is empty, they are inlined.
 	SupportPath string
@@ -87,10 +91,11 @@ type Output struct {
 func Apply(u *unit.Unit, settings Settings) Output {
 	p := &pass{Unit: u, Settings: settings, claimed: map[ast.Pos]bool{}}
 	p.read()
-	active := slices.DeleteFunc(slices.Clone(all), func(r *rule) bool { return !r.serves(p.From, p.To) })
+	active := slices.DeleteFunc(slices.Clone(all), func(r *rule) bool { return !r.serves(p.From, p.To) || r.When != nil && !r.When(p) })
 	p.each(active, func(r *rule) func(*pass) { return r.Start })
 	p.walk(active)
 	p.each(active, func(r *rule) func(*pass) { return r.Finish })
+	p.obeyControls()
 	p.joinReleaseWarnings()
 	return Output{From: p.From, Edits: p.edits, Support: p.supportFiles()}
 }
@@ -118,6 +123,7 @@ func (p *pass) read() {
 	} else {
 		p.findDisabledBranches()
 	}
+	p.readControls()
 	if p.From == 0 && p.To == ast.OpenCL {
 		p.From = p.detectVendor()
 	} else if p.From == 0 {
@@ -129,6 +135,18 @@ func (p *pass) read() {
 func (r *rule) serves(from, to ast.Dialect) bool {
 	reads := slices.Contains(r.Sources, from) || r.Sources == nil && from != ast.OpenCL
 	return reads && slices.Contains(r.Targets, to) && (from != to || r.Always)
+}
+
+// mentioning is the When of a rule that acts on some words.
+func mentioning(words ...string) func(*pass) bool {
+	return func(p *pass) bool { return slices.ContainsFunc(words, p.mentions) }
+}
+
+// reaching is the When of a rule that acts on calls of some names, which macros may stand for.
+func reaching(want func(name string) bool) func(*pass) bool {
+	return func(p *pass) bool {
+		return slices.ContainsFunc(p.Tokens.Words, want) || slices.ContainsFunc(p.aliasTargets(), want)
+	}
 }
 
 func (p *pass) each(active []*rule, hook func(*rule) func(*pass)) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/rules/internal/names"
 	"github.com/kernport/kernport/rules/internal/support"
@@ -49,7 +50,10 @@ func Explain(name string) []string {
 			paragraphs = append(paragraphs, fmt.Sprintf("Rule %s, towards %s: %s", name, strings.Trim(strings.ReplaceAll(fmt.Sprint(r.Targets), " ", " and "), "[]"), r.Doc))
 		}
 	}
-	return slices.Concat(paragraphs, explainName(name), explainHeader(name), explainMacro(name))
+	if paragraphs = slices.Concat(paragraphs, explainName(name), explainHeader(name), explainMacro(name)); len(paragraphs) > 0 {
+		return paragraphs
+	}
+	return explainWord(name)
 }
 
 func explainName(name string) (paragraphs []string) {
@@ -135,4 +139,42 @@ func explainMacro(name string) []string {
 		text += " Its value becomes " + m.number + ", which stands for " + assumed(m) + "."
 	}
 	return []string{text}
+}
+
+// namespaceNotes is by the start of a qualified name, longest first.
+var namespaceNotes = [][2]string{
+	{"thrust::cuda thrust::hip thrust::system", "CUDA's thrust::cuda is HIP's thrust::hip."},
+	{"thrust", "Thrust keeps its names in HIP, where rocThrust provides them."},
+	{"cub hipcub", "CUDA's namespace cub is HIP's hipcub. The names in it stay as they are."},
+	{"cooperative_groups cg", "Towards HIP, cooperative_groups is kernport::cooperative_groups, which keeps tiles of up to 32 lanes."},
+	{"cuda::std", "Towards HIP, cuda::std is std, except for the parts that cannot run on a device."},
+	{"cuda", "Of libcu++'s namespace cuda, the atomics and their scopes are translated. The rest has no HIP equivalent."},
+	{"nvcuda wmma nvtx3", "This namespace of CUDA's has no HIP equivalent."},
+	{"rocprim rocwmma", "This namespace of HIP's has no CUDA equivalent."},
+}
+
+var sharedWords = strings.Fields("__noinline__ __restrict__ blockDim gridDim __syncthreads __threadfence " +
+	"__threadfence_block __threadfence_system")
+
+// explainWord covers namespaces, and the words of the language itself.
+func explainWord(name string) []string {
+	for _, note := range namespaceNotes {
+		for prefix := range strings.FieldsSeq(note[0]) {
+			if name == prefix || strings.HasPrefix(name, prefix+"::") {
+				return []string{note[1]}
+			}
+		}
+	}
+	_, isVector := dialect.VectorType(strings.TrimPrefix(name, "make_"), ast.CUDA)
+	switch {
+	case name == "min" || name == "max":
+		return Explain(minMax.Name)
+	case name == "__launch_bounds__" || name == "__maxnreg__":
+		return Explain(launchBounds.Name)
+	case slices.Contains(missingGroups, name), name == "__cluster_dims__":
+		return []string{"CUDA's " + name + " has no HIP equivalent."}
+	case isVector, slices.Contains(deviceWords, name), slices.Contains(sharedWords, name), slices.Contains(atomicOperations, name):
+		return []string{name + " is the same in CUDA and HIP."}
+	}
+	return nil
 }

@@ -34,7 +34,14 @@ var compilerMacros = map[string]compilerMacro{
 	"CUDART_VERSION":       {vendor: ast.CUDA, number: "KERNPORT_CUDA_VERSION"},
 	"__CUDACC_VER_MAJOR__": {vendor: ast.CUDA, number: "KERNPORT_CUDA_MAJOR"},
 	"__CUDACC_VER_MINOR__": {vendor: ast.CUDA, number: "KERNPORT_CUDA_MINOR"},
+	"__CUDACC_VER_BUILD__": {vendor: ast.CUDA, number: "KERNPORT_CUDA_BUILD"},
+	"__CUDART_API_VERSION": {vendor: ast.CUDA, number: "KERNPORT_CUDA_VERSION"},
+	"__CUDA_API_VERSION":   {vendor: ast.CUDA, number: "KERNPORT_CUDA_VERSION"},
 	"__NVPTX__":            {vendor: ast.CUDA, device: true, platform: true},
+
+	// clang always allows what these flags of nvcc do.
+	"__CUDACC_EXTENDED_LAMBDA__":   {vendor: ast.CUDA, counterpart: "__HIPCC__"},
+	"__CUDACC_RELAXED_CONSTEXPR__": {vendor: ast.CUDA, counterpart: "__HIPCC__"},
 
 	"__HIP_PLATFORM_NVIDIA__": {vendor: ast.CUDA, platform: true},
 	"__HIP_PLATFORM_NVCC__":   {vendor: ast.CUDA, platform: true},
@@ -58,12 +65,15 @@ var compilerMacros = map[string]compilerMacro{
 var restoredNumbers = map[string]string{
 	"KERNPORT_CUDA_ARCH": "__CUDA_ARCH__", "KERNPORT_CUDA_VERSION": "CUDART_VERSION",
 	"KERNPORT_CUDA_MAJOR": "__CUDACC_VER_MAJOR__", "KERNPORT_CUDA_MINOR": "__CUDACC_VER_MINOR__",
+	"KERNPORT_CUDA_BUILD":  "__CUDACC_VER_BUILD__",
 	"KERNPORT_HIP_VERSION": "HIP_VERSION", "KERNPORT_HIP_MAJOR": "HIP_VERSION_MAJOR",
 	"KERNPORT_HIP_MINOR": "HIP_VERSION_MINOR", "KERNPORT_HIP_PATCH": "HIP_VERSION_PATCH",
 }
 
 func vendorMacro(name string) (compilerMacro, bool) {
 	switch {
+	case len(name) < len("__HIP") || name[0] != '_' && name[0] != 'C' && name[0] != 'H':
+		return compilerMacro{}, false
 	case strings.HasPrefix(name, "__gfx") || strings.HasPrefix(name, "__GFX"):
 		return compilerMacro{vendor: ast.HIP, device: true, platform: true}, true
 	case strings.HasPrefix(name, "__HIP_ARCH_HAS_"):
@@ -102,7 +112,7 @@ func (p *pass) featureTest(i int) {
 		// Conditions on the platform are frozen, but without HIP's headers nothing defines this one.
 		p.edits = append(p.edits, p.editOf(t.Span, "__CUDACC__"))
 	case m.vendor == p.To, p.From == p.To, isTest && (d.Name == "define" || d.Name == "undef"):
-	case m.number == "" && m.device && !isTest && p.To == ast.CUDA && (d.Name == "if" || d.Name == "elif") && m.counterpart != "":
+	case m.number == "" && m.device && !isTest && p.To == ast.CUDA && (d.Name == "if" || d.Name == "elif") && m.counterpart != "" && !p.testsTruth(i, d):
 		p.rename(t, "defined("+m.counterpart+")")
 	case m.counterpart != "" && (m.number == "" || d.Name != "" && !p.compares(d, t.Word)):
 		p.rename(t, m.counterpart)
@@ -110,7 +120,11 @@ func (p *pass) featureTest(i int) {
 		p.rename(t, m.number)
 		p.need("version.h", t)
 		if !isTest {
-			p.warn(report.FeatureTest, t, "%s has no `%s`; tests of it now see %s", p.To, name, assumed(m))
+			missing := "`" + name + "`"
+			if !m.device {
+				missing = m.vendor.String() + " version"
+			}
+			p.warn(report.FeatureTest, t, "%s has no %s; tests of it now see %s", p.To, missing, assumed(m))
 		}
 	}
 }

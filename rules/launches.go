@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/macro"
-	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/token"
 )
 
@@ -26,7 +24,7 @@ var launchBrackets = rule{
 // hipMacros holds HIP's macros for what CUDA writes directly. Those that take arguments are marked "(".
 var hipMacros = func() map[string]string {
 	table := map[string]string{"hipLaunchKernelGGL": "(", "HIP_KERNEL_NAME": "(", "HIP_SYMBOL": "(", "HIP_DYNAMIC_SHARED": "("}
-	for _, variable := range []string{"threadIdx", "blockIdx", "blockDim", "gridDim"} {
+	for _, variable := range coordinates {
 		for _, axis := range []string{"x", "y", "z"} {
 			table["hip"+strings.ToUpper(variable[:1])+variable[1:]+"_"+axis] = variable + "." + axis
 		}
@@ -57,7 +55,11 @@ var launchMacros = rule{
 			p.replace(call, "extern __shared__ ", first, " ", last, end)
 		case name != "HIP_DYNAMIC_SHARED":
 			p.claimed[id.Start] = true
-			p.replace(call, between(first.Start, last.End))
+			if inner := between(first.Start, last.End); p.hasBareComma(inner) && p.inMacroArgument(call.Start) {
+				p.replace(call, "(", inner, ")")
+			} else {
+				p.replace(call, inner)
+			}
 		}
 	},
 	Finish: func(p *pass) {
@@ -77,7 +79,8 @@ var launchMacros = rule{
 const launchSettings = 4
 
 func (p *pass) writeLaunch(call *ast.Call) bool {
-	if len(call.Args) <= launchSettings || p.isVariadic(call.Args[:launchSettings+1]) {
+	if len(call.Args) <= launchSettings || p.isVariadic(call.Args[:launchSettings+1]) ||
+		slices.ContainsFunc(call.Args[1:launchSettings+1], func(x ast.Expr) bool { return p.expandsToList(x.Range()) }) {
 		return false
 	}
 	kernel, config, args := call.Args[0], call.Args[1:launchSettings+1], call.Args[launchSettings+1:]
@@ -88,12 +91,25 @@ func (p *pass) writeLaunch(call *ast.Call) bool {
 	for len(config) > 2 && slices.Contains([]string{"0", "nullptr", "NULL"}, p.text(config[len(config)-1])) {
 		config = config[:len(config)-1]
 	}
-	pieces := []any{kernel, "<<<", p.gapAfterComma(call.Args[0].Range(), config[0].Range()),
-		between(config[0].Range().Start, config[len(config)-1].Range().End), ">>>("}
-	if len(args) > 0 {
-		pieces = append(pieces, p.gapAfterComma(last, args[0].Range()), between(args[0].Range().Start, call.End-1))
+	pieces := []any{kernel}
+	if !isName(kernel) {
+		pieces = p.operand(kernel)
 	}
-	p.replace(call, append(pieces, ")")...)
+	pieces = append(pieces, "<<<", p.gapAfterComma(call.Args[0].Range(), config[0].Range()),
+		between(config[0].Range().Start, config[len(config)-1].Range().End), ">>>(")
+	if len(args) > 0 {
+		// In , ## __VA_ARGS__ the ## goes with the comma.
+		first := p.Tokens.Index(last.End) + 1
+		gap := p.gapAfterComma(last, p.Tokens.At(first).Span)
+		if p.kind(first) == token.Paste {
+			first++
+		}
+		pieces = append(pieces, gap, between(p.Tokens.At(first).Start, call.End-1))
+	}
+	if pieces = append(pieces, ")"); p.inMacroArgument(call.Start) {
+		pieces = slices.Concat([]any{"("}, pieces, []any{")"})
+	}
+	p.replace(call, pieces...)
 	return true
 }
 
@@ -112,45 +128,4 @@ func (p *pass) gapAfterComma(before, after ast.Span) ast.Span {
 		return ast.Span{}
 	}
 	return gap
-}
-
-var launchBounds = rule{
-	Name:    "launch-bounds",
-	Doc:     "Keeps the first argument of __launch_bounds__, and drops the tuning arguments, which count other things in the target.",
-	Targets: bothWays,
-	Node: func(p *pass, node ast.Node) {
-		attribute, ok := node.(*ast.Attribute)
-		if !ok || len(attribute.Args) == 0 {
-			return
-		}
-		switch first := attribute.Args[0].Range(); {
-		case attribute.Name == "__maxnreg__" && p.To == ast.HIP:
-			p.remove(attribute)
-			p.warn(report.LaunchBounds, attribute, "`__maxnreg__` is dropped, because HIP has no such limit")
-		case attribute.Name == "__cluster_dims__" && p.To == ast.HIP:
-			p.fail(report.NoEquivalent, attribute, "`__cluster_dims__` has no HIP equivalent")
-		case attribute.Name != "__launch_bounds__":
-		case len(attribute.Args) > 1:
-			p.remove(between(first.End, attribute.Args[len(attribute.Args)-1].Range().End))
-			p.warn(report.LaunchBounds, attribute, "the second argument of `__launch_bounds__` is dropped: %s", boundsDiffer)
-		case p.expandsToList(first):
-			p.warn(report.LaunchBounds, attribute, "a macro may give `__launch_bounds__` a second argument: %s", boundsDiffer)
-		}
-	},
-}
-
-const boundsDiffer = "it counts blocks in CUDA, and wavefronts in HIP"
-
-func (p *pass) expandsToList(span ast.Span) bool {
-	expansion, _ := p.Macros.Expand(p.Tokens, p.Tokens.Within(span))
-	depth := 0
-	return slices.ContainsFunc(expansion, func(t macro.Token) bool {
-		switch t.Kind {
-		case token.LParen, token.Less:
-			depth++
-		case token.RParen, token.Greater:
-			depth--
-		}
-		return t.Kind == token.Comma && depth == 0 || t.Text == "__VA_ARGS__"
-	})
 }

@@ -18,7 +18,18 @@ var apiNames = rule{
 		"Names that you declare yourself, members, strings and comments stay as they are.",
 	Targets: bothWays,
 	Always:  true,
+	Call: func(p *pass, call *ast.Call) {
+		if id, ok := call.Fun.(*ast.Ident); ok && id.Name == "offsetof" && len(call.Args) == 2 {
+			p.claimed[call.Args[1].Range().Start] = true
+		}
+	},
+	Node: func(p *pass, node ast.Node) {
+		if label, ok := node.(*ast.Label); ok {
+			p.claimed[label.Start] = true
+		}
+	},
 	Finish: func(p *pass) {
+		p.findTakenNames()
 		p.eachWord(func(w token.Word, _ string) bool { return p.words[w] != nil && p.matters(p.words[w]) }, func(i int) {
 			t := p.Tokens.Tokens[i]
 			if !p.claimed[t.Start] && p.isToolkitName(i) {
@@ -26,6 +37,27 @@ var apiNames = rule{
 			}
 		})
 	},
+}
+
+// findTakenNames reports the user's globals that the target's runtime header declares too.
+func (p *pass) findTakenNames() {
+	for word, w := range p.words {
+		if w == nil || w.vendor != p.To || p.From == p.To {
+			continue
+		}
+		name := p.Tokens.Words[word]
+		row, _ := names.FromCUDA(name)
+		if rows := names.FromHIP(name); rows != nil {
+			row = rows[0]
+		}
+		for _, s := range p.Info.Named(name) {
+			overloads := s.Kind == sema.Func && row.Kind == names.Function
+			restates := s.Kind == sema.Alias && p.wordOf(sema.LastName(sema.TypeName(s.Specs))) != nil
+			if s.IsGlobal() && row.Library == "runtime" && !overloads && !restates && !p.isConditional(p.Tokens, s.Start) {
+				p.fail(report.NameClash, s.Span, "%s's runtime declares `%s` too", p.To, name)
+			}
+		}
+	}
 }
 
 // matters reports whether a name needs anything: most device functions are the same in both dialects.
@@ -64,7 +96,7 @@ func (p *pass) isMember(i int) bool { return p.kind(i-1) == token.Dot || p.kind(
 // isToolkitName reports whether identifier i refers to the toolkit, and not to something of the user's.
 func (p *pass) isToolkitName(i int) bool {
 	t, name := p.Tokens.Tokens[i], p.spelling(i)
-	if p.isMember(i) || t.InDirective && (p.kind(i-1) == token.Paste || p.kind(i+1) == token.Paste) {
+	if p.isMember(i) || p.spelling(i-1) == "goto" || t.InDirective && (p.kind(i-1) == token.Paste || p.kind(i+1) == token.Paste) {
 		return false
 	}
 	var own []*sema.Symbol
@@ -127,7 +159,7 @@ func (p *pass) isOwnMacro(i int) bool {
 	if slices.ContainsFunc(def.Body, func(t token.Token) bool { return def.File.Spelling(t) == name }) {
 		return false
 	}
-	return def.File.Tokens != nil && !isConditional(def.File, def.Directive.Start)
+	return def.File.Tokens != nil && !p.isConditional(def.File, def.Directive.Start)
 }
 
 // definesAt reports whether token i is the name that a directive defines or tests.
@@ -193,21 +225,12 @@ func (p *pass) translateRow(name string, row names.Name, at ast.Span) string {
 	}
 	p.checkRelease(row, at)
 	if row.Caveat != "" {
-		p.warn(report.Differs, at, "%s", caveatFor(spelling, row))
+		p.warn(report.Differs, at, "`%s`: %s", spelling, strings.TrimSuffix(row.Caveat, "."))
 	}
 	if row.Library == "runtime" || row.Library == "driver" {
 		p.needToolkit(p.headerPath(names.LibraryHeader(row.Library)), at)
 	}
 	return spelling
-}
-
-// caveatFor names the function, unless the caveat holds for a whole library and is better said once.
-func caveatFor(spelling string, row names.Name) string {
-	sentence := strings.TrimSuffix(row.Caveat, ".")
-	if row.Library == "dnn" || row.Library == "rand" {
-		return sentence
-	}
-	return "`" + spelling + "`: " + sentence
 }
 
 // respell writes a toolkit name, so that it still refers to the toolkit if the user has a name like the new one.

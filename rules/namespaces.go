@@ -16,9 +16,10 @@ var namespaces = rule{
 		"support headers back their native spelling.",
 	Targets: bothWays,
 	Always:  true,
+	Call:    (*pass).unwrapSupport,
 	Finish: func(p *pass) {
 		p.eachWord(func(_ token.Word, text string) bool { return namespaceActions[text] != nil }, func(i int) {
-			isScope := p.kind(i+1) == token.Scope || p.kind(i+1) == token.Semicolon && p.inNamespaceDirective(i)
+			isScope := p.kind(i+1) == token.Scope || (p.kind(i+1) == token.Semicolon || p.kind(i+1) == token.LBrace) && p.inNamespaceDirective(i)
 			if isScope && !p.isMember(i) && !p.claimed[p.Tokens.At(i).Start] {
 				namespaceActions[p.spelling(i)](p, i)
 			}
@@ -52,7 +53,7 @@ var missingGroups = strings.Fields("multi_grid_group this_multi_grid cluster_gro
 var hostOnlyInStd = strings.Fields("atomic atomic_ref atomic_flag barrier latch counting_semaphore binary_semaphore " +
 	"chrono complex mdspan")
 
-// inNamespaceDirective recognises the name in using namespace N; and in namespace A = N;.
+// inNamespaceDirective recognises the name in using namespace N;, namespace A = N; and namespace N {.
 func (p *pass) inNamespaceDirective(i int) bool {
 	for p.kind(i-1) == token.Scope {
 		i -= 2
@@ -65,7 +66,8 @@ func (p *pass) isToolkitNamespace(i int) bool {
 }
 
 func (p *pass) renameNamespace(i int, target ast.Dialect, name string) {
-	if p.To == target && p.isToolkitNamespace(i) {
+	// A program may add to the library's namespace.
+	if p.To == target && (p.isToolkitNamespace(i) || p.qualifier(i) < 0 && p.includesLibrary("cub") && p.isNamespace(i)) {
 		p.rename(p.Tokens.At(i), name)
 	}
 }
@@ -98,25 +100,49 @@ func (p *pass) cudaNamespace(i int) {
 	p.fail(report.NoEquivalent, p.Tokens.At(i), "`cuda::%s` has no HIP equivalent", name)
 }
 
+func (p *pass) isNamespace(i int) bool {
+	s := p.Info.Lookup(p.spelling(i), p.Tokens.At(i).Start)
+	if s == nil {
+		return false
+	}
+	n, ok := s.Node.(*ast.Namespace)
+	return ok && n.Alias == nil
+}
+
+// supportWrappers are calls that only HIP needs around a value.
+var supportWrappers = []string{"kernport::halves", "kernport::host_warp_size", "kernport::to_dim3", "kernport::to_uint3"}
+
+func (p *pass) unwrapSupport(call *ast.Call) {
+	q, ok := call.Fun.(*ast.Qualified)
+	if ok && p.To == ast.CUDA && p.From != p.To && len(call.Args) == 1 && slices.Contains(supportWrappers, p.text(q)) {
+		p.claimed[q.Start] = true
+		p.replace(call, p.operand(call.Args[0])...)
+	}
+}
+
 // supportName deals with kernport::NAME in code that was translated before.
 func (p *pass) supportName(i int) {
-	last := i
-	for p.kind(last+1) == token.Scope && p.kind(last+2) == token.Ident {
-		last += 2
-		span := between(p.Tokens.At(i).Start, p.Tokens.At(last).End)
-		p.claimed[p.Tokens.At(last).Start] = true
-		shims := support.Spelled(strings.Replace(p.text(span), "native::", "", 1))
-		if shims == nil {
-			continue
-		}
-		if shims[0].Target == p.To {
-			return
-		}
-		p.replace(span, shims[0].Name)
-		if shims[0].Name == "cooperative_groups" {
-			p.needToolkit("cooperative_groups.h", span)
-		}
+	if p.inSupportHeader(p.Tokens.At(i).Start) {
 		return
 	}
-	p.usesSupport = true
+	last := i
+	var shims []support.Shim
+	for shims == nil && p.kind(last+1) == token.Scope && p.kind(last+2) == token.Ident {
+		last += 2
+		p.claimed[p.Tokens.At(last).Start] = true
+		shims = support.Spelled(strings.Replace(p.text(between(p.Tokens.At(i).Start, p.Tokens.At(last).End)), "native::", "", 1))
+	}
+	span := between(p.Tokens.At(i).Start, p.Tokens.At(last).End)
+	// The user's overloads stand beside a using declaration, and HIP's own lanes are not those of warp.h.
+	if shims == nil || shims[0].Target == p.To || p.spelling(i-1) == "using" || p.To == ast.HIP && shims[0].Header == warpHeader {
+		if p.supportNames == nil {
+			p.supportNames = map[string]bool{}
+		}
+		p.supportNames[p.spelling(last)] = true
+		return
+	}
+	p.replace(span, shims[0].Name)
+	if shims[0].Name == "cooperative_groups" {
+		p.needToolkit("cooperative_groups.h", span)
+	}
 }

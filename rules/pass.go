@@ -20,7 +20,10 @@ type pass struct {
 	Settings
 	vendorBranches
 	collapse
-	cl openCLOutput
+	cl     openCLOutput
+	fromCL *fromCL
+
+	controls controls
 
 	rule  *rule
 	words []*word
@@ -36,6 +39,7 @@ type pass struct {
 	toolkit                  []names.Header
 	vectors, halves, shadows *bool
 	allFiles                 []*token.File
+	aliases                  []string
 	sourceSupport            map[string]bool
 	macroExecution           []ast.Execution // by word
 }
@@ -167,6 +171,19 @@ func (p *pass) callee(call *ast.Call) (name string, id *ast.Ident) {
 	return p.aliased(id.Name, id.Start), id
 }
 
+// aliasTargets returns the names that the file's words are macros for.
+func (p *pass) aliasTargets() []string {
+	if p.aliases == nil {
+		p.aliases = []string{}
+		for _, word := range p.Tokens.Words {
+			if target := p.aliased(word, 0); target != word {
+				p.aliases = append(p.aliases, target)
+			}
+		}
+	}
+	return p.aliases
+}
+
 // aliased follows macros whose body is one other name.
 func (p *pass) aliased(name string, pos ast.Pos) string {
 	const longestChain = 4
@@ -175,7 +192,7 @@ func (p *pass) aliased(name string, pos ast.Pos) string {
 		if len(defs) != 1 || defs[0].Function || len(defs[0].Body) != 1 || defs[0].Body[0].Kind != token.Ident {
 			break
 		}
-		name = defs[0].File.Spelling(p.Macros.At(name, pos).Body[0])
+		name = defs[0].File.Spelling(defs[0].Body[0])
 	}
 	return name
 }

@@ -15,77 +15,65 @@ import (
 var pastedNames = rule{
 	Name: "pasted-names",
 	Doc: "Finds names that macros build with ##. The edit goes in the macro's body or in the argument; where neither " +
-		"gives the right name, that one use is expanded. An argument that a macro only turns into a string stays as it is.",
+		"gives the right name, that one use is expanded.",
 	Targets: bothWays,
 	Always:  true,
+	When: func(p *pass) bool {
+		return slices.ContainsFunc(p.Macros, func(table *macro.Table) bool { return table.Pastes })
+	},
 	Start: func(p *pass) {
-		if !slices.ContainsFunc(p.Macros, func(table *macro.Table) bool {
-			return slices.ContainsFunc(table.All, func(def *macro.Definition) bool { return def.Pastes })
-		}) {
-			return
-		}
 		m := &pasting{pass: p, prefixes: map[*token.File]map[ast.Pos]string{}}
 		for pos, prefix := range m.prefixEdits(p.Tokens, p.Macros[0]) {
 			p.rename(p.Tokens.At(p.Tokens.Index(pos)), prefix)
 		}
 		eachPastingUse(p.Tokens, p.Macros, m.translateUse)
 	},
-	Call: func(p *pass, call *ast.Call) {
-		id, ok := call.Fun.(*ast.Ident)
-		if !ok {
-			return
+}
+
+// A reach is what the expansion of a macro may come to.
+type reach uint8
+
+const (
+	reachesPaste reach = 1 << iota
+	reachesToolkit
+)
+
+// eachPastingUse calls visit for each outermost use of a macro, outside directives, that may paste a toolkit's name.
+func eachPastingUse(file *token.File, scope macro.Scope, visit func(use []token.Token)) {
+	known := map[string]reach{}
+	var reachOf func(name string) reach
+	reachOf = func(name string) (result reach) {
+		if mayStartToolkitName(name) && !strings.HasSuffix(name[2:], "__") {
+			result = reachesToolkit
 		}
-		def := p.Macros.At(id.Name, id.Start)
-		if def == nil || !def.Function {
-			return
+		defs := scope.Lookup(name)
+		if earlier, seen := known[name]; seen || defs == nil {
+			return result | earlier
 		}
-		for param, arg := range call.Args[:min(len(call.Args), len(def.Params))] {
-			if onlyQuotes(def, param) {
-				for _, t := range p.Tokens.Within(arg.Range()) {
-					p.claimed[t.Start] = true
+		known[name] = result
+		for _, def := range defs {
+			for _, t := range def.Body {
+				if t.Kind == token.Paste {
+					result |= reachesPaste
+				} else if t.Kind == token.Ident {
+					result |= reachOf(def.File.Spelling(t))
 				}
 			}
 		}
-	},
-}
-
-func onlyQuotes(def *macro.Definition, param int) (quoted bool) {
-	for i, t := range def.Body {
-		if def.Param(t) == param {
-			if quoted = i > 0 && def.Body[i-1].Kind == token.Hash; !quoted {
-				return false
-			}
-		}
-	}
-	return quoted
-}
-
-// eachPastingUse calls visit for each outermost use, outside directives, of a macro that comes to a ##.
-func eachPastingUse(file *token.File, scope macro.Scope, visit func(use []token.Token)) {
-	known := map[string]bool{}
-	var pastes func(name string) bool
-	pastes = func(name string) bool {
-		result, seen := known[name]
-		if defs := scope.Lookup(name); !seen && defs != nil {
-			known[name] = false
-			result = slices.ContainsFunc(defs, func(def *macro.Definition) bool {
-				return def.Pastes || slices.ContainsFunc(def.Body, func(t token.Token) bool {
-					return t.Kind == token.Ident && pastes(def.File.Spelling(t))
-				})
-			})
-			known[name] = result
-		}
+		known[name] = result
 		return result
 	}
-	wanted := make([]bool, len(file.Words))
+	reaches := make([]reach, len(file.Words))
 	for word, text := range file.Words {
-		wanted[word] = word != 0 && pastes(text)
+		reaches[word] = reachOf(text)
 	}
 	for i := 0; i < len(file.Tokens); i++ {
-		if t := file.Tokens[i]; wanted[t.Word] && !t.InDirective {
-			end := useEnd(file, i, scope.At(file.Spelling(t), t.Start))
-			visit(file.Tokens[i:end])
-			i = end - 1
+		if t := file.Tokens[i]; reaches[t.Word]&reachesPaste != 0 && !t.InDirective {
+			use := file.Tokens[i:useEnd(file, i, scope.At(file.Spelling(t), t.Start))]
+			if slices.ContainsFunc(use, func(t token.Token) bool { return reaches[t.Word]&reachesToolkit != 0 }) {
+				visit(use)
+			}
+			i += len(use) - 1
 		}
 	}
 }
@@ -152,18 +140,31 @@ func (m *pasting) prefixEdits(file *token.File, table *macro.Table) map[ast.Pos]
 	return edits
 }
 
+var toolkitStarts = strings.Fields("cud CUD CU_ cub CUB cuf CUF cura CURA cus CUS nv NV hip HIP __ make_ atomic")
+
+func mayStartToolkitName(word string) bool {
+	if len(word) < 2 || !strings.ContainsRune("cCnNhH_ma", rune(word[0])) {
+		return false
+	}
+	if rest, ok := strings.CutPrefix(word, "cu"); ok && (rest == "" || rest[0] <= 'Z') || word == "CU" {
+		return true
+	}
+	return slices.ContainsFunc(toolkitStarts, func(start string) bool { return strings.HasPrefix(word, start) })
+}
+
 var translatedPrefixes sync.Map
 
 // translatePrefix returns what most of the toolkit's names that start with a prefix start with in the target.
 func translatePrefix(prefix string, to ast.Dialect) string {
-	lower := strings.ToLower(strings.TrimLeft(strings.TrimPrefix(prefix, "make_"), "_"))
-	if !slices.ContainsFunc([]string{"cu", "nv", "hip"}, func(start string) bool { return strings.HasPrefix(lower, start) }) {
+	if !mayStartToolkitName(prefix) {
 		return ""
 	}
 	key := to.String() + prefix
 	if known, ok := translatedPrefixes.Load(key); ok {
 		return known.(string)
 	}
+	// Macros mostly build the runtime's names, which the libraries' outnumber.
+	const runtimeWeight = 100
 	votes, best := map[string]int{}, ""
 	for row := range names.All() {
 		from, into := row.CUDA, row.HIP
@@ -174,7 +175,10 @@ func translatePrefix(prefix string, to ast.Dialect) string {
 		}
 		if rest, ok := strings.CutPrefix(from, prefix); ok && into != "" && strings.HasSuffix(into, rest) {
 			candidate := strings.TrimSuffix(into, rest)
-			if votes[candidate]++; votes[candidate] > votes[best] {
+			if votes[candidate]++; row.Library == "runtime" {
+				votes[candidate] += runtimeWeight
+			}
+			if votes[candidate] > votes[best] {
 				best = candidate
 			}
 		}
@@ -241,6 +245,12 @@ func (m *pasting) isPasted(t macro.Token) bool {
 // wanted returns what token i of an expansion must become.
 func (m *pasting) wanted(expansion []macro.Token, i int, use ast.Span) string {
 	t := expansion[i]
+	if t.Kind == token.Ident && m.isPasted(t) && m.isBuiltin(t.Text, use) {
+		m.usedIndirectly(t.Text, use)
+		if _, isMaskless := masklessFunctions[t.Text]; isMaskless && m.To == ast.CUDA {
+			return t.Text
+		}
+	}
 	selected := i > 0 && (expansion[i-1].Kind == token.Dot || expansion[i-1].Kind == token.Arrow)
 	if t.Kind != token.Ident || selected || m.wordOf(t.Text) == nil || !m.isBuiltin(t.Text, use) {
 		return t.Text

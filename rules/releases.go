@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -41,20 +42,33 @@ func (p *pass) checkRelease(row names.Name, at ast.Span) {
 	}
 }
 
-// joinReleaseWarnings makes one warning of all the names that need the same release.
+// joinReleaseWarnings makes one warning of all the names that need the same release, or that share a caveat.
 func (p *pass) joinReleaseWarnings() {
+	const longestList = 4
 	entries := p.Log.Entries
 	slices.SortStableFunc(entries, func(a, b report.Entry) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	needing := map[string][]string{}
+	split := func(e report.Entry) (name, rest string, ok bool) {
+		if e.Kind == report.Differs && strings.HasPrefix(e.Message, "`") {
+			name, rest, ok = strings.Cut(e.Message, "`: ")
+			return name + "`", ": " + rest, ok
+		}
+		name, rest, ok = strings.Cut(e.Message, " needs ")
+		return name, " need " + rest, ok && e.Kind == report.NeedsRelease
+	}
+	sharing := map[string][]string{}
 	for _, e := range entries {
-		if name, since, ok := strings.Cut(e.Message, " needs "); ok && e.Kind == report.NeedsRelease && !slices.Contains(needing[since], name) {
-			needing[since] = append(needing[since], name)
+		if name, rest, ok := split(e); ok && !slices.Contains(sharing[rest], name) {
+			sharing[rest] = append(sharing[rest], name)
 		}
 	}
 	for i, e := range entries {
-		_, since, _ := strings.Cut(e.Message, " needs ")
-		if list := needing[since]; e.Kind == report.NeedsRelease && len(list) > 1 {
-			entries[i].Message = strings.Join(list[:len(list)-1], ", ") + " and " + list[len(list)-1] + " need " + since
+		_, rest, ok := split(e)
+		list := sharing[rest]
+		if len(list) > longestList {
+			list = append(list[:longestList-1:longestList-1], fmt.Sprint(len(list)-longestList+1, " more"))
+		}
+		if last := len(list) - 1; ok && last > 0 {
+			entries[i].Message = strings.Join(list[:last], ", ") + " and " + list[last] + rest
 		}
 	}
 }

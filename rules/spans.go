@@ -41,3 +41,22 @@ func merged(list []ast.Span) spans {
 }
 
 func within(inner, outer ast.Span) bool { return outer.Start <= inner.Start && inner.End <= outer.End }
+
+// holds reports whether a span is wholly inside one of them.
+func (s spans) holds(inner ast.Span) bool {
+	outer, found := s.at(inner.Start)
+	return found && within(inner, outer)
+}
+
+// with adds a span, unless it starts inside one.
+func (s spans) with(span ast.Span) spans {
+	first := sort.Search(len(s), func(i int) bool { return s[i].End > span.Start })
+	if first < len(s) && s[first].Start <= span.Start {
+		return s
+	}
+	limit := first
+	for ; limit < len(s) && s[limit].Start < span.End; limit++ {
+		span.End = max(span.End, s[limit].End)
+	}
+	return slices.Replace(s, first, limit, span)
+}

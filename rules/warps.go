@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/report"
@@ -19,9 +20,13 @@ var warpLanes = rule{
 		"queries of the width go through kernport/warp.h. With --warp-size native they span the whole wavefront.",
 	Targets: toHIP,
 	Start: func(p *pass) {
-		// Someone who wrote a branch for AMD's lanes has ported the rest of the file for them too.
+		// Someone who wrote a branch for AMD's 64 lanes has ported the rest of the file for them too.
 		p.eachWord(func(_ token.Word, text string) bool { return len(p.native) > 0 && speaksOfLanes(text) }, func(i int) {
-			p.NativeWarp = p.NativeWarp || p.native.has(p.Tokens.At(i).Start)
+			if t := p.Tokens.At(i); !p.NativeWarp && p.native.has(t.Start) {
+				name := strings.ToLower(p.spelling(i))
+				p.NativeWarp = name == "warpsize" || name == "__ballot" || strings.Contains(name, "wavefront") ||
+					slices.ContainsFunc(p.Tokens.Within(between(t.Start, p.nextLine(t.Start))), func(t token.Token) bool { return p.text(t) == "64" })
+			}
 		})
 	},
 	Node: func(p *pass, node ast.Node) {
@@ -118,9 +123,13 @@ var warpMasks = rule{
 		}
 		p.rename(id, strings.TrimSuffix(name, "64")+"_sync")
 		p.wrap(call.Args[0], "__activemask(), ", "")
-		p.assumesWavefront(call)
+		const widthPosition = 2
+		if len(call.Args) <= widthPosition || !p.fitsWarp(call.Args[widthPosition]) {
+			p.assumesWavefront(call)
+		}
 	},
 	Finish: func(p *pass) {
+		mentions64 := sync.OnceValue(p.mentions64)
 		p.eachWord(func(_ token.Word, text string) bool {
 			_, isMaskless := masklessFunctions[strings.TrimSuffix(text, "_sync")]
 			return isMaskless || text == "warpSize" || strings.HasPrefix(text, "__AMDGCN_WAVEFRONT_SIZE")
@@ -131,9 +140,9 @@ var warpMasks = rule{
 			case p.claimed[t.Start] || p.isMember(i) || !p.isBuiltin(name, t) || p.definesAt(i):
 			case strings.HasPrefix(name, "__AMDGCN"):
 				p.rename(t, "32")
-			case isMaskless && p.kind(i+1) == token.LParen:
-				p.fail(report.NoEquivalent, t, "CUDA's `%s_sync` needs a mask, which could not be added here", name)
-			case name != "warpSize" || p.mentions64():
+			case isMaskless && !p.isAlias(i):
+				p.usedIndirectly(name, t.Span)
+			case name != "warpSize" || mentions64():
 				p.assumesWavefront(t)
 			}
 		})
@@ -149,4 +158,16 @@ func (p *pass) mentions64() bool {
 func (p *pass) assumesWavefront(at ast.Node) {
 	p.warn(report.WarpWidth, at, "a warp has 32 lanes in CUDA, and this code may have been written for 64")
 	p.advise(at, "replace literal 64s, and steps or widths over 32, with warpSize")
+}
+
+func (p *pass) fitsWarp(width ast.Expr) bool {
+	const lanes = 32
+	n := parseNumber(p.text(width))
+	return n.known && n.value <= lanes
+}
+
+// isAlias reports whether name i is the whole body of a macro, whose calls are rewritten where they are.
+func (p *pass) isAlias(i int) bool {
+	d, _ := p.Tokens.DirectiveAt(p.Tokens.At(i).Start)
+	return d.Name == "define" && i == d.First+3 && i+1 == d.Limit
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/unit"
 	"github.com/kernport/kernport/rules/internal/names"
 	"github.com/kernport/kernport/rules/internal/support"
 )
@@ -100,31 +101,49 @@ func includeVendor(file *token.File, d token.Directive) ast.Dialect {
 	return 0
 }
 
-// evidence counts the names and headers of each dialect among some tokens.
-func (p *pass) evidence(first, limit int, counts func(ast.Pos) bool) (votes [ast.OpenCL + 1]int) {
-	for i := first; i < limit; i++ {
-		t := p.Tokens.Tokens[i]
-		if t.Kind == token.Hash && t.StartsLine && counts(t.Start) {
-			if d, _ := p.Tokens.DirectiveAt(t.Start); p.Included[d.Start] == nil {
-				votes[includeVendor(p.Tokens, d)]++
-			}
-		} else if vendor := p.vendorOf(t); vendor != 0 && counts(t.Start) && !p.Info.Declares(p.Tokens.Words[t.Word]) {
-			votes[vendor]++
-		}
+// evidence holds, by dialect, the offsets of the names and headers that show it.
+type evidence [ast.OpenCL + 1][]ast.Pos
+
+func (e *evidence) within(d ast.Dialect, span ast.Span) bool {
+	i, _ := slices.BinarySearch(e[d], span.Start)
+	return i < len(e[d]) && e[d][i] < span.End
+}
+
+func (e *evidence) votes() (votes [ast.OpenCL + 1]int) {
+	for d, marks := range e {
+		votes[d] = len(marks)
 	}
 	return votes
+}
+
+func (p *pass) evidence(counts func(ast.Pos) bool) *evidence {
+	var e evidence
+	p.eachWord(func(w token.Word, text string) bool {
+		return p.vendorOf(token.Token{Word: w}) != 0 && !p.Info.Declares(text)
+	}, func(i int) {
+		if t := p.Tokens.Tokens[i]; counts(t.Start) {
+			e[p.vendorOf(t)] = append(e[p.vendorOf(t)], t.Start)
+		}
+	})
+	for _, d := range p.Tokens.Directives {
+		if vendor := includeVendor(p.Tokens, d); vendor != 0 && p.Included[d.Start] == nil && counts(d.Start) {
+			e[vendor] = append(e[vendor], d.Start)
+		}
+	}
+	for _, marks := range e {
+		slices.Sort(marks)
+	}
+	return &e
 }
 
 // detect tells CUDA from HIP by what the file uses outside vendors' branches, then
 // by its includes, then by its extension.
 func (p *pass) detect() ast.Dialect {
-	votes := p.evidence(0, len(p.Tokens.Tokens), func(pos ast.Pos) bool { return !p.frozen.has(pos) && !p.native.has(pos) })
-	if votes[ast.CUDA] == 0 && votes[ast.HIP] == 0 {
-		for _, header := range p.Headers {
-			votes[DialectOfIncludes(header.Tokens)]++
-		}
-		// A header may be translated before the file that includes it.
-		votes[p.To] = 0
+	votes := p.evidence(func(pos ast.Pos) bool { return !p.frozen.has(pos) && !p.native.has(pos) }).votes()
+	// A header may be translated before the file that includes it, so only the source's dialect counts there.
+	if votes[ast.CUDA]+votes[ast.HIP] == 0 && dialect.OfPath(p.Path) == p.To &&
+		slices.ContainsFunc(p.Headers, func(h *unit.Header) bool { return DialectOfIncludes(h.Tokens) == p.source() }) {
+		return p.source()
 	}
 	switch {
 	case votes[p.To] > votes[p.source()]:
@@ -140,7 +159,7 @@ func (p *pass) detect() ast.Dialect {
 
 // detectVendor is detect where neither CUDA nor HIP is the target.
 func (p *pass) detectVendor() ast.Dialect {
-	votes := p.evidence(0, len(p.Tokens.Tokens), func(ast.Pos) bool { return true })
+	votes := p.evidence(func(ast.Pos) bool { return true }).votes()
 	if votes[ast.HIP] > votes[ast.CUDA] || votes[ast.HIP] == votes[ast.CUDA] && dialect.OfPath(p.Path) == ast.HIP {
 		return ast.HIP
 	}

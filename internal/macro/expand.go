@@ -57,8 +57,7 @@ func Join(tokens []Token) string {
 }
 
 func wouldMerge(a, b Token) bool {
-	joined := token.Lex(a.Text + b.Text).Tokens
-	return len(joined) != 2 || int(joined[0].End) != len(a.Text)
+	return !slices.ContainsFunc(token.Lex(a.Text+b.Text).Tokens, func(t token.Token) bool { return int(t.Start) == len(a.Text) })
 }
 
 // Expand expands a run of tokens of the scope's own file.

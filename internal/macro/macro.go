@@ -34,8 +34,28 @@ func (d *Definition) Param(t token.Token) int {
 // A Table holds the macros of one file.
 type Table struct {
 	// All is in source order.
-	All    []*Definition
+	All []*Definition
+	// Pastes is set if any of them has a ##.
+	Pastes bool
 	byName map[string][]*Definition
+	// included remembers lookups in the scope that Including made of it.
+	included map[string][]*Definition
+}
+
+// Including returns the scope of a file with many includes. It remembers lookups, so it is for one goroutine.
+func (t *Table) Including(others []*Table) Scope {
+	own := *t
+	scope := Scope{&own}
+	for _, table := range others {
+		if table.All != nil {
+			scope = append(scope, table)
+		}
+	}
+	const few = 4
+	if len(scope) > few {
+		own.included = map[string][]*Definition{}
+	}
+	return scope
 }
 
 // Collect reads a file's #define directives, in every #if branch.
@@ -50,7 +70,7 @@ func Collect(file *token.File) *Table {
 		if table.byName == nil {
 			table.byName = map[string][]*Definition{}
 		}
-		table.All = append(table.All, def)
+		table.All, table.Pastes = append(table.All, def), table.Pastes || def.Pastes
 		table.byName[def.Name] = append(table.byName[def.Name], def)
 	}
 	return table
@@ -86,6 +106,18 @@ type Scope []*Table
 // Lookup returns the definitions of a name in the first table that has any.
 // There are several when #if branches or an #undef give it several meanings.
 func (s Scope) Lookup(name string) []*Definition {
+	if len(s) < 2 || s[0].included == nil {
+		return s.search(name)
+	}
+	defs, known := s[0].included[name]
+	if !known {
+		defs = s.search(name)
+		s[0].included[name] = defs
+	}
+	return defs
+}
+
+func (s Scope) search(name string) []*Definition {
 	for _, table := range s {
 		if defs := table.byName[name]; defs != nil {
 			return defs

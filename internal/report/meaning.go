@@ -72,6 +72,13 @@ var (
 		Advice:     "check that the other branch is right on the target's devices",
 		EveryPlace: true,
 	})
+	OwnSwitch = kind(Kind{
+		Name:    "own-switch",
+		Summary: "A macro of yours chooses between CUDA and HIP, and the file now defines it.",
+		Detail: "The code has a branch for the target behind a macro such as USE_ROCM. Both branches stay as they are, " +
+			"and the macro is defined for the target's compiler at the top of the file.",
+		Advice: "define it in your build too, so that every file sees it",
+	})
 	InlinePTX = kind(Kind{
 		Name:    "inline-ptx",
 		Summary: "An asm statement has an instruction that cannot be written in C++ for the target.",
@@ -82,7 +89,7 @@ var (
 	})
 	SourceInString = kind(Kind{
 		Name:    "source-in-string",
-		Summary: "A string holds kernel source, PTX or options for run-time compilation.",
+		Summary: "A string holds kernel source, PTX or options for run-time compilation, or such source is compiled.",
 		Detail:  "Strings are data, and stay as they are.",
 		Advice:  "put the source in a file, translate that, and copy it back",
 	})

@@ -44,13 +44,27 @@ func Analyze(tree *ast.File, macros macro.Scope, includes []*Info) *Info {
 		}
 	}
 	c.order()
+	const few = 2
+	if len(includes) > few {
+		c.visible = map[string][]*Symbol{}
+	}
 	return c.Info
 }
 
 // order sorts what variants and macro bodies added late, and links each local to the one it hides.
 func (c *collector) order() {
 	slices.SortStableFunc(c.regions, func(a, b *region) int { return cmp.Compare(a.Start, b.Start) })
+	slices.SortStableFunc(c.Members, func(a, b *Symbol) int { return cmp.Compare(a.Start, b.Start) })
 	slices.SortStableFunc(c.Functions, func(a, b *Function) int { return cmp.Compare(a.Start, b.Start) })
+	for _, s := range c.Members {
+		if len(c.members[s.Name]) > crowd {
+			if c.crowded == nil {
+				c.crowded = map[[2]string][]*Symbol{}
+			}
+			key := [2]string{lastPart(s.Owner), s.Name}
+			c.crowded[key] = append(c.crowded[key], s)
+		}
+	}
 	for _, locals := range c.locals {
 		slices.SortStableFunc(locals, func(a, b *Symbol) int { return cmp.Compare(a.Start, b.Start) })
 		for i := 1; i < len(locals); i++ {

@@ -161,7 +161,7 @@ func (in *Info) FieldOf(m *ast.Member) *Symbol {
 	if owner.Base == "" {
 		return nil
 	}
-	if found := in.membersOf(owner.Base+"::", in.everywhere(LastName(m.Name)), 0); found != nil {
+	if found := in.membersOf(lastPart(owner.Base), LastName(m.Name), 0); found != nil {
 		return found[0]
 	}
 	return nil
@@ -284,6 +284,8 @@ func (in *Info) typeOfCall(call *ast.Call) Type {
 		return in.AsType(call.Fun)
 	}
 	result := in.SymbolType(symbols[0]).Elem()
+	result.Varies = result.Varies || len(symbols) > 2*crowd
+	symbols = symbols[:min(len(symbols), 2*crowd)]
 	for _, s := range symbols[1:] {
 		if other := in.SymbolType(s).Elem(); other.Base != result.Base {
 			// Overloads for each vector type usually give their argument's.

@@ -73,13 +73,21 @@ type Info struct {
 
 	members, locals map[string][]*Symbol
 	regions         []*region
+	// crowded files the members again, by owner and name, where more than a crowd share a name.
+	crowded map[[2]string][]*Symbol
+	// visible remembers the members of a name here and in the includes, if those are many.
+	visible map[string][]*Symbol
 	// opened lists the namespaces that a using directive names.
 	opened []string
 	bases  map[string][]string
 	types  map[ast.Expr]Type
 	// deducing guards against auto x = x.
 	deducing map[*Symbol]bool
+	// resolving guards against typedef struct S S.
+	resolving map[*Symbol]bool
 }
+
+const crowd = 32
 
 // Named returns the file's own symbols of a name that are not local.
 func (in *Info) Named(name string) []*Symbol { return in.members[name] }
@@ -89,8 +97,7 @@ func (in *Info) Locals(name string) []*Symbol { return in.locals[name] }
 
 // Declares reports whether the file or its includes declare a name in any scope that it can see.
 func (in *Info) Declares(name string) bool {
-	return in.locals[name] != nil || in.members[name] != nil ||
-		slices.ContainsFunc(in.Includes, func(header *Info) bool { return header.members[name] != nil })
+	return in.locals[name] != nil || in.isMemberName(name)
 }
 
 // Lookup returns what an unqualified name refers to at pos, or nil.
@@ -114,27 +121,43 @@ func (in *Info) Overloads(name string, pos ast.Pos) []*Symbol {
 			}
 		}
 	}
-	candidates := in.everywhere(name)
-	if len(candidates) == 0 {
+	if !in.isMemberName(name) {
 		return nil
 	}
 	for owner := in.ownerAt(pos); ; owner = enclosing(owner) {
-		if found := in.membersOf(owner, candidates, 0); found != nil {
+		if found := in.membersOf(lastPart(owner), name, 0); found != nil {
 			return found
 		}
 		if owner == "" {
-			return filter(candidates, in.isOpened)
+			return filter(in.everywhere(name), in.isOpened)
 		}
 	}
 }
 
 // Qualified returns the symbols that scope::name may refer to. An empty scope is the global one.
 func (in *Info) Qualified(scope, name string) []*Symbol {
-	if scope == "" {
-		return filter(in.everywhere(name), (*Symbol).IsGlobal)
+	owned := func(symbols []*Symbol) []*Symbol {
+		return filter(symbols, func(s *Symbol) bool { return ownedBy(s, scope) })
 	}
-	return filter(in.everywhere(name), func(s *Symbol) bool { return ownedBy(s, scope) })
+	if all := in.everywhere(name); len(all) <= crowd {
+		return owned(all)
+	}
+	var found []*Symbol
+	for _, info := range append([]*Info{in}, in.Includes...) {
+		more := info.crowded[[2]string{scope, name}]
+		if len(info.members[name]) <= crowd {
+			more = owned(info.members[name])
+		}
+		if found == nil {
+			found = slices.Clip(more)
+		} else {
+			found = append(found, more...)
+		}
+	}
+	return found
 }
+
+func (in *Info) isMemberName(name string) bool { return len(in.everywhere(name)) > 0 }
 
 // Resolve returns the symbols that a name expression may refer to.
 func (in *Info) Resolve(name ast.Expr) []*Symbol {
@@ -152,18 +175,33 @@ func (in *Info) Resolve(name ast.Expr) []*Symbol {
 }
 
 func (in *Info) everywhere(name string) []*Symbol {
-	all := in.members[name]
+	if in.visible == nil {
+		return in.gather(name)
+	}
+	all, known := in.visible[name]
+	if !known {
+		all = in.gather(name)
+		in.visible[name] = all
+	}
+	return all
+}
+
+func (in *Info) gather(name string) []*Symbol {
+	all := slices.Clip(in.members[name])
 	for _, header := range in.Includes {
 		if more := header.members[name]; all == nil {
-			all = more
-		} else if more != nil {
-			all = slices.Concat(all, more)
+			all = slices.Clip(more)
+		} else {
+			all = append(all, more...)
 		}
 	}
 	return all
 }
 
 func filter(symbols []*Symbol, keep func(*Symbol) bool) []*Symbol {
+	if len(symbols) > 0 && !slices.ContainsFunc(symbols, func(s *Symbol) bool { return !keep(s) }) {
+		return slices.Clip(symbols)
+	}
 	var kept []*Symbol
 	for _, s := range symbols {
 		if keep(s) {
@@ -173,20 +211,21 @@ func filter(symbols []*Symbol, keep func(*Symbol) bool) []*Symbol {
 	return kept
 }
 
-// membersOf picks the candidates that belong to owner, or failing that to a base class of it.
-func (in *Info) membersOf(owner string, candidates []*Symbol, depth int) []*Symbol {
+// membersOf finds a name in a class or namespace, or failing that in a base class. A base
+// class, or the class of an out-of-line member, is known by its last part only.
+func (in *Info) membersOf(class, name string, depth int) []*Symbol {
 	const deepestInheritance = 8
-	class := lastPart(owner)
-	found := filter(candidates, func(s *Symbol) bool {
-		// A base class, or the class of an out-of-line member, is known by its last part only.
-		return s.Owner == owner || class != "" && ownedBy(s, class)
-	})
+	found := in.Qualified(class, name)
 	if found != nil || class == "" || depth == deepestInheritance {
 		return found
 	}
-	for _, info := range append([]*Info{in}, in.Includes...) {
+	for i := -1; i < len(in.Includes); i++ {
+		info := in
+		if i >= 0 {
+			info = in.Includes[i]
+		}
 		for _, base := range info.bases[class] {
-			if found := in.membersOf(base+"::", candidates, depth+1); base != class && found != nil {
+			if found := in.membersOf(base, name, depth+1); base != class && found != nil {
 				return found
 			}
 		}

@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -64,6 +65,31 @@ func (t Type) Promoted() Type {
 	return t
 }
 
+// Narrows reports whether a conversion between arithmetic types may lose a value, as braces forbid.
+func Narrows(from, to Type) bool {
+	if !from.IsArithmetic() || !to.IsArithmetic() || from.Base == to.Base || from.Base == "bool" && to.IsInteger() {
+		return false
+	}
+	if from.IsInteger() != to.IsInteger() {
+		return true
+	}
+	isUnsigned := func(t Type) bool { return strings.HasPrefix(t.Base, "unsigned") }
+	fromSize, toSize := sizeOrder(from), sizeOrder(to)
+	return toSize < fromSize || isUnsigned(to) && !isUnsigned(from) || isUnsigned(from) && !isUnsigned(to) && toSize == fromSize
+}
+
+// sizeOrder ranks the integer types by size, and the floating ones likewise.
+func sizeOrder(t Type) int {
+	if !t.IsInteger() {
+		return ranks[t.Base]
+	}
+	size := slices.IndexFunc([]string{"bool", "char", "short", "int", "long"}, func(word string) bool { return strings.HasSuffix(t.Base, word) })
+	if size < 0 {
+		return sizeOrder(Type{Base: "int"})
+	}
+	return size
+}
+
 // Elem returns what a pointer points to, or an array holds, or a function returns.
 func (t Type) Elem() Type {
 	if len(t.Derived) == 0 {
@@ -85,6 +111,11 @@ func (in *Info) Vector(t Type) (dialect.Vector, bool) {
 // Declared returns the type that specifiers and a declarator's steps give.
 func (in *Info) Declared(specs []ast.Spec, derived []ast.Derivation) Type {
 	return in.declared(in, specs, derived, 0)
+}
+
+// DeclaredBeside is Declared for specifiers that are written in the file of a symbol, which may be an include.
+func (in *Info) DeclaredBeside(s *Symbol, specs []ast.Spec, derived []ast.Derivation) Type {
+	return in.declared(s.Info, specs, derived, 0)
 }
 
 // SymbolType returns the type of a variable or function, or the one that an alias names.
@@ -210,25 +241,38 @@ func (in *Info) namedBy(name string, symbols []*Symbol, depth int) Type {
 	if depth > maxAliases {
 		return Type{}
 	}
-	var meanings []Type
+	// A name that many branches or specializations declare is judged by the first few.
+	const enough = 4
+	var t Type
+	meanings := 0
+	add := func(meaning Type) {
+		if meanings++; meanings == 1 {
+			t = meaning
+		}
+		t.Varies = t.Varies || meaning.Varies || meaning.Base != t.Base
+	}
 	if len(symbols) == 0 || !symbols[0].Local {
-		for _, def := range in.Macros.Lookup(name) {
-			meanings = append(meanings, in.macroType(def.File, def.Body, depth+1))
+		defs := in.Macros.Lookup(name)
+		for _, def := range defs[:min(len(defs), enough)] {
+			add(in.macroType(def.File, def.Body, depth+1))
 		}
 	}
 	for _, s := range symbols {
-		if s.IsType() || s.Kind == MacroParameter {
-			meanings = append(meanings, in.symbolType(s, depth))
+		if t.Varies || meanings > enough {
+			break
+		}
+		if s.IsType() && !in.resolving[s] || s.Kind == MacroParameter {
+			if in.resolving == nil {
+				in.resolving = map[*Symbol]bool{}
+			}
+			in.resolving[s] = true
+			add(in.symbolType(s, depth))
+			delete(in.resolving, s)
 		}
 	}
-	if meanings == nil {
-		if base, ok := standardAliases[name]; ok {
-			return Type{Base: base}
-		}
-		return Type{Base: name}
+	if meanings == 0 {
+		return Type{Base: cmp.Or(standardAliases[name], name)}
 	}
-	t := meanings[0]
-	t.Varies = slices.ContainsFunc(meanings, func(other Type) bool { return other.Varies || other.Base != t.Base })
 	return t
 }
 

@@ -1,6 +1,7 @@
 package unit
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,8 +31,10 @@ type Search struct {
 // A Loader reads files and remembers their headers. It is safe for concurrent use.
 type Loader struct {
 	search     Search
+	workingDir string
 	predefined *macro.Table
 	inputs     map[string][]string // by base name
+	aliases    map[string]string   // path -> the file that is read for it
 	headers    sync.Map            // path -> func() *Header
 }
 
@@ -51,8 +54,9 @@ type Header struct {
 // NewLoader returns a Loader with nothing read yet.
 func NewLoader(search Search) *Loader {
 	l := &Loader{search: search, inputs: map[string][]string{}}
+	l.workingDir, _ = os.Getwd()
 	for _, input := range search.Inputs {
-		l.inputs[filepath.Base(input)] = append(l.inputs[filepath.Base(input)], identity(input))
+		l.inputs[filepath.Base(input)] = append(l.inputs[filepath.Base(input)], l.identity(input))
 	}
 	var text strings.Builder
 	for _, define := range search.Defines {
@@ -68,11 +72,22 @@ func NewLoader(search Search) *Loader {
 	return l
 }
 
-func identity(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		return absolute
+func (l *Loader) identity(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
 	}
-	return path
+	return filepath.Join(l.workingDir, path)
+}
+
+// lex shares the tokens of a file that is both translated and included.
+func (l *Loader) lex(path, source string) *Header {
+	if _, included := l.headers.Load(path); included {
+		if h := l.header(path); h != nil && h.Tokens.Source == source {
+			return h
+		}
+	}
+	tokens := token.Lex(source)
+	return &Header{Tokens: tokens, Macros: macro.Collect(tokens)}
 }
 
 // find returns the path of the file that an include in the file from names, or "".
@@ -89,7 +104,7 @@ func (l *Loader) find(include token.Include, from string) string {
 		dirs = slices.Concat([]string{filepath.Dir(from)}, dirs)
 	}
 	for _, dir := range dirs {
-		if path := identity(filepath.Join(dir, name)); isFile(path) && path != from && (!toolkit || !isToolkitDir(dir)) {
+		if path := l.identity(filepath.Join(dir, name)); l.isFile(path) && path != from && (!toolkit || !isToolkitDir(dir)) {
 			return path
 		}
 	}
@@ -114,6 +129,11 @@ func (l *Loader) nearestInput(name, from string) (nearest string) {
 	return nearest
 }
 
+func (l *Loader) isFile(path string) bool {
+	_, read := l.headers.Load(path)
+	return read || l.aliases[path] != "" || isFile(path)
+}
+
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular() && info.Size() <= report.MaxFileSize
@@ -136,7 +156,7 @@ func (l *Loader) header(path string) *Header {
 }
 
 func (l *Loader) read(path string) *Header {
-	source, err := os.ReadFile(path)
+	source, err := os.ReadFile(cmp.Or(l.aliases[path], path))
 	if err != nil || report.Unreadable(path, source) != nil {
 		return nil
 	}

@@ -27,9 +27,10 @@ type Unit struct {
 
 // Load lexes a file and reads its includes.
 func (l *Loader) Load(path, source string) *Unit {
-	u := &Unit{Path: path, Tokens: token.Lex(source), Log: report.NewLog(path, source), Included: map[ast.Pos]*Header{}}
-	u.Macros = macro.Scope{macro.Collect(u.Tokens)}
-	self := identity(path)
+	self := l.identity(path)
+	own := l.lex(self, source)
+	u := &Unit{Path: path, Tokens: own.Tokens, Log: report.NewLog(path, source), Included: map[ast.Pos]*Header{}}
+	var tables []*macro.Table
 	seen := map[*Header]bool{}
 	var reach func(h *Header)
 	reach = func(h *Header) {
@@ -37,7 +38,7 @@ func (l *Loader) Load(path, source string) *Unit {
 			return
 		}
 		seen[h] = true
-		u.Headers, u.Macros = append(u.Headers, h), append(u.Macros, h.Macros)
+		u.Headers, tables = append(u.Headers, h), append(tables, h.Macros)
 		for _, path := range h.includes {
 			if next := l.header(path); next != nil {
 				reach(next)
@@ -53,8 +54,9 @@ func (l *Loader) Load(path, source string) *Unit {
 		}
 	}
 	if l.predefined != nil {
-		u.Macros = append(u.Macros, l.predefined)
+		tables = append(tables, l.predefined)
 	}
+	u.Macros = own.Macros.Including(tables)
 	return u
 }
 

@@ -25,15 +25,16 @@ var headers = sync.OnceValue(func() []Header {
 	return all
 })
 
+var (
+	cudaHeaders = newHeaderIndex(func(h *Header) (from, to *string) { return &h.CUDA, &h.HIP })
+	hipHeaders  = newHeaderIndex(func(h *Header) (from, to *string) { return &h.HIP, &h.CUDA })
+)
+
 // HeaderFromCUDA looks up a CUDA header by the path that includes it.
-func HeaderFromCUDA(path string) (Header, bool) {
-	return findHeader(path, func(h *Header) (from, to *string) { return &h.CUDA, &h.HIP })
-}
+func HeaderFromCUDA(path string) (Header, bool) { return cudaHeaders().find(path) }
 
 // HeaderFromHIP looks up a HIP header by the path that includes it.
-func HeaderFromHIP(path string) (Header, bool) {
-	return findHeader(path, func(h *Header) (from, to *string) { return &h.HIP, &h.CUDA })
-}
+func HeaderFromHIP(path string) (Header, bool) { return hipHeaders().find(path) }
 
 // LibraryHeader returns the main header of a library, or the zero Header for an unknown one.
 func LibraryHeader(library string) Header {
@@ -45,30 +46,48 @@ func LibraryHeader(library string) Header {
 	return Header{}
 }
 
-// findHeader takes the first row that fits. A "*" stands for the same text on both sides.
-func findHeader(path string, sides func(*Header) (from, to *string)) (Header, bool) {
-	all := headers()
-	for i := range all {
-		pattern, _ := sides(&all[i])
-		stem, ok := match(*pattern, path)
-		if !ok {
-			continue
-		}
-		found := all[i]
-		from, to := sides(&found)
-		*from, *to = path, strings.Replace(*to, "*", stem, 1)
-		return found, true
-	}
-	return Header{}, false
+// A headerIndex finds rows by one side's path.
+type headerIndex struct {
+	sides    func(*Header) (from, to *string)
+	exact    map[string]int
+	patterns []headerPattern
 }
 
-func match(pattern, path string) (stem string, ok bool) {
-	prefix, suffix, wild := strings.Cut(pattern, "*")
-	if !wild {
-		return "", pattern != "" && pattern == path
+// A headerPattern is a path with a "*", which stands for the same text on both sides.
+type headerPattern struct {
+	prefix, suffix string
+	row            int
+}
+
+func newHeaderIndex(sides func(*Header) (from, to *string)) func() *headerIndex {
+	return sync.OnceValue(func() *headerIndex {
+		x := &headerIndex{sides: sides, exact: make(map[string]int, len(headers()))}
+		for row := range headers() {
+			path, _ := sides(&headers()[row])
+			if prefix, suffix, wild := strings.Cut(*path, "*"); wild {
+				x.patterns = append(x.patterns, headerPattern{prefix, suffix, row})
+			} else if _, taken := x.exact[*path]; !taken && *path != "" {
+				x.exact[*path] = row
+			}
+		}
+		return x
+	})
+}
+
+// find takes the first row that fits.
+func (x *headerIndex) find(path string) (Header, bool) {
+	row, found := x.exact[path]
+	stem := ""
+	for _, p := range x.patterns {
+		if rest, ok := strings.CutPrefix(path, p.prefix); ok && strings.HasSuffix(rest, p.suffix) && (!found || p.row < row) {
+			row, found, stem = p.row, true, strings.TrimSuffix(rest, p.suffix)
+		}
 	}
-	if stem, ok = strings.CutPrefix(path, prefix); !ok {
-		return "", false
+	if !found {
+		return Header{}, false
 	}
-	return strings.CutSuffix(stem, suffix)
+	h := headers()[row]
+	from, to := x.sides(&h)
+	*from, *to = path, strings.Replace(*to, "*", stem, 1)
+	return h, true
 }

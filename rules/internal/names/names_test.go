@@ -164,7 +164,7 @@ func TestCallsNameKnownFunctions(t *testing.T) {
 			}
 		}
 	}
-	want := CallForm{Arguments: -1, CastArgument: 1, CastTo: "const void *"}
+	want := CallForm{Arguments: -1, CastArguments: [2]int{1}, CastTo: "const void *"}
 	if got := Calls("cudaLaunchKernel"); len(got) != 1 || got[0] != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

@@ -42,7 +42,23 @@ static inline hipError_t hipDrvGetErrorString(hipError_t error, const char **tex
 #define hipEventWaitDefault 0
 #endif
 
+// hipCUB has CUB's other checks, but not this one.
+#ifndef CubDebugExit
+#define CubDebugExit(status) \
+  if (HipcubDebug(status)) { exit(1); }
+#endif
+
 #if defined(__cplusplus)
+#if HIP_VERSION < 60000000
+// As a template, it needs no header of hipSPARSE's.
+template <class Status> inline const char *hipsparseGetErrorString(Status status) {
+  static const char *const texts[] = {
+      "success", "not initialized", "allocation failed", "invalid value", "architecture mismatch", "mapping error",
+      "execution failed", "internal error", "matrix type not supported", "zero pivot", "not supported", "insufficient resources"};
+  return unsigned(status) < sizeof texts / sizeof *texts ? texts[status] : "unknown status";
+}
+#endif
+
 #if HIP_VERSION < 60400000
 inline hipError_t hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream = 0, unsigned flags = 0) {
   return flags == hipEventRecordDefault ? hipEventRecord(event, stream) : hipErrorNotSupported;
@@ -50,6 +66,14 @@ inline hipError_t hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream =
 #endif
 
 namespace kernport {
+
+inline hipMemoryType memory_type(const hipPointerAttribute_t &attributes) {
+#if HIP_VERSION < 60000000
+  return attributes.memoryType;
+#else
+  return attributes.type;
+#endif
+}
 
 // HIP 5.2 declares hipLaunchHostFunc, but its library does not define it.
 inline hipError_t launch_host_func(hipStream_t stream, hipHostFn_t function, void *data) {
@@ -79,6 +103,8 @@ inline hipError_t launch_host_func(hipStream_t stream, hipHostFn_t function, voi
 #include <string.h>
 
 namespace kernport {
+
+inline cudaMemoryType memory_type(const cudaPointerAttributes &attributes) { return attributes.type; }
 
 inline cudaError_t memcpy_with_stream(void *to, const void *from, size_t size, cudaMemcpyKind kind, cudaStream_t stream) {
   const cudaError_t error = cudaMemcpyAsync(to, from, size, kind, stream);

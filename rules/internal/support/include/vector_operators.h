@@ -14,7 +14,7 @@ namespace vectors {
 template <class V> struct shape { static constexpr int size = 0; };
 
 #define KERNPORT_SHAPE(V, T, n) \
-  template <> struct shape<V> { typedef T element; static constexpr int size = n; };
+  template <> struct shape< ::V> { typedef T element; static constexpr int size = n; };
 #define KERNPORT_SHAPES(name, T) \
   KERNPORT_SHAPE(name##1, T, 1) KERNPORT_SHAPE(name##2, T, 2) KERNPORT_SHAPE(name##3, T, 3) KERNPORT_SHAPE(name##4, T, 4)
 

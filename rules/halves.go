@@ -5,50 +5,8 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/release"
-	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/sema"
 )
-
-var minMax = rule{
-	Name: "min-max",
-	Doc: "Keeps CUDA's min and max, whose result has the type of a + b. HIP's give a double for mixed types on the " +
-		"device, and convert everything to int on the host.",
-	Targets: bothWays,
-	Call: func(p *pass, call *ast.Call) {
-		name, id := p.callee(call)
-		if name != "min" && name != "max" || len(call.Args) != 2 || p.Macros.Lookup(name) != nil {
-			return
-		}
-		a, b := p.Info.TypeOf(call.Args[0]).Promoted(), p.Info.TypeOf(call.Args[1]).Promoted()
-		if p.To == ast.CUDA {
-			signed := call.Args[0]
-			if a.IsUnsigned() {
-				signed = call.Args[1]
-			}
-			if _, literal := signed.(*ast.Literal); a.IsInteger() && b.IsInteger() && a.IsUnsigned() != b.IsUnsigned() && !literal && !p.isMacro(signed) {
-				p.warn(report.MixedSign, id, "CUDA's min and max convert a signed argument to unsigned, where HIP's keep it negative")
-			}
-			return
-		}
-		if own := p.Info.Lookup(name, id.Start); own != nil && !own.IsGlobal() {
-			return
-		}
-		onDevice := p.Info.ExecutionAt(id.Start)&(ast.OnHost|ast.OnDevice) == ast.OnDevice
-		same := a.Base == b.Base && !a.Varies && !b.Varies && !p.isCoordinate(call.Args[0]) && !p.isCoordinate(call.Args[1])
-		isClass := a.Known() && !a.IsArithmetic() && p.Info.Lookup(a.Base, id.Start) != nil || p.isVector(call.Args[0])
-		if !isClass && (!same || !a.Is("int") && (!onDevice || !a.IsArithmetic())) {
-			p.need("min_max.h", call)
-		}
-	},
-}
-
-func (p *pass) isMacro(x ast.Expr) bool { return isName(x) && p.Macros.Lookup(sema.LastName(x)) != nil }
-
-// isCoordinate recognises threadIdx.x and its like, which are objects of a class in HIP 5.
-func (p *pass) isCoordinate(x ast.Expr) bool {
-	member, ok := x.(*ast.Member)
-	return ok && slices.Contains([]string{"threadIdx", "blockIdx", "blockDim", "gridDim"}, sema.LastName(member.X))
-}
 
 // From this release on, the members of __half2 are halves.
 const halfMembersSince release.Version = 600
@@ -63,6 +21,14 @@ var halfValues = rule{
 	Doc: "Keeps the values of halves on HIP 5, where the members of __half2 are integers that hold the bits, " +
 		"and host code has no operators on __half.",
 	Targets: toHIP,
+	When:    (*pass).usesHalves,
+	Call: func(p *pass, call *ast.Call) {
+		// Only the __hadd of integers differs.
+		if id, ok := call.Fun.(*ast.Ident); ok && id.Name == "__hadd" &&
+			slices.ContainsFunc(call.Args, func(x ast.Expr) bool { t := p.Info.TypeOf(x); return !t.Varies && t.Is(halfScalars...) }) {
+			p.claimed[id.Start] = true
+		}
+	},
 	Node: func(p *pass, node ast.Node) {
 		switch n := node.(type) {
 		case *ast.Member:
@@ -70,9 +36,6 @@ var halfValues = rule{
 				p.readHalves(n)
 			}
 		case *ast.Binary:
-			if !p.usesHalves() {
-				return
-			}
 			if list, ok := n.Y.(*ast.InitList); ok && list.Type == nil && p.Info.TypeOf(n.X).Is(halfPairs...) {
 				p.wrap(list, "__half2", "")
 			}
@@ -96,7 +59,7 @@ func (p *pass) usesHalves() bool {
 
 // mayBeHalfPair is true of a member of a __half2, and of an unknown type in device code where those are in use.
 func (p *pass) mayBeHalfPair(member *ast.Member) bool {
-	if !p.usesHalves() || p.isCoordinate(member) {
+	if p.isCoordinate(member) {
 		return false
 	}
 	if call, ok := member.X.(*ast.Call); ok && sema.LastName(call.Fun) == "halves" {

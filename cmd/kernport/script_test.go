@@ -1,0 +1,50 @@
+package main
+
+import (
+	"os"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/kernport/kernport/internal/toolchain"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"kernport": main})
+}
+
+// TestScripts runs the command as a user types it. Scripts have two commands beyond testscript's own:
+//
+//	exits N ARG...    runs kernport, which must exit with status N
+//	bytes FILE TEXT   writes a file from text with Go's escapes
+//
+// $BACKEND and $CUDA are the folders where the bundled backend's packages and nvcc are installed.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/script",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("BACKEND", toolchain.Clang.Prefix(t))
+			env.Setenv("CUDA", toolchain.NVCC.Prefix(t))
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "bytes": writeBytes},
+	})
+}
+
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	status, err := 0, ts.Exec("kernport", args[1:]...)
+	if exit, ok := err.(interface{ ExitCode() int }); ok {
+		status, err = exit.ExitCode(), nil
+	}
+	ts.Check(err)
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("the exit status is %d, want %s", status, args[0])
+	}
+}
+
+func writeBytes(ts *testscript.TestScript, _ bool, args []string) {
+	text, err := strconv.Unquote(`"` + args[1] + `"`)
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o666))
+}

@@ -1,0 +1,147 @@
+package sema
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/kernport/kernport/grammar/ast"
+)
+
+func byWord(groups map[string]string) func() map[string]string {
+	return sync.OnceValue(func() map[string]string {
+		table := map[string]string{}
+		for value, words := range groups {
+			for word := range strings.FieldsSeq(words) {
+				table[word] = value
+			}
+		}
+		return table
+	})
+}
+
+// resultKinds says how the type of a built-in's result follows from those of its arguments, or names that type.
+var resultKinds = byWord(map[string]string{
+	"joint": "acos acosh acospi asin asinh asinpi atan atan2 atan2pi atanh atanpi cbrt ceil copysign cos cosh cospi erf erfc " +
+		"exp exp2 exp10 expm1 fabs fdim floor fma fmax fmin fmod hypot lgamma log log2 log10 log1p logb mad maxmag minmag " +
+		"nextafter pow powr remainder rint round rsqrt sin sinh sinpi sqrt tan tanh tanpi tgamma trunc divide recip " +
+		"clamp degrees radians max min mix sign smoothstep step cross normalize fast_normalize bitselect " +
+		"add_sat sub_sat hadd rhadd clz ctz popcount mad_hi mad_sat mad24 mul24 mul_hi rotate",
+	"first":    "fract frexp ldexp lgamma_r modf pown remquo rootn sincos select",
+	"lane":     "dot length distance fast_length fast_distance",
+	"unsigned": "abs abs_diff",
+	"doubled":  "upsample",
+	"exponent": "ilogb",
+	"shuffled": "shuffle shuffle2",
+	"truth": "isequal isnotequal isgreater isgreaterequal isless islessequal islessgreater isfinite isinf isnan isnormal " +
+		"isordered isunordered signbit",
+	"int":    "any all printf",
+	"uint":   "get_work_dim",
+	"float":  "vload_half",
+	"float4": "read_imagef",
+	"int4":   "read_imagei",
+	"uint4":  "read_imageui",
+	"ulong": "get_global_id get_local_id get_group_id get_global_size get_local_size get_enqueued_local_size get_num_groups " +
+		"get_global_offset get_global_linear_id get_local_linear_id",
+})
+
+var constantShapes = byWord(map[string]string{
+	"float": "MAXFLOAT HUGE_VALF INFINITY NAN FLT_MAX FLT_MIN FLT_EPSILON M_E_F M_LOG2E_F M_LOG10E_F M_LN2_F M_LN10_F " +
+		"M_PI_F M_PI_2_F M_PI_4_F M_1_PI_F M_2_PI_F M_2_SQRTPI_F M_SQRT2_F M_SQRT1_2_F",
+	"double": "HUGE_VAL DBL_MAX DBL_MIN DBL_EPSILON M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI " +
+		"M_2_SQRTPI M_SQRT2 M_SQRT1_2",
+	"int":   "true false CHAR_BIT CHAR_MAX CHAR_MIN SCHAR_MAX SCHAR_MIN UCHAR_MAX SHRT_MAX SHRT_MIN USHRT_MAX INT_MAX INT_MIN",
+	"uint":  "UINT_MAX",
+	"long":  "LONG_MAX LONG_MIN",
+	"ulong": "ULONG_MAX",
+})
+
+// A Conversion is what a name such as convert_int4_sat_rte or as_float asks for.
+type Conversion struct {
+	To                      Shape
+	Reinterprets, Saturates bool
+	// Rounding is "rte", "rtz", "rtp", "rtn" or empty.
+	Rounding string
+}
+
+var conversionPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:convert_([a-z]+\d*)(_sat)?(?:_(rt[ezpn]))?|as_([a-z]+\d*))$`)
+})
+
+// NamedConversion reads the name of a conversion function.
+func NamedConversion(name string) (Conversion, bool) {
+	if !strings.HasPrefix(name, "convert_") && !strings.HasPrefix(name, "as_") {
+		return Conversion{}, false
+	}
+	parts := conversionPattern().FindStringSubmatch(name)
+	if parts == nil {
+		return Conversion{}, false
+	}
+	c := Conversion{To: NamedShape(parts[1] + parts[4]), Reinterprets: parts[4] != "", Saturates: parts[2] != "", Rounding: parts[3]}
+	return c, c.To.Lanes > 0
+}
+
+// NamedTransfer reads a name such as vload4, and returns "vload" or "vstore" with the number of lanes.
+func NamedTransfer(name string) (stem string, lanes int) {
+	for _, stem := range []string{"vload", "vstore"} {
+		if digits, ok := strings.CutPrefix(name, stem); ok && NamedShape("int"+digits).IsVector() {
+			lanes, _ = strconv.Atoi(digits)
+			return stem, lanes
+		}
+	}
+	return "", 0
+}
+
+// Gentype returns the type that a built-in works in: that of its vector argument, or else
+// the common one of its scalars, which are not promoted if they agree.
+func (o *OpenCL) Gentype(args []ast.Expr) (t Type) {
+	for i, arg := range args {
+		if next := o.TypeOf(arg); i == 0 {
+			t = next
+		} else if ShapeOf(next) != ShapeOf(t) {
+			t = jointType(t, next)
+		} else {
+			t.Varies = t.Varies || next.Varies
+		}
+	}
+	return t
+}
+
+func (o *OpenCL) builtinType(name string, args []ast.Expr) Type {
+	if c, ok := NamedConversion(name); ok {
+		return c.To.Type()
+	}
+	kind := resultKinds()[strings.TrimPrefix(strings.TrimPrefix(name, "native_"), "half_")]
+	if fixed := NamedShape(kind); fixed.Lanes > 0 || len(args) == 0 {
+		return fixed.Type()
+	}
+	first, last := o.TypeOf(args[0]), o.TypeOf(args[len(args)-1])
+	if stem, lanes := NamedTransfer(name); stem == "vload" {
+		return reshaped(last.Elem(), func(s *Shape) { s.Lanes = lanes })
+	}
+	switch kind {
+	case "joint":
+		return o.Gentype(args)
+	case "first":
+		return first
+	case "lane":
+		return reshaped(first, func(s *Shape) { s.Lanes = 1 })
+	case "unsigned":
+		return reshaped(first, func(s *Shape) { s.Element = "u" + signedElements[s.Bits()] })
+	case "doubled":
+		return reshaped(first, func(s *Shape) {
+			s.Element = strings.TrimSuffix(s.Element, signedElements[s.Bits()]) + signedElements[2*s.Bits()]
+		})
+	case "exponent":
+		return reshaped(first, func(s *Shape) { s.Element = "int" })
+	case "shuffled":
+		return reshaped(first, func(s *Shape) { s.Lanes = ShapeOf(last).Lanes })
+	case "truth":
+		return truthOf(o.Gentype(args))
+	}
+	if strings.HasPrefix(name, "atom") && first.Elem().IsArithmetic() {
+		return first.Elem()
+	}
+	return Type{}
+}

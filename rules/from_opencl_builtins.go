@@ -1,0 +1,188 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/sema"
+)
+
+var fromCLBuiltins = rule{
+	Name: "from-opencl-builtins",
+	Doc: "Translates calls of OpenCL's built-in functions. On scalars they get the target's own spelling where that " +
+		"means the same; the rest go to the support headers.",
+	Targets: bothWays,
+	Sources: openCL,
+	Finish: onOpenCLNodes(func(c *fromCL, node ast.Node) {
+		switch n := node.(type) {
+		case *ast.Call:
+			if id := c.builtinCallee(n); id != nil {
+				c.translateBuiltin(n, id)
+			}
+		case *ast.Literal:
+			c.translateNumber(n)
+		}
+	}),
+}
+
+func (c *fromCL) translateNumber(literal *ast.Literal) {
+	if digits := strings.TrimRight(literal.Text, "hH"); literal.Kind == ast.Number && digits != literal.Text {
+		c.replace(literal, c.spellShape(sema.NamedShape("half"), literal)+"("+digits+"f)")
+	} else if suffix := strings.IndexAny(literal.Text, "lL"); literal.Kind == ast.Number && strings.Count(strings.ToLower(literal.Text), "l") == 1 && c.facts.Shape(literal).IsInteger() {
+		c.replace(literal, literal.Text[:suffix+1]+literal.Text[suffix:])
+	}
+}
+
+func (c *fromCL) translateBuiltin(call *ast.Call, id *ast.Ident) {
+	if id.Name == "printf" && len(call.Args) > 0 {
+		c.checkFormat(call.Args[0])
+	}
+	if id.Name == "get_work_dim" {
+		c.warn(report.Differs, id, "%s does not record a launch's number of dimensions, so this gives the last one that is wider than 1", c.To)
+	}
+	if form := clAnyType[id.Name]; form != "" && strings.Count(form, "$") == len(call.Args) {
+		if strings.Contains(form, "half") {
+			c.needToolkit(clHalfHeaders[c.To], call)
+		}
+		if strings.HasPrefix(id.Name, "vstore") && c.facts.TypeOf(call.Args[0]).Is("double") {
+			c.fail(report.OpenCLOnly, id, "`%s` on double has no translation to %s", id.Name, c.To)
+			c.advise(id, "convert the value to float, which rounds it twice")
+		}
+		c.writeForm(call, form)
+		return
+	}
+	function, ok := clFunctionNamed(id.Name)
+	if !ok {
+		return
+	}
+	t := c.facts.Gentype(call.Args)
+	shape := sema.ShapeOf(t)
+	if conversion, ok := sema.NamedConversion(id.Name); ok && !c.checkConversion(call, conversion, t) {
+		return
+	} else if ok && isCastOnly(conversion) {
+		c.writeForm(call, "("+c.spellShape(conversion.To, id)+")$1")
+		return
+	}
+	form := function.forms[shape.String()]
+	switch {
+	case shape.Element == "half":
+		c.claimed[id.Start] = true
+		c.fail(report.OpenCLOnly, id, "`%s` on half has no translation to %s", id.Name, c.To)
+		c.advise(id, "convert the arguments to float")
+	case slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return c.mayBeVector(c.facts.TypeOf(arg)) }):
+	case function.inC:
+		c.keepOverloaded(call, id, t)
+	case (id.Name == "min" || id.Name == "max") && !t.Known():
+		c.claimed[id.Start] = true
+	case form == "" || t.Varies || shape.IsInteger() && !c.allOfShape(call.Args, shape):
+	case !strings.Contains(form, "$"):
+		c.rename(id, form)
+	case strings.Count(form, "$") == len(call.Args) && !c.hasComments(call):
+		c.writeForm(call, form)
+	}
+}
+
+func (c *fromCL) allOfShape(args []ast.Expr, shape sema.Shape) bool {
+	return !slices.ContainsFunc(args, func(arg ast.Expr) bool { return c.facts.Shape(arg) != shape })
+}
+
+// keepOverloaded leaves a name that C++ overloads, unless C++ would take an int beside a float for a double.
+func (c *fromCL) keepOverloaded(call *ast.Call, id *ast.Ident, t sema.Type) {
+	mixed := slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return c.facts.Shape(arg).IsInteger() })
+	switch {
+	case !mixed || len(call.Args) == 1 || id.Name == "ldexp" || t.Is("double") && !t.Varies:
+		c.claimed[id.Start] = true
+	case t.Is("float") && !t.Varies:
+		c.rename(id, id.Name+"f")
+	}
+}
+
+// checkConversion reports whether a conversion is one that OpenCL C has.
+func (c *fromCL) checkConversion(call *ast.Call, conversion sema.Conversion, t sema.Type) bool {
+	from := sema.ShapeOf(t)
+	switch {
+	case from.Lanes == 0 || t.Varies:
+		return true
+	case conversion.Reinterprets && from.Bytes() != conversion.To.Bytes():
+		c.fail(report.InvalidOpenCL, call, "`%s` and `%s` differ in size", from, conversion.To)
+	case !conversion.Reinterprets && from.Lanes != conversion.To.Lanes:
+		c.fail(report.InvalidOpenCL, call, "`%s` and `%s` differ in their number of lanes", from, conversion.To)
+	default:
+		return true
+	}
+	c.claimed[call.Start] = true
+	return false
+}
+
+// isCastOnly reports whether a conversion does no more than C++'s cast.
+func isCastOnly(conversion sema.Conversion) bool {
+	usual := "rtz"
+	if conversion.To.IsFloat() {
+		usual = "rte"
+	}
+	return !conversion.Reinterprets && !conversion.Saturates && conversion.To.Lanes == 1 && (conversion.Rounding == "" || conversion.Rounding == usual)
+}
+
+// writeForm replaces a call by an expression from a table.
+func (c *fromCL) writeForm(call *ast.Call, form string) {
+	c.claimed[call.Start] = true
+	if _, whole := c.parent(0).(*ast.ExprStmt); whole && strings.HasPrefix(form, "(void)(") && !c.inDirective(call.Start) {
+		form = form[len("(void)(") : len(form)-1]
+	}
+	if strings.HasPrefix(form, "(") && c.bindsTighter(call, dialect.UnaryPrecedence) {
+		form = "(" + form + ")"
+	}
+	var pieces []any
+	for {
+		before, after, found := strings.Cut(form, "$")
+		if pieces = append(pieces, before); !found || len(call.Args) == 0 {
+			break
+		}
+		arg := call.Args[after[0]-'1']
+		if form = after[1:]; form != "" && strings.ContainsAny(form[:1], ",)]") && !strings.HasSuffix(before, ")") && !strings.HasSuffix(before, "+ ") {
+			pieces = append(pieces, arg)
+		} else {
+			pieces = append(pieces, c.operand(arg)...)
+		}
+	}
+	c.replace(call, pieces...)
+}
+
+var vectorFormat = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[-+ #0-9.]*v\d`) })
+
+func (c *fromCL) checkFormat(format ast.Expr) {
+	if vectorFormat().MatchString(strings.ReplaceAll(c.text(format), "%%", "")) {
+		c.fail(report.OpenCLOnly, format, "printf in %s cannot print a vector", c.To)
+		c.advise(format, "print each lane by itself")
+	}
+	if _, named := format.(*ast.Ident); named && len(c.facts.TypeOf(format).Derived) > 0 && c.isRepeatable(format) {
+		c.cast(format, "const char *")
+	}
+}
+
+// genericName returns the support header's name for a built-in, and asks for that header.
+func (c *fromCL) genericName(name string, function clFunction, at ast.Span) string {
+	c.need(function.header, at)
+	conversion, ok := sema.NamedConversion(name)
+	if !ok {
+		return "kernport::" + function.generic
+	}
+	stem, to := "convert", c.spellShape(conversion.To, at)
+	switch {
+	case conversion.Reinterprets:
+		stem = "as"
+	case conversion.To.Element == "half":
+		c.fail(report.OpenCLOnly, at, "`%s` has no translation to %s", name, c.To)
+	case conversion.Saturates:
+		stem = "convert_sat"
+	}
+	if conversion.Rounding != "" {
+		stem += "_" + conversion.Rounding
+	}
+	return "kernport::" + stem + "<" + to + ">"
+}

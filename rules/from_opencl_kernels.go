@@ -1,0 +1,262 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/sema"
+	"github.com/kernport/kernport/internal/token"
+)
+
+var fromCLKernels = rule{
+	Name: "from-opencl-kernels",
+	Doc: "Marks kernels __global__ and other functions __device__. A kernel's __local parameters become dynamic " +
+		"shared memory, and a kernel that another one calls gets a __device__ function for its body.",
+	Targets: bothWays,
+	Sources: openCL,
+	Finish: onOpenCL(func(c *fromCL) {
+		k := &clKernels{fromCL: c, called: map[string]bool{}}
+		c.eachNode(k.redirectCall)
+		c.eachNode(func(_ *fromCL, node ast.Node) {
+			switch n := node.(type) {
+			case *ast.Function:
+				k.translate(n.Specs, n.Declarator, n.Body)
+			case *ast.Declaration:
+				if len(n.Declarators) > 0 && n.Declarators[0].Signature() != nil && !sema.HasKeyword(n.Specs, "typedef") {
+					k.translate(n.Specs, n.Declarators[0], nil)
+				}
+			}
+		})
+	}),
+}
+
+type clKernels struct {
+	*fromCL
+	// called holds the names of the kernels that device code calls.
+	called map[string]bool
+}
+
+func kernelKeyword(specs []ast.Spec) ast.Spec {
+	for _, spec := range specs {
+		if e, ok := spec.(*ast.ExecutionSpec); ok && e.Execution == ast.Kernel {
+			return spec
+		}
+	}
+	return nil
+}
+
+func (k *clKernels) bodyName(kernel string) string { return k.unusedName(kernel + "_body") }
+
+func (k *clKernels) redirectCall(_ *fromCL, node ast.Node) {
+	call, ok := node.(*ast.Call)
+	if !ok {
+		return
+	}
+	symbols := k.Info.Resolve(call.Fun)
+	if len(symbols) == 0 || symbols[0].Kind != sema.Func || k.Info.Execution(symbols[0].Specs)&ast.Kernel == 0 {
+		return
+	}
+	name := symbols[0].Name
+	if slices.ContainsFunc(symbols, func(s *sema.Symbol) bool { return s.Info != k.Info || kernelKeyword(s.Specs) == nil }) {
+		k.fail(report.OpenCLOnly, call.Fun, "the kernel `%s` is called here, and is declared in another file or through a macro", name)
+		k.advise(call.Fun, "move its body to a function that both kernels call")
+		return
+	}
+	k.called[name] = true
+	k.rename(call.Fun, k.bodyName(name))
+}
+
+func (k *clKernels) translate(specs []ast.Spec, d *ast.Declarator, body *ast.Block) {
+	if len(specs) == 0 || d.Signature() == nil {
+		return
+	}
+	name := sema.LastName(d.Name)
+	switch execution := k.Info.Execution(specs); {
+	case execution == 0:
+		k.insert(specs[0].Range().Start, "__device__ ")
+	case execution&ast.Kernel == 0:
+	case k.called[name] && kernelKeyword(specs) != nil:
+		k.rename(kernelKeyword(specs), "__device__")
+		k.rename(d.Name, k.bodyName(name))
+		k.addEntry(specs, d, body)
+	default:
+		if k.isTaken(name) {
+			k.warn(report.Differs, d.Name, "the kernel `%s` is now `%s`, since its name is taken in %s", name, k.freeName(name), k.To)
+			k.advise(d.Name, "launch it by its new name")
+		}
+		k.shareParameters(d, body)
+	}
+}
+
+func (k *clKernels) localParameters(d *ast.Declarator) (locals []*ast.Param) {
+	for _, param := range d.Signature().Params {
+		levels := k.facts.SymbolLevels(&sema.Symbol{Kind: sema.Parameter, Info: k.Info, Specs: param.Specs, Declarator: param.Declarator})
+		if levels.At(1).Space == ast.SpaceShared {
+			locals = append(locals, param)
+		} else if levels.At(1).Maybe == ast.SpaceShared {
+			k.fail(report.OpenCLOnly, param, "a macro makes this parameter `__local` in some #if branches only")
+			k.advise(param, "give each branch a kernel of its own")
+		}
+	}
+	return locals
+}
+
+func (k *clKernels) sizeName(param *ast.Param) string {
+	if param.Declarator.Name == nil {
+		return ""
+	}
+	return k.unusedName(sema.LastName(param.Declarator.Name) + "_size")
+}
+
+// shareParameters takes a kernel's __local parameters out of its list, and declares them in its body.
+func (k *clKernels) shareParameters(d *ast.Declarator, body *ast.Block) {
+	locals, params := k.localParameters(d), d.Signature().Params
+	if len(locals) == 0 {
+		return
+	}
+	if k.hasDirective(d.Signature().Span) && !k.inDirective(d.Start) {
+		k.fail(report.OpenCLOnly, locals[0], "a `__local` parameter cannot be moved out of a list that has an #if in it")
+		k.advise(locals[0], "give each branch a kernel of its own")
+		return
+	}
+	if len(locals) == 1 {
+		k.removeParameter(params, slices.Index(params, locals[0]))
+	} else {
+		for _, param := range locals {
+			k.replace(param, strings.TrimSpace("size_t "+k.sizeName(param)))
+		}
+	}
+	if body != nil {
+		k.insert(k.afterOpening(body), k.sharedDeclarations(d, locals, k.lineBreak(body), k.isOnlyIndexed(locals, body))...)
+	}
+}
+
+func (k *clKernels) hasDirective(span ast.Span) bool {
+	return slices.ContainsFunc(k.Tokens.Within(span), func(t token.Token) bool { return t.InDirective })
+}
+
+func (k *clKernels) removeParameter(params []*ast.Param, i int) {
+	span := params[i].Span
+	switch {
+	case i+1 < len(params):
+		if span.End = k.tokenAfter(span).End; !k.hasComments(between(span.End, params[i+1].Start)) {
+			span.End = params[i+1].Start
+		}
+	case i > 0:
+		comma := k.tokenAfter(params[i-1])
+		if k.hasComments(between(comma.End, span.Start)) {
+			k.remove(comma)
+		} else {
+			span.Start = comma.Start
+		}
+	}
+	k.remove(span)
+}
+
+// afterOpening returns where a body's first statement can go: after any comment beside its brace.
+func (k *clKernels) afterOpening(body *ast.Block) ast.Pos {
+	first, next := k.Tokens.At(k.Tokens.Index(body.Start+1)), k.nextLine(body.Start)
+	if k.inDirective(body.Start) || first.Start < next {
+		return body.Start + 1
+	}
+	return ast.Pos(len(strings.TrimRight(k.Tokens.Source[:next], "\r\n")))
+}
+
+// lineBreak returns what goes before each statement that is added to a body.
+func (k *clKernels) lineBreak(body *ast.Block) string {
+	if len(body.List) == 0 || k.inDirective(body.Start) || body.List[0].Range().Start < k.nextLine(body.Start) {
+		return " "
+	}
+	return "\n" + k.indentAt(body.List[0].Range().Start)
+}
+
+// isOnlyIndexed reports whether a single parameter can be an array. Every extern array of one name must have one type.
+func (k *clKernels) isOnlyIndexed(locals []*ast.Param, body *ast.Block) bool {
+	name := sema.LastName(locals[0].Declarator.Name)
+	own := k.Info.Declared(locals[0].Specs, locals[0].Declarator.Derived)
+	only := len(locals) == 1 && name != "" && len(locals[0].Declarator.Derived) == 1 && own.Elem().IsArithmetic() && !own.Varies &&
+		k.Info.Qualified("", name) == nil && !k.inDirective(body.Start)
+	k.eachUse(name, func(i int) {
+		at := k.Tokens.At(i)
+		only = only && (k.kind(i+1) == token.LBracket || !body.Contains(at.Start) && !at.InDirective)
+	})
+	return only && !slices.ContainsFunc(k.Info.Locals(name), func(s *sema.Symbol) bool {
+		levels := k.facts.SymbolLevels(s)
+		return s.Kind == sema.Parameter && levels.At(1).Space == ast.SpaceShared && (k.Info.SymbolType(s).Base != own.Base || levels[1].Volatile || levels[1].Const)
+	})
+}
+
+// sharedAlignment is enough for any type that the file may put in __local memory.
+func (k *clKernels) sharedAlignment() int {
+	const widestVector = 128
+	if k.namesAny(func(s sema.Shape) bool { return s.Bytes() > 16 }) || k.mentions("aligned") {
+		return widestVector
+	}
+	return 16
+}
+
+func (k *clKernels) sharedDeclarations(d *ast.Declarator, locals []*ast.Param, lineBreak string, asArray bool) []any {
+	if asArray {
+		element := k.declaredTarget(locals[0].Specs, nil)
+		return []any{lineBreak + "extern __shared__ " + k.spellTarget(element, locals[0]) + " ", locals[0].Declarator.Name, "[];"}
+	}
+	alignment, block := k.sharedAlignment(), k.unusedName("local_memory")
+	pieces := []any{fmt.Sprintf("%sextern __shared__ __align__(%d) unsigned char %s[];", lineBreak, alignment, block)}
+	address := []any{block}
+	for _, param := range locals {
+		to := k.declaredTarget(param.Specs, param.Declarator.Derived)
+		if sema.IsArray(to.Type) {
+			to.levels = slices.Insert(to.levels, 0, sema.Level{})
+		}
+		spelled := k.spellTarget(to, param)
+		if spelled == "" || param.Declarator.Name == nil {
+			k.fail(report.OpenCLOnly, param, "this `__local` parameter's type has no simple name")
+			k.advise(param, "give the type a typedef")
+			continue
+		}
+		declared := spelled
+		if !strings.HasSuffix(spelled, "*") {
+			declared += " "
+		}
+		pieces = slices.Concat(pieces, []any{lineBreak + declared, param.Declarator.Name, " = (" + spelled + ")"}, address, []any{";"})
+		address = []any{"((unsigned char *)", param.Declarator.Name, fmt.Sprintf(" + (%s + %d) / %d * %[3]d)", k.sizeName(param), alignment-1, alignment)}
+	}
+	if len(locals) > 1 {
+		k.warn(report.LocalSizes, d.Name, "`%s` now takes the sizes of its %d `__local` parameters", sema.LastName(d.Name), len(locals))
+		k.advise(d.Name, fmt.Sprintf("pass each size in bytes; the launch's shared memory size is their sum, with each rounded up to %d", alignment))
+	}
+	return pieces
+}
+
+// addEntry puts a kernel after the definition that has become its body.
+func (k *clKernels) addEntry(specs []ast.Spec, d *ast.Declarator, body *ast.Block) {
+	bounds := k.takeLaunchBounds(slices.Concat(specs, d.Attrs, d.Signature().Specs))
+	if body == nil {
+		return
+	}
+	name, locals, lineBreak := sema.LastName(d.Name), k.localParameters(d), k.lineBreak(body)
+	var params, args []any
+	for _, param := range d.Signature().Params {
+		if param.Declarator.Name != nil {
+			args = append(args, ", ", param.Declarator.Name)
+		}
+		if !slices.Contains(locals, param) {
+			params = append(params, ", ", param)
+		} else if len(locals) > 1 {
+			params = append(params, ", ", "size_t "+k.sizeName(param))
+		}
+	}
+	opening, closing := "}\n\n__global__ void ", lineBreak[:1]+"}"
+	if k.inDirective(body.Start) {
+		opening = "} __global__ void "
+	}
+	pieces := slices.Concat([]any{opening}, bounds, []any{name + "("}, params[min(1, len(params)):], []any{") {"})
+	if locals != nil {
+		pieces = append(pieces, k.sharedDeclarations(d, locals, lineBreak, false)...)
+	}
+	pieces = slices.Concat(pieces, []any{lineBreak + k.bodyName(name) + "("}, args[min(1, len(args)):], []any{");" + closing})
+	k.replace(between(body.End-1, body.End), pieces...)
+}

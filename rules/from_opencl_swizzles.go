@@ -1,0 +1,150 @@
+package rules
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/sema"
+	"github.com/kernport/kernport/internal/token"
+)
+
+var clLaneNames = strings.Fields("x y z w s4 s5 s6 s7 s8 s9 sa sb sc sd se sf")
+
+// pickedLanes returns the lanes that a member picks, or nil if it is not a swizzle.
+func (c *fromCL) pickedLanes(m *ast.Member) []int {
+	name, owner := sema.LastName(m.Name), c.facts.Owner(m)
+	shape := sema.ShapeOf(owner)
+	if m.X == nil || !shape.IsVector() && (owner.Known() && c.facts.FieldsOf(owner) != nil || c.Info.Declares(name) && c.isFieldName(name)) {
+		return nil
+	}
+	if s := c.Info.Lookup(name, m.Start); s != nil && s.Kind == sema.MacroParameter || c.Macros.Lookup(name) != nil {
+		c.checkHiddenSwizzle(m, s)
+		return nil
+	}
+	lanes, byHalves := sema.Swizzle(name, shape), slices.Contains([]string{"lo", "hi", "even", "odd"}, name)
+	switch {
+	case byHalves && (!shape.IsVector() || owner.Varies):
+		c.fail(report.OpenCLOnly, m.Name, "`.%s` depends on the number of lanes, which is not known here", name)
+		c.advise(m.Name, "name the lanes, or pass -D or -I for the macro that gives the type")
+		return nil
+	case shape.IsVector() && !owner.Varies && !byHalves && (lanes == nil || slices.Max(lanes) >= shape.Lanes):
+		c.fail(report.InvalidOpenCL, m.Name, "`%s` has no lanes `.%s`", shape, name)
+		return nil
+	}
+	return lanes
+}
+
+func (c *fromCL) isFieldName(name string) bool {
+	return slices.ContainsFunc(append([]*sema.Info{c.Info}, c.Info.Includes...), func(info *sema.Info) bool { return info.Named(name) != nil })
+}
+
+// checkHiddenSwizzle refuses a member that a macro names, unless the target has the same one.
+func (c *fromCL) checkHiddenSwizzle(m *ast.Member, parameter *sema.Symbol) {
+	var names []string
+	if parameter != nil {
+		for _, arg := range c.facts.Arguments(parameter) {
+			names = append(names, c.text(arg))
+		}
+	} else {
+		names = []string{c.aliased(sema.LastName(m.Name), m.Start)}
+	}
+	if c.facts.Shape(m.X).IsVector() && slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(clLaneNames, name) }) {
+		c.fail(report.OpenCLOnly, m.Name, "a macro names these lanes, where they cannot be translated")
+		c.advise(m.Name, "pass the whole swizzle, or use x, y, z and w alone")
+	}
+}
+
+func (c *fromCL) translateSwizzle(m *ast.Member) {
+	if c.claimed[m.Name.Range().Start] {
+		return
+	}
+	lanes := c.pickedLanes(m)
+	if lanes == nil {
+		return
+	}
+	// A swizzle of a swizzle picks from the same vector.
+	root := m
+	for inner, ok := sema.Bare(m.X).(*ast.Member); ok && c.facts.Shape(inner.X).IsVector(); inner, ok = sema.Bare(root.X).(*ast.Member) {
+		from := c.pickedLanes(inner)
+		if from == nil || slices.Max(lanes) >= len(from) {
+			break
+		}
+		for i, lane := range lanes {
+			lanes[i] = from[lane]
+		}
+		root, c.claimed[inner.Name.Range().Start] = inner, true
+	}
+	if c.claimed[m.Name.Range().Start] = true; len(lanes) > 1 {
+		c.gather(m, root, lanes)
+	} else if root != m {
+		c.replace(m, between(root.Start, root.Name.Range().Start), clLaneNames[lanes[0]])
+	} else if name := clLaneNames[lanes[0]]; name != c.text(m.Name) {
+		c.replace(m.Name, name)
+	}
+}
+
+// gather translates a swizzle of several lanes of the vector whose member is root.
+func (c *fromCL) gather(m, root *ast.Member, lanes []int) {
+	var indices []string
+	var each []any
+	for _, lane := range lanes {
+		indices, each = append(indices, strconv.Itoa(lane)), append(each, ", ", root.X, "."+clLaneNames[lane])
+	}
+	star, list := "", strings.Join(indices, ", ")
+	if root.Arrow {
+		star = "*"
+	}
+	// The commas of a template's arguments would separate those of a macro.
+	opening, closing := "", ")"
+	if c.inDirective(m.Start) || slices.ContainsFunc(c.path, func(n ast.Node) bool {
+		call, ok := n.(*ast.Call)
+		return ok && c.Macros.Lookup(sema.LastName(call.Fun)) != nil
+	}) {
+		opening, closing = "(", "))"
+	}
+	t := c.facts.TypeOf(m)
+	_, steps := c.user().(*ast.Unary)
+	switch stored := sema.Bare(sema.StoredTo(c.user())) == ast.Expr(m); {
+	case !sema.NamedShape("int" + strconv.Itoa(len(lanes))).IsVector():
+		c.fail(report.InvalidOpenCL, m.Name, "no vector has %d lanes", len(lanes))
+	case stored && len(slices.Compact(slices.Sorted(slices.Values(lanes)))) < len(lanes):
+		c.fail(report.InvalidOpenCL, m.Name, "`.%s` names a lane twice, and is assigned to", c.text(m.Name))
+	case stored && steps:
+		c.fail(report.OpenCLOnly, m.Name, "++ and -- on several lanes have no translation")
+		c.advise(m.Name, "use += or -=")
+	case c.isStoredByMacro(m):
+		c.fail(report.OpenCLOnly, m.Name, "a macro assigns to these lanes, where that cannot be translated")
+		c.advise(m.Name, "pass a variable, and assign it to the lanes afterwards")
+	case stored:
+		c.need(clVectorsHeader, m)
+		c.replace(m, opening+"kernport::lanes<"+list+">("+star, root.X, closing)
+	case isNativeVector(sema.ShapeOf(t)) && !t.Varies && c.isRepeatable(root.X) && slices.Max(lanes) < c.facts.Shape(root.X).Lanes:
+		c.replace(m, slices.Concat([]any{"make_" + c.typeSpelling(sema.ShapeOf(t)) + "("}, each[1:], []any{")"})...)
+	default:
+		c.need(clVectorsHeader, m)
+		c.replace(m, opening+"kernport::swizzle<"+list+">("+star, root.X, closing)
+	}
+}
+
+// isStoredByMacro reports whether the node being visited is the argument for a parameter that a macro changes.
+func (c *fromCL) isStoredByMacro(x ast.Expr) bool {
+	call, ok := c.parent(0).(*ast.Call)
+	if !ok {
+		return false
+	}
+	def, i := c.Macros.At(sema.LastName(call.Fun), call.Start), slices.Index(call.Args, x)
+	if def == nil || i < 0 || i >= len(def.Params) {
+		return false
+	}
+	named := false
+	for _, t := range def.Body {
+		if named && (t.Kind == token.Assign || t.Kind == token.CompoundAssign || t.Kind == token.Step) {
+			return true
+		}
+		named = def.Param(t) == i || named && t.Kind == token.RParen
+	}
+	return false
+}

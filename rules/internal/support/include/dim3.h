@@ -1,0 +1,18 @@
+// CUDA's implicit conversions between dim3 and uint3.
+#ifndef KERNPORT_DIM3_H
+#define KERNPORT_DIM3_H
+
+#if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)
+#include <hip/hip_runtime.h>
+#else
+#include <cuda_runtime.h>
+#endif
+
+namespace kernport {
+
+__host__ __device__ inline dim3 to_dim3(uint3 v) { return dim3(v.x, v.y, v.z); }
+__host__ __device__ inline uint3 to_uint3(dim3 v) { return make_uint3(v.x, v.y, v.z); }
+
+}  // namespace kernport
+
+#endif

@@ -1,0 +1,43 @@
+// OpenCL C's work-item functions, for a dimension that is not a constant.
+#ifndef KERNPORT_OPENCL_WORK_ITEMS_H
+#define KERNPORT_OPENCL_WORK_ITEMS_H
+
+#if defined(__HIP__)
+#include <hip/hip_runtime.h>
+#else
+#include <cuda_runtime.h>
+#endif
+
+namespace kernport {
+inline namespace opencl {
+
+#define KERNPORT_ALONG(name, v, beyond) \
+  __device__ inline size_t name(unsigned d) { return d == 0 ? unsigned(v.x) : d == 1 ? unsigned(v.y) : d == 2 ? unsigned(v.z) : beyond; }
+KERNPORT_ALONG(get_local_id, threadIdx, 0)
+KERNPORT_ALONG(get_group_id, blockIdx, 0)
+KERNPORT_ALONG(get_local_size, blockDim, 1)
+KERNPORT_ALONG(get_enqueued_local_size, blockDim, 1)
+KERNPORT_ALONG(get_num_groups, gridDim, 1)
+#undef KERNPORT_ALONG
+
+__device__ inline size_t get_global_id(unsigned d) { return get_group_id(d) * get_local_size(d) + get_local_id(d); }
+__device__ inline size_t get_global_size(unsigned d) { return get_num_groups(d) * get_local_size(d); }
+__device__ inline size_t get_global_offset(unsigned) { return 0; }
+
+__device__ inline size_t get_local_linear_id() {
+  return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+}
+
+__device__ inline size_t get_global_linear_id() {
+  return (get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0);
+}
+
+// A launch does not record how many dimensions it was given.
+__device__ inline unsigned get_work_dim() { return get_global_size(2) > 1 ? 3 : get_global_size(1) > 1 ? 2 : 1; }
+
+__device__ inline void barrier(unsigned) { __syncthreads(); }
+
+}  // namespace opencl
+}  // namespace kernport
+
+#endif

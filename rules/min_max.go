@@ -1,0 +1,54 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/sema"
+)
+
+var minMax = rule{
+	Name: "min-max",
+	Doc: "Keeps CUDA's min and max, whose result has the type of a + b. HIP's give a double for mixed types on the " +
+		"device, and convert everything to int on the host.",
+	Targets: bothWays,
+	When:    reaching(func(name string) bool { return name == "min" || name == "max" }),
+	Call: func(p *pass, call *ast.Call) {
+		name, id := p.callee(call)
+		if name != "min" && name != "max" || len(call.Args) != 2 || p.Macros.Lookup(name) != nil {
+			return
+		}
+		a, b := p.Info.TypeOf(call.Args[0]).Promoted(), p.Info.TypeOf(call.Args[1]).Promoted()
+		if p.To == ast.CUDA {
+			if p.hasSupport("min_max.h") {
+				return
+			}
+			signed := call.Args[0]
+			if a.IsUnsigned() {
+				signed = call.Args[1]
+			}
+			if _, literal := signed.(*ast.Literal); a.IsInteger() && b.IsInteger() && a.IsUnsigned() != b.IsUnsigned() && !literal && !p.isMacro(signed) {
+				p.warn(report.MixedSign, id, "CUDA's min and max convert a signed argument to unsigned, where HIP's keep it negative")
+			}
+			return
+		}
+		if own := p.Info.Lookup(name, id.Start); own != nil && !own.IsGlobal() {
+			return
+		}
+		onDevice := p.Info.ExecutionAt(id.Start)&(ast.OnHost|ast.OnDevice) == ast.OnDevice
+		same := a.Base == b.Base && !a.Varies && !b.Varies && !p.isCoordinate(call.Args[0]) && !p.isCoordinate(call.Args[1])
+		isClass := a.Known() && !a.IsArithmetic() && p.Info.Lookup(a.Base, id.Start) != nil || p.isVector(call.Args[0])
+		if !isClass && (!same || !a.Is("int") && (!onDevice || !a.IsArithmetic())) {
+			p.need("min_max.h", call)
+		}
+	},
+}
+
+func (p *pass) isMacro(x ast.Expr) bool { return isName(x) && p.Macros.Lookup(sema.LastName(x)) != nil }
+
+// isCoordinate recognises threadIdx.x and its like, which are objects of a class in HIP 5.
+func (p *pass) isCoordinate(x ast.Expr) bool {
+	member, ok := x.(*ast.Member)
+	return ok && slices.Contains(coordinates, sema.LastName(member.X))
+}

@@ -1,0 +1,54 @@
+package translate_test
+
+import (
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/translate"
+)
+
+// numbered repeats a text, with its number in place of each @.
+func numbered(count int, text string) string {
+	var all strings.Builder
+	for i := range count {
+		all.WriteString(strings.ReplaceAll(text, "@", strconv.Itoa(i)))
+	}
+	return all.String()
+}
+
+// At these sizes, work that is quadratic runs into the test's time limit.
+func TestLargeInputs(t *testing.T) {
+	const many = 50_000
+	kernel := func(body string) string { return "__global__ void k(int n, float4 v) {\n" + body + "\n}\n" }
+	for name, source := range map[string]string{
+		"functions":   numbered(2*many, "__device__ int f@(int x) { return min(x, @); }\n"),
+		"overloads":   numbered(many/10, "struct S@ { int x; int f() { return x; } }; int g(S@ s) { return min(g(s), s.x); }\n"),
+		"branches":    numbered(many, "#if __CUDA_ARCH__ > @\ncudaStream_t s@;\n#endif\n"),
+		"siblings":    numbered(many/5, "#ifdef __HIPCC__\n#define A@ 1\n#endif\n#ifdef __CUDACC__\n#define B@ 1\n#endif\n"),
+		"nested ifs":  numbered(many/5, "#if A@\nhipStream_t s@;\n") + numbered(many/5, "#endif\n"),
+		"else chain":  "#if 0\n" + numbered(many/5, "#elif N == @\n__device__ void f() { asm(\"\"); }\n") + "#endif\n",
+		"fallbacks":   kernel(numbered(many/5, "#ifdef __CUDACC__\nasm(\"pmevent 1;\");\n#endif\n")),
+		"includes":    numbered(many, "#include <h@.h>\n#include <cuda.h>\n"),
+		"comments":    numbered(many, "// @\n") + "cudaStream_t s;",
+		"sum":         kernel("n = " + numbered(2*many, "__popc(@) + v.x + ") + "warpSize;"),
+		"one line":    kernel(numbered(many, "{ register int x = warpSize + std::min(n, @); } ")),
+		"table":       "float4 table[] = {" + numbered(many, "{@}, ") + "};",
+		"strings":     "const char *s = " + numbered(many, "\"__device__ @\"\n") + ";",
+		"macro uses":  "#define API(x) cuda##x\n#define S(x) #x\nvoid f() {\n" + numbered(many, "API(Free)(S(@));\n") + "}",
+		"driver":      "void f() {\n" + numbered(many/5, "hipError_t e@ = hipInit(0); hipFree(0);\n") + "}",
+		"if chain":    kernel(numbered(many/5, "if (n == @) __syncwarp(); else ") + ";"),
+		"launches":    "void f() {\n" + numbered(many, "hipLaunchKernelGGL(k, @, 1, 0, 0);\n") + "}",
+		"redefinings": numbered(many, "#define N @\nint a@ = min(N, 1);\n#undef N\n"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			for from, to := range map[ast.Dialect]ast.Dialect{ast.CUDA: ast.HIP, ast.HIP: ast.CUDA} {
+				result, err := translate.Source("large.cu", []byte(source), translate.Options{From: from, To: to})
+				if err != nil || result.Failed() {
+					t.Errorf("towards %s: %v, %v", to, err, result.Diagnostics[0])
+				}
+			}
+		})
+	}
+}

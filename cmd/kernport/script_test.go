@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 // $BACKEND and $CUDA are the folders where the bundled backend's packages and nvcc are installed.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script",
+		Dir: "../../testdata/script",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("BACKEND", toolchain.Clang.Prefix(t))
 			env.Setenv("CUDA", toolchain.NVCC.Prefix(t))

@@ -22,6 +22,7 @@ type Compiler struct {
 var (
 	NVCC  = Compiler{"nvcc", "NVCC", "cuda", []string{"-x", "cu", "-std=c++17", "-arch=sm_80"}}
 	HIPCC = Compiler{"hipcc", "HIPCC", "", []string{"-x", "hip", "-std=c++17", "--offload-arch=gfx90a"}}
+	PTXAS = Compiler{"ptxas", "PTXAS", "cuda", nil}
 	Host  = Compiler{"g++", "CXX", "", []string{"-std=c++17"}}
 	Clang = Compiler{"clang-19", "CLANG", "backend", nil}
 )

@@ -24,6 +24,8 @@ var headerFeatures = map[string][]string{
 	"__opencl_c_read_write_images":               nil,
 }
 
+const genericSpace = "__opencl_c_generic_address_space"
+
 // Device implements Compiler. With no arch it builds SPIR-V.
 func (c OpenCL) Device(j Job, a arch.Arch, assembly bool, output string) ([]Line, error) {
 	language, std := "cl", "CL3.0"
@@ -36,7 +38,9 @@ func (c OpenCL) Device(j Job, a arch.Arch, assembly bool, output string) ([]Line
 	}
 	if a != "" {
 		flags, err := amdFlags(c.Backend, !assembly)
-		return []Line{line(output, slices.Concat(flags, when(assembly, "-S"),
+		// AMD's library has OpenCL's atomics for generic pointers alone, so without them none would link.
+		generic := when(j.Features.State(genericSpace) == clext.Unstated, "-Xclang", "-cl-ext=+"+genericSpace)
+		return []Line{line(output, slices.Concat(flags, generic, when(assembly, "-S"),
 			[]string{"--target=amdgcn-amd-amdhsa", "-mcpu=" + string(a), "-O" + cmp.Or(j.Optimize, defaultOptimize)})...)}, err
 	}
 	translator, err := c.Backend.Path(backend.SPIRV)

@@ -160,7 +160,9 @@ func (s *Source) Prepare(options translate.Options, plainNames bool, scratch str
 		return nil, diagnostics, nil
 	}
 	isUnsafe := func(path string) bool { return plainNames && unsafe.MatchString(filepath.ToSlash(path)) }
-	if results == nil || !changed && !isUnsafe(s.Name) && !slices.ContainsFunc(options.IncludeDirs, isUnsafe) {
+	// Clang passes the base name on by itself, and then reads one that starts with @ as a file of flags.
+	misread := strings.HasPrefix(filepath.Base(s.Name), "@")
+	if results == nil || !changed && !misread && !isUnsafe(s.Name) && !slices.ContainsFunc(options.IncludeDirs, isUnsafe) {
 		u := &Unit{Path: operand(s.Name)}
 		for _, dir := range options.IncludeDirs {
 			u.Dirs = append(u.Dirs, operand(dir))

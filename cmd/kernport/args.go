@@ -29,6 +29,9 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 		switch {
 		case arg == "--":
 			operands, i = append(operands, args[i+1:]...), len(args)
+		case arg == "--help" || arg == "-h":
+			// urfave/cli would take an operand for a topic of help.
+			return []string{args[0], args[1], arg}, nil
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			operands = append(operands, arg)
 		case arg == "-Xclang" && takesValue["cl-ext"] && i+1 < len(args) && strings.HasPrefix(args[i+1], "-cl-ext="):

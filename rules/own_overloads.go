@@ -23,6 +23,14 @@ var hipOverloads = map[string][]string{
 	"atomicAnd": {"unsigned long"}, "atomicOr": {"unsigned long"}, "atomicXor": {"unsigned long"},
 }
 
+// lateOverloads lists those that old GPUs lack, so that CUDA programs define them under a test of
+// __CUDA_ARCH__. A test such as `< 600` is also true in the host's pass, where HIP has its own.
+var lateOverloads = map[string][]string{
+	"atomicAdd": {"float", "double"},
+	"atomicMin": {"unsigned long long"}, "atomicMax": {"unsigned long long"},
+	"atomicAnd": {"unsigned long long"}, "atomicOr": {"unsigned long long"}, "atomicXor": {"unsigned long long"},
+}
+
 var ownOverloads = rule{
 	Name: "own-overloads",
 	Doc: "Marks your operators on vector types, and your atomics on types that HIP has its own for, as preferred. " +
@@ -76,7 +84,7 @@ func (p *pass) preferOwn(declaration ast.Node, specs []ast.Spec, d *ast.Declarat
 		}
 	}
 	first := p.Info.Declared(signature.Params[0].Specs, signature.Params[0].Declarator.Derived)
-	if isOperator && (vectors == 0 || vectors+scalars < len(signature.Params)) || !isOperator && !first.Elem().Is(hipOverloads[id.Name]...) {
+	if isOperator && (vectors == 0 || vectors+scalars < len(signature.Params)) || !isOperator && !p.clashesWithHIP(id, first.Elem()) {
 		return
 	}
 	p.insert(declaration.Range().Start, preferred+" ")
@@ -84,6 +92,10 @@ func (p *pass) preferOwn(declaration ast.Node, specs []ast.Spec, d *ast.Declarat
 	if isOperator && scalars > 0 && body != nil && !usesOnly(body, op) {
 		p.warn(report.OwnOperator, id, "HIP's lane-by-lane operator is called in place of this one when a scalar needs converting")
 	}
+}
+
+func (p *pass) clashesWithHIP(atomic *ast.Ident, operand sema.Type) bool {
+	return operand.Is(hipOverloads[atomic.Name]...) || operand.Is(lateOverloads[atomic.Name]...) && !p.inDeviceBranch(atomic.Start)
 }
 
 func (p *pass) isMethod(s *sema.Symbol, specs []ast.Spec) bool {

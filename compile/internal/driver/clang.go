@@ -10,9 +10,9 @@ import (
 	"github.com/kernport/kernport/compile/internal/arch"
 	"github.com/kernport/kernport/compile/internal/backend"
 	"github.com/kernport/kernport/compile/internal/emitted"
-	"github.com/kernport/kernport/compile/internal/prelude"
 	"github.com/kernport/kernport/compile/internal/store"
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/prelude"
 )
 
 // Clang is the bundled compiler of CUDA and HIP, with kernport's headers in place of an SDK's.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kernport/kernport/compile/internal/prelude"
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/prelude"
 	"github.com/kernport/kernport/internal/toolchain"
 )
 

@@ -11,7 +11,10 @@ import (
 )
 
 // What needs no arch. It comes before every other row too, so that an error must pick the right declaration.
-const nothingForTheDevice = `__global__ void declared(int);
+const nothingForTheDevice = `#ifdef __HIP__
+#include <hip/hip_runtime.h>
+#endif
+__global__ void declared(int);
 template <typename T> __global__ void never(T) {}
 template <typename T> __device__ T unusedTemplate(T v) { return v; }
 inline __device__ int unusedInline() { return 1; }
@@ -51,6 +54,7 @@ func TestOffloadArchRule(t *testing.T) {
 			for _, row := range offloadArchRows {
 				for relocatable, fails := range map[bool]bool{false: row.plain, true: row.relocatable} {
 					t.Run(fmt.Sprintf("%s/%s/%s/rdc=%t", compiler, d, row.name, relocatable), func(t *testing.T) {
+						t.Parallel()
 						source := write(t, t.TempDir(), "unit"+extension, nothingForTheDevice+row.source+"\n")
 						options := compile.Options{
 							Product: compile.Object, Relocatable: relocatable, Compiler: compiler, Defines: []string{"MAKE(name)=__global__ void name() {}"},

@@ -29,9 +29,9 @@ int main() {
   size_t size = values.size() * sizeof(float);
   float *device;
   if (cudaMalloc(&device, size) != cudaSuccess) return std::puts("no GPU") < 0;
-  cudaMemcpy(device, values.data(), size, cudaMemcpyHostToDevice);
+  if (cudaMemcpy(device, values.data(), size, cudaMemcpyHostToDevice) != cudaSuccess) return 1;
   scale<<<4, threads>>>(device, values.size());
-  cudaMemcpy(values.data(), device, size, cudaMemcpyDeviceToHost);
+  if (cudaMemcpy(values.data(), device, size, cudaMemcpyDeviceToHost) != cudaSuccess) return 1;
   std::printf("%f\n", values[0]);
   return cudaFree(device);
 }

@@ -49,11 +49,13 @@ var (
 	laterPTX = map[arch.Arch]string{"sm_90a": "+ptx80"}
 )
 
+const hostOnly = "--cuda-host-only"
+
 func (c *Clang) line(j Job, a arch.Arch, output string, more ...string) Line {
 	return slices.Concat(
 		[]string{c.backend.Clang, "-x", languages[c.dialect], "--offload-arch=" + string(a), "-nogpuinc", "-fno-crash-diagnostics"},
 		[]string{"-std=" + cmp.Or(j.Std, defaultStd), "-O" + cmp.Or(j.Optimize, defaultOptimize)},
-		isolation[c.dialect], when(c.dialect == ast.CUDA, "--cuda-feature="+cmp.Or(laterPTX[a], "+ptx78")),
+		isolation[c.dialect], when(c.dialect == ast.CUDA && !slices.Contains(more, hostOnly), "--cuda-feature="+cmp.Or(laterPTX[a], "+ptx78")),
 		when(j.Relocatable, "-fgpu-rdc"), prelude.Flags(c.dialect, c.headers),
 		j.includes(), each("-D", j.Defines), more, []string{j.Path, "-o", output})
 }
@@ -98,5 +100,5 @@ func (c *Clang) Survey(j Job, a arch.Arch, output string) (Line, func(string) []
 // Object implements Offloader. It builds the host's side alone, whatever the arches.
 func (c *Clang) Object(j Job, _ []arch.Arch, output string) (Line, error) {
 	j.Relocatable = false
-	return c.line(j, arch.Example[c.dialect], output, "--cuda-host-only", "-nogpulib", "-c"), nil
+	return c.line(j, arch.Example[c.dialect], output, hostOnly, "-nogpulib", "-c"), nil
 }

@@ -127,5 +127,6 @@ func (c HIPCC) Object(j Job, arches []arch.Arch, output string) (Line, error) {
 // Link implements Linker.
 func (c HIPCC) Link(f Flags, arches []arch.Arch, inputs []string, output string) Line {
 	return slices.Concat([]string{string(c), "-Wno-unused-command-line-argument"}, offloadArches(arches),
-		when(f.Relocatable, "-fgpu-rdc", "--hip-link"), inputs, []string{"-o", output})
+		// The object in which it wraps relocatable device code would otherwise make the stack executable.
+		when(f.Relocatable, "-fgpu-rdc", "--hip-link", "-Wl,-z,noexecstack"), inputs, []string{"-o", output})
 }

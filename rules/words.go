@@ -159,11 +159,30 @@ func (p *pass) detect() ast.Dialect {
 
 // detectVendor is detect where neither CUDA nor HIP is the target.
 func (p *pass) detectVendor() ast.Dialect {
-	votes := p.evidence(func(ast.Pos) bool { return true }).votes()
+	var portable spans
+	if dialect.OfPath(p.Path) != 0 {
+		portable = compilerTests(p.Tokens)
+	}
+	votes := p.evidence(func(pos ast.Pos) bool { return !portable.has(pos) }).votes()
 	if votes[ast.HIP] > votes[ast.CUDA] || votes[ast.HIP] == votes[ast.CUDA] && dialect.OfPath(p.Path) == ast.HIP {
 		return ast.HIP
 	}
 	return ast.CUDA
+}
+
+// compilerTests returns the conditionals that ask which compiler reads them, and so show no dialect.
+func compilerTests(file *token.File) spans {
+	namesCompiler := func(t token.Token) bool {
+		m, known := vendorMacro(file.Words[t.Word])
+		return known && !m.device && m.number == ""
+	}
+	var found []ast.Span
+	for _, c := range file.Conditionals() {
+		if slices.ContainsFunc(c.Branches, func(b *token.Branch) bool { return slices.ContainsFunc(file.Operands(b.Directive), namesCompiler) }) {
+			found = append(found, between(c.Branches[0].Directive.Start, c.Branches[len(c.Branches)-1].Body.End))
+		}
+	}
+	return merged(found)
 }
 
 var (
@@ -182,12 +201,13 @@ func isOpenCL(path string, file *token.File) bool {
 	return slices.ContainsFunc(openCLWords, has)
 }
 
-// DialectOfIncludes returns the one dialect whose headers a file includes, or 0.
+// DialectOfIncludes returns the one dialect whose headers a file includes under any compiler, or 0.
 // It is for kernport's own stages.
 func DialectOfIncludes(file *token.File) ast.Dialect {
 	var seen []ast.Dialect
+	portable := compilerTests(file)
 	for _, d := range file.Directives {
-		if vendor := includeVendor(file, d); vendor != 0 && !slices.Contains(seen, vendor) {
+		if vendor := includeVendor(file, d); vendor != 0 && !slices.Contains(seen, vendor) && !portable.has(d.Start) {
 			seen = append(seen, vendor)
 		}
 	}

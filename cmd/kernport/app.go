@@ -28,6 +28,8 @@ var errInterrupted = errors.New("interrupted; nothing is left half written")
 func commands() []*cli.Command {
 	return []*cli.Command{
 		translateCommand(),
+		migrateCommand(),
+		diffCommand(),
 		fmtCommand(),
 		inspectCommand(),
 		explainCommand(),
@@ -44,6 +46,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		Description: `Examples:
   kernport translate --to hip scan.cu
   kernport translate --to cuda --out-dir port src/*.hip src/*.h
+  kernport migrate --to hip --out port src
   kernport explain warp-width
 
 Exit status: 0 done, 1 an error in the source, 2 wrong usage.`,

@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/config"
 )
 
 func formatFlag() cli.Flag {
@@ -20,6 +21,9 @@ type reporter struct {
 	json, strict bool
 	held         []diag.Diagnostic
 	failed       bool
+	// levels are those of kernport.toml.
+	levels           config.Levels
+	errors, warnings int
 }
 
 func newReporter(c *cli.Context) (*reporter, error) {
@@ -31,7 +35,12 @@ func newReporter(c *cli.Context) (*reporter, error) {
 }
 
 func (r *reporter) report(diagnostics []diag.Diagnostic) {
-	for _, d := range diagnostics {
+	for _, d := range r.levels.Apply(diagnostics) {
+		if d.Severity == diag.Error {
+			r.errors++
+		} else {
+			r.warnings++
+		}
 		r.failed = r.failed || r.strict || d.Severity == diag.Error
 		if r.json {
 			r.held = append(r.held, d)

@@ -35,6 +35,7 @@ Examples:
 			&cli.StringFlag{Name: "warp-size", Value: "32", Usage: "keep warps of `32` lanes, or use native wavefronts"},
 			&cli.BoolFlag{Name: "pretty", Usage: "format the output as fmt does", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "strict", Usage: "exit 1 on warnings too", DisableDefaultText: true},
+			configFlag(),
 			formatFlag(),
 		}, sourceFlags()),
 		Action: runTranslate,
@@ -61,7 +62,11 @@ func translateOptions(c *cli.Context) (options translate.Options, err error) {
 }
 
 func runTranslate(c *cli.Context) error {
-	options, err := translateOptions(c)
+	settings, err := readSettings(c, filepath.Dir(c.Args().First()))
+	if err != nil {
+		return err
+	}
+	options, err := configuredOptions(c, settings)
 	if err != nil {
 		return err
 	}
@@ -69,6 +74,7 @@ func runTranslate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	reporter.levels = settings.Diagnostics
 	inputs, err := inputFiles(c)
 	if err != nil {
 		return err

@@ -1,2 +1,2 @@
-// Package config reads kernport.toml, a project's settings. docs/configuration.md describes the format.
+// Package config reads kernport.toml, a project's settings. docs/migrating.md describes the format.
 package config

@@ -34,11 +34,13 @@ type Options struct {
 	Levels          config.Levels
 	// Only, unless it is empty, holds the files and folders to plan for, as slash paths from the root.
 	Only []string
+	// Edits asks for the edits of each change, which only a review needs.
+	Edits bool
 	// Progress may be nil.
 	Progress func(done, total int)
 
-	// renamed maps the old names of an earlier run in place to the new ones.
-	renamed map[string]string
+	// made maps the files that earlier runs in place made to their sources.
+	made map[string]string
 }
 
 // An Edit is one rule's work on a run of bytes.
@@ -57,6 +59,16 @@ type Change struct {
 	Diagnostics []diag.Diagnostic
 
 	role role
+	// origin is the source of a new file, if that gave several.
+	origin string
+}
+
+// madeFrom returns the path of the file's source, if that is another.
+func (c Change) madeFrom() string {
+	if c.OldPath == c.NewPath {
+		return ""
+	}
+	return cmp.Or(c.OldPath, c.origin)
 }
 
 // Differs reports whether the file's name or content changes.
@@ -89,10 +101,8 @@ type Plan struct {
 
 // NewPlan translates the tree under a folder in memory.
 func NewPlan(root string, options Options) (*Plan, error) {
-	if info, err := os.Stat(root); err != nil {
-		return nil, fmt.Errorf("%s: %w", root, cause(err))
-	} else if !info.IsDir() {
-		return nil, fmt.Errorf("%s is not a folder; `kernport translate` takes single files", root)
+	if err := checkFolder(root); err != nil {
+		return nil, err
 	}
 	p := &Plan{Root: root, options: options}
 	files, err := p.walk()
@@ -137,11 +147,11 @@ func (p *Plan) rename(files []*Change) (aliases map[string]string, err error) {
 			c.NewPath, p.renames[c.OldPath] = name, name
 		}
 	}
-	for old, name := range p.options.renamed {
-		if earlier := present[name]; earlier != nil && p.renames[old] == name {
+	for name, old := range p.options.made {
+		if earlier := present[name]; earlier != nil && present[old] != nil && (p.renames[old] != "" || earlier.isLink()) {
 			// The source is back, and what an earlier run made of it is no source.
 			earlier.NewPath, earlier.role = "", other
-		} else if earlier != nil && present[old] == nil {
+		} else if earlier != nil && present[old] == nil && name == dialect.Rename(old, p.options.Translate.To) {
 			aliases[old], p.renames[old] = name, name
 		}
 	}
@@ -161,7 +171,7 @@ func checkCollisions(files []*Change) error {
 	owners := make(map[string]*Change, len(files))
 	for _, c := range files {
 		if earlier := owners[c.NewPath]; earlier != nil && c.NewPath != "" {
-			return fmt.Errorf("%s and %s would both become %s; rename or --exclude one, or pass --keep-names", earlier.OldPath, c.OldPath, c.NewPath)
+			return fmt.Errorf("%s and %s would both become %s; rename or --exclude one, or pass --keep-names", cmp.Or(earlier.OldPath, earlier.origin), cmp.Or(c.OldPath, c.origin), c.NewPath)
 		}
 		owners[c.NewPath] = c
 	}
@@ -196,7 +206,7 @@ func (p *Plan) translate(files []*Change, aliases map[string]string) ([]*Change,
 	for result := range set.Results() {
 		if p.take(sources[done], result) {
 			for _, file := range result.Files[1:] {
-				files = append(files, &Change{NewPath: file.Path, Mode: sources[done].Mode, After: file.Text, role: source})
+				files = append(files, &Change{NewPath: file.Path, Mode: sources[done].Mode, After: file.Text, role: source, origin: sources[done].OldPath})
 			}
 			for _, file := range result.Support {
 				support[file.Path] = file.Text
@@ -230,6 +240,7 @@ func (p *Plan) take(c *Change, result *translate.Result) bool {
 	}
 	// A program loads its OpenCL C as text, whichever vendor the rest is for.
 	if result.From == ast.OpenCL && p.options.Translate.From != ast.OpenCL && !slices.Contains(p.options.Only, c.OldPath) {
+		c.set(result.Source, result.Source)
 		return false
 	}
 	c.Diagnostics = slices.DeleteFunc(result.Diagnostics, func(d diag.Diagnostic) bool { return d.Name == report.EmptyFile.Name })
@@ -237,7 +248,9 @@ func (p *Plan) take(c *Change, result *translate.Result) bool {
 		c.set(result.Source, result.Source)
 		return false
 	}
-	c.NewPath, c.Edits = result.Files[0].Path, result.Files[0].Edits()
+	if c.NewPath = result.Files[0].Path; p.options.Edits {
+		c.Edits = result.Files[0].Edits()
+	}
 	c.set(result.Source, result.Files[0].Text)
 	return true
 }

@@ -71,7 +71,9 @@ func readSmall(path string, limit int64) []byte {
 	return text
 }
 
-func isText(content []byte) bool { return content != nil && bytes.IndexByte(content, 0) < 0 }
+func isText(text []byte) bool { return text != nil && !isBinary(text) }
+
+func isBinary(text []byte) bool { return bytes.IndexByte(text, 0) >= 0 }
 
 type includedName struct {
 	path   string

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -118,4 +119,34 @@ func ignoredAbove(root string) (list glob.List) {
 		}
 	}
 	return list
+}
+
+// RootOf returns the tree that some files and folders are planned in, and their paths for
+// Options.Only. One folder is its own tree. Otherwise it is the working folder, or the
+// folder that holds them all if some are outside it.
+func RootOf(paths []string) (root string, only []string, err error) {
+	whole := make([]string, len(paths))
+	for i, name := range paths {
+		info, err := os.Stat(name)
+		if err == nil && info.IsDir() && len(paths) == 1 {
+			return name, nil, nil
+		} else if err == nil {
+			whole[i], err = resolved(name)
+		}
+		if err != nil {
+			return "", nil, fmt.Errorf("%s: %w", name, cause(err))
+		}
+	}
+	for root = "."; len(only) < len(whole); {
+		if relative, ok := inside(root, whole[len(only)]); ok {
+			only = append(only, relative)
+		} else if only = nil; root == "." {
+			root = filepath.Dir(whole[0])
+		} else if root == filepath.Dir(root) {
+			return "", nil, errors.New("the paths have no folder in common")
+		} else {
+			root = filepath.Dir(root)
+		}
+	}
+	return root, only, nil
 }

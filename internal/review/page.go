@@ -64,7 +64,7 @@ type pageNote struct {
 
 func (p *page) add(f *file, counts tally) {
 	entry := pageEntry{
-		OldPath: visible(f.OldPath), Path: visible(f.NewPath), Support: isSupport(f.Change),
+		OldPath: Visible(f.OldPath), Path: Visible(f.NewPath), Support: isSupport(f.Change),
 		tally: counts, Rules: map[string]int{}, Kinds: map[string]int{},
 	}
 	for _, e := range f.Edits {
@@ -73,7 +73,7 @@ func (p *page) add(f *file, counts tally) {
 	notes := make([]pageNote, len(f.Diagnostics))
 	for i, d := range f.Diagnostics {
 		entry.Kinds[d.Name]++
-		notes[i] = pageNote{string(d.Severity), d.Name, visible(d.Message), visible(d.Advice)}
+		notes[i] = pageNote{string(d.Severity), d.Name, Visible(d.Message), Visible(d.Advice)}
 	}
 	hunks := [][]pageRow{}
 	if len(f.old.lines) == 0 && len(notes) > 0 {
@@ -131,7 +131,7 @@ func (v version) runs(number int, classes []class, marks []diff.Range) (runs []s
 		for end < limit && classes[end] == classes[start] {
 			end++
 		}
-		runs, start = append(runs, name, visible(line[start:end])), end
+		runs, start = append(runs, name, Visible(line[start:end])), end
 	}
 	return runs
 }
@@ -145,7 +145,7 @@ func (p *page) encode(run Run, total summary) ([]byte, error) {
 	style, script := strings.ReplaceAll(pageStyle, "\r", ""), strings.ReplaceAll(pageScript, "\r", "")
 	var out bytes.Buffer
 	err = layout.Execute(&out, object{
-		"Title": visible(run.Title), "To": run.To.String(), "Version": run.Version, "Files": counted(total.Files, "file"),
+		"Title": Visible(run.Title), "To": run.To.String(), "Version": run.Version, "Files": Counted(total.Files, "file"),
 		"Style": template.CSS(style), "StyleHash": hash(style), "Script": template.JS(script), "ScriptHash": hash(script),
 		"Index": object{"files": append([]pageEntry{}, p.index...), "total": total, "rules": summaries(true), "kinds": summaries(false)},
 		"Rows":  p.rows,

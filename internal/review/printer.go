@@ -101,7 +101,7 @@ func (p *Printer) styled(style, text string) string {
 
 func (p *Printer) safe(text string) string {
 	if p.Color || p.Terminal {
-		return visible(text)
+		return Visible(text)
 	}
 	return text
 }
@@ -145,7 +145,7 @@ func (p *Printer) line(sign, style, line string, marks []diff.Range) string {
 	}
 	if p.Color {
 		for _, m := range marks {
-			sign += visible(text[at:m.Start]) + markOn + visible(text[m.Start:m.End]) + markOff
+			sign += Visible(text[at:m.Start]) + markOn + Visible(text[m.Start:m.End]) + markOff
 			at = m.End
 		}
 	}
@@ -156,9 +156,9 @@ func (p *Printer) line(sign, style, line string, marks []diff.Range) string {
 func title(c migrate.Change) string {
 	switch c.OldPath {
 	case "":
-		return visible(c.NewPath) + " (new)"
+		return Visible(c.NewPath) + " (new)"
 	case c.NewPath:
-		return visible(c.NewPath)
+		return Visible(c.NewPath)
 	}
-	return visible(c.OldPath + " => " + c.NewPath)
+	return Visible(c.OldPath + " => " + c.NewPath)
 }

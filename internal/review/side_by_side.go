@@ -78,7 +78,7 @@ func (p *Printer) wrap(line string, marks []diff.Range, cells int) (parts []stri
 		used = 0
 	}
 	write := func(text string, on bool) {
-		for _, r := range visible(text) {
+		for _, r := range Visible(text) {
 			shown, size := string(r), cellsOf(r)
 			if r == '\t' {
 				size = tabStop - used%tabStop

@@ -46,7 +46,7 @@ func (p *Printer) writeStats() {
 		line := fmt.Sprintf(" %s%s | %*d %s", s.title, padding, digits, s.added+s.removed, bars)
 		p.text.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
-	fmt.Fprintf(&p.text, " %s changed, %s(+), %s(-)\n", counted(len(p.stats), "file"), counted(added, "insertion"), counted(removed, "deletion"))
+	fmt.Fprintf(&p.text, " %s changed, %s(+), %s(-)\n", Counted(len(p.stats), "file"), Counted(added, "insertion"), Counted(removed, "deletion"))
 }
 
 func widthOf(text string) (cells int) {
@@ -56,7 +56,8 @@ func widthOf(text string) (cells int) {
 	return cells
 }
 
-func counted(n int, noun string) string {
+// Counted writes a number with its noun.
+func Counted(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}

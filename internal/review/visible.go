@@ -24,8 +24,8 @@ func decode(text string) string {
 	return out.String()
 }
 
-// visible decodes text, and spells out the characters that would drive a terminal or reorder a line.
-func visible(text string) string {
+// Visible decodes text, and spells out the characters that would drive a terminal or reorder a line.
+func Visible(text string) string {
 	if text = decode(text); !strings.ContainsFunc(text, isHidden) {
 		return text
 	}

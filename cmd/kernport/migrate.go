@@ -1,0 +1,193 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/kernport/kernport/internal/migrate"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/review"
+)
+
+func migrateCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "migrate",
+		Usage:     "port a whole codebase with its build files, and keep the port up to date",
+		ArgsUsage: "TREE",
+		Description: `Translates the sources, renames them, and mends includes, CMake and Make.
+Run it again when the source changes: hand edits to the port are kept by a three-way merge.
+
+Examples:
+  kernport migrate --to hip --offload-arch gfx90a --out port src
+  kernport migrate --to hip --out port --check src
+  kernport migrate --to hip --in-place --verify --report port.html .
+  kernport migrate --undo .`,
+		Flags: slices.Concat([]cli.Flag{
+			&cli.StringFlag{Name: "out", Usage: "write the port to `DIR`, with a copy of the rest of the tree"},
+			&cli.BoolFlag{Name: "in-place", Usage: "change the tree itself", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "undo", Usage: "restore a tree that was migrated in place", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "check", Usage: "write nothing, and exit 1 if the port is not up to date", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "dry-run", Usage: "write nothing, and list what would change", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "verify", Usage: "compile each translated unit", DisableDefaultText: true},
+			reportFlag(),
+		}, planFlags()),
+		Action: runMigrate,
+	}
+}
+
+// exclusiveFlags lists the pairs of migrate's flags that contradict each other.
+var exclusiveFlags = [][2]string{
+	{"out", "in-place"}, {"check", "dry-run"}, {"verify", "check"}, {"verify", "dry-run"},
+	{"undo", "out"}, {"undo", "check"}, {"undo", "verify"}, {"undo", "report"},
+}
+
+func checkMigrateUsage(c *cli.Context) error {
+	given := func(name string) bool { return c.IsSet(name) && c.Value(name) != false }
+	for _, pair := range exclusiveFlags {
+		if given(pair[0]) && given(pair[1]) {
+			return fmt.Errorf("give --%s or --%s, not both", pair[0], pair[1])
+		}
+	}
+	switch {
+	case c.NArg() != 1:
+		return errors.New("name one folder to migrate")
+	case c.IsSet("out") && c.String("out") == "":
+		return errors.New("the output's name is empty")
+	case !slices.ContainsFunc([]string{"out", "in-place", "undo", "check", "dry-run"}, given):
+		return errors.New("say where the port goes: --out DIR or --in-place")
+	}
+	return nil
+}
+
+func runMigrate(c *cli.Context) error {
+	if err := checkMigrateUsage(c); err != nil {
+		return err
+	}
+	root, readOnly := c.Args().First(), c.Bool("check") || c.Bool("dry-run")
+	target, err := migrate.Open(root, c.String("out"))
+	if err != nil {
+		return err
+	}
+	defer target.Close()
+	if target.Unfinished() && readOnly {
+		_, _ = fmt.Fprintln(c.App.ErrWriter, "kernport: the last run was cut off; run it again to end it")
+		return errReported
+	}
+	if c.Bool("undo") {
+		return undo(c, target)
+	}
+	options, err := planOptions(c, root)
+	if err != nil {
+		return err
+	}
+	reporter, err := newReporter(c)
+	if err != nil {
+		return err
+	}
+	saveReport, err := startReport(c, root, &options)
+	if err != nil {
+		return err
+	}
+	if err := target.Resume(); err != nil {
+		return err
+	}
+	endProgress := showProgress(c, &options)
+	run, err := target.Plan(options)
+	if endProgress(); err != nil {
+		return err
+	}
+	// They come before the writes, since a run in place that is resumed cannot find them again.
+	for _, change := range run.Plan.Changes {
+		for i, d := range change.Diagnostics {
+			if !c.Bool("check") || d.Name == report.Unread.Name {
+				reporter.report(change.Diagnostics[i : i+1])
+			}
+		}
+	}
+	if readOnly {
+		listUpdates(c, run.Updates)
+		reporter.failed = reporter.failed || c.Bool("check") && len(run.Updates) > 0
+	} else if err = run.Apply(); err == nil && c.Bool("verify") {
+		err = verify(c, run, options, reporter)
+	}
+	if reporter.report(run.Diagnostics()); err == nil {
+		summarize(c, run, reporter)
+	}
+	if err = errors.Join(err, saveReport(run.Changes())); err != nil {
+		return err
+	}
+	return reporter.finish()
+}
+
+func undo(c *cli.Context, target *migrate.Target) error {
+	reporter, err := newReporter(c)
+	if err != nil {
+		return err
+	}
+	undoing, err := target.Undo(c.Bool("dry-run"))
+	if err != nil {
+		return err
+	}
+	reporter.report(undoing.Diagnostics)
+	summary := countUpdates(undoing.Updates, "nothing was undone")
+	if undoing.RunsLeft > 0 && undoing.Updates != nil {
+		summary += "; only the runs since those edits were undone"
+	}
+	if c.Bool("dry-run") {
+		listUpdates(c, undoing.Updates)
+	} else {
+		_, _ = fmt.Fprintln(c.App.Writer, summary)
+	}
+	return reporter.finish()
+}
+
+func listUpdates(c *cli.Context, updates []migrate.Update) {
+	for _, u := range updates {
+		_, _ = fmt.Fprintf(c.App.Writer, "%-7s %s\n", u.Verb, review.Visible(u.Path))
+	}
+}
+
+func summarize(c *cli.Context, run *migrate.Run, reporter *reporter) {
+	summary := countUpdates(run.Updates, "no file changes")
+	switch {
+	case c.Bool("check") && len(run.Updates) > 0:
+		summary = "the port has drifted: " + review.Counted(len(run.Updates), "file") + " would change"
+	case c.Bool("check") && !reporter.failed:
+		summary = "the port is up to date"
+	case c.Bool("dry-run"):
+		summary = review.Counted(len(run.Updates), "file") + " would change"
+	}
+	if reporter.errors+reporter.warnings > 0 {
+		summary += fmt.Sprintf("; %s, %s", review.Counted(reporter.errors, "error"), review.Counted(reporter.warnings, "warning"))
+	}
+	if run.Plan.Ignored > 0 && !c.Bool("check") {
+		summary += "; .gitignore hides " + review.Counted(run.Plan.Ignored, "path")
+	}
+	_, _ = fmt.Fprintln(c.App.Writer, summary)
+}
+
+var pastTenses = [][2]string{
+	{migrate.Create, "created"}, {migrate.Modify, "updated"}, {migrate.Merge, "merged"},
+	{migrate.Copy, "copied"}, {migrate.Restore, "restored"}, {migrate.Remove, "removed"},
+}
+
+func countUpdates(updates []migrate.Update, none string) string {
+	counts := map[string]int{}
+	for _, u := range updates {
+		counts[u.Verb]++
+	}
+	var parts []string
+	for _, verb := range pastTenses {
+		if n := counts[verb[0]]; n > 0 && parts == nil {
+			parts = append(parts, review.Counted(n, "file")+" "+verb[1])
+		} else if n > 0 {
+			parts = append(parts, fmt.Sprint(n, " ", verb[1]))
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), none)
+}

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package migrate
+
+import "os"
+
+func flushFileSystem(*os.File) bool { return false }

@@ -1,0 +1,345 @@
+package migrate
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"syscall"
+	"time"
+)
+
+// A journal is a run whose new files all wait in stagedFolder, each under its step's number.
+// Until it is written, the user's files are untouched. After that, only renames and
+// removals are left, and a step whose staged file is gone has been taken.
+type journal struct {
+	Version int    `json:"version"`
+	Action  action `json:"action"`
+	Steps   []step `json:"steps"`
+	// Record is the record once every step is taken.
+	Record record `json:"record"`
+}
+
+type action string
+
+const (
+	outAction     action = "out"
+	inPlaceAction action = "in-place"
+	undoAction    action = "undo"
+)
+
+// A write is a step with the content that it needs.
+type write struct {
+	path   string
+	before state
+	after  content
+}
+
+// inOrder puts removals last, so that a renamed file is never missing. Only those
+// that empty a folder for a file of its name come first.
+func inOrder(writes []write) {
+	replaced := map[string]bool{}
+	for _, w := range writes {
+		replaced[w.path] = w.before.Kind == folderKind && w.after.Kind != absent
+	}
+	phase := func(w write) int {
+		if w.after.Kind != absent {
+			return 1
+		}
+		for folder := path.Dir(w.path); folder != "."; folder = path.Dir(folder) {
+			if replaced[folder] {
+				return 0
+			}
+		}
+		return 2
+	}
+	slices.SortFunc(writes, func(a, b write) int {
+		if a.after.Kind == absent {
+			return cmp.Or(phase(a)-phase(b), cmp.Compare(b.path, a.path))
+		}
+		return cmp.Or(phase(a)-phase(b), cmp.Compare(a.path, b.path))
+	})
+}
+
+func stepsOf(writes []write) []step {
+	steps := make([]step, len(writes))
+	for i, w := range writes {
+		steps[i] = step{storedPath{w.path}, w.before, w.after.state}
+	}
+	return steps
+}
+
+// A refusal is a step that could not be taken, and why.
+type refusal struct {
+	path string
+	why  error
+}
+
+// commit makes the writes, which are in order, and stores the record and the texts that it needs.
+func (t *Target) commit(a action, writes []write, next record, added map[string]content) ([]refusal, error) {
+	j := &journal{formatVersion, a, stepsOf(writes), next}
+	if err := t.prepare(j, writes, added); err != nil {
+		if _, missing := os.Lstat(t.full(journalFile)); missing != nil {
+			err = fmt.Errorf("cannot write to %s: %w; none of its files has changed", t.root, cause(err))
+			if t.lock != nil {
+				_ = t.tidy() // to give the space back; the next run tries again
+			}
+			return nil, err
+		}
+		return nil, t.cutOff(err)
+	}
+	t.journal = j
+	return t.finish()
+}
+
+func (t *Target) cutOff(err error) error {
+	return fmt.Errorf("cannot write to %s: %w; each file is whole, and the same command goes on from here", t.root, cause(err))
+}
+
+func (t *Target) prepare(j *journal, writes []write, added map[string]content) error {
+	if t.lock == nil {
+		if err := t.makeRoot(); err != nil {
+			return err
+		}
+	}
+	staged := t.full(stagedFolder)
+	err := t.change(func() error { return os.RemoveAll(staged) }, func() error { return os.MkdirAll(staged, 0o777) })
+	if err != nil {
+		return err
+	}
+	var files []string
+	for i, w := range writes {
+		if w.after.Kind == fileKind {
+			files = append(files, t.staged(i))
+		}
+		if err := t.change(func() error { return t.stage(t.staged(i), w) }); err != nil {
+			return err
+		}
+	}
+	if err := flush(append(files, staged)); err != nil {
+		return err
+	}
+	if len(added) > 0 {
+		// The old record's texts stay, since any step may yet be refused.
+		hashes := slices.Concat(t.record.hashes(), j.Record.hashes())
+		if err := t.replace(textsFile, func(out io.Writer) error { return t.texts.write(out, hashes, added) }); err != nil {
+			return err
+		}
+	}
+	return t.replace(journalFile, func(out io.Writer) error { return json.NewEncoder(out).Encode(j) })
+}
+
+// makeRoot makes an --out that was not there to be locked when the run began.
+func (t *Target) makeRoot() error {
+	if err := t.change(func() error { return os.MkdirAll(t.root, 0o777) }); err != nil {
+		return err
+	}
+	err := t.takeLock()
+	if _, missing := os.Lstat(t.full(recordFolder)); err == nil && missing == nil {
+		err = errors.New("another kernport has migrated to it meanwhile")
+	}
+	if err != nil {
+		t.Close()
+		t.lock = nil
+	}
+	return err
+}
+
+func (t *Target) staged(step int) string { return t.full(stagedFolder + "/" + strconv.Itoa(step)) }
+
+func (t *Target) stage(full string, w write) error {
+	mode := fs.FileMode(w.after.Mode)
+	switch w.after.Kind {
+	case absent:
+		return nil
+	case linkKind:
+		return os.Symlink(string(w.after.text), full)
+	case folderKind:
+		return cmp.Or(os.Mkdir(full, mode), os.Chmod(full, mode))
+	}
+	file, err := os.OpenFile(full, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	if t.inPlace {
+		giveOwner(file, t.full(w.path), t.full(path.Dir(w.path)))
+	}
+	if err := cmp.Or(w.after.writeTo(file), file.Chmod(mode), file.Close()); err != nil || w.after.file == "" || w.before.Kind != absent {
+		return err
+	}
+	// A first copy keeps its time, or make would try to remake what is generated, such as configure.
+	info, err := os.Stat(w.after.file)
+	if err != nil {
+		return err
+	}
+	return os.Chtimes(full, time.Time{}, info.ModTime())
+}
+
+// replace writes one of the record's own files, atomically and durably.
+func (t *Target) replace(name string, fill func(io.Writer) error) error {
+	draft := t.full(stagedFolder + "/" + path.Base(name))
+	return t.change(func() error {
+		_ = os.Remove(draft) // a run that was cut off may have left one
+		file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if err != nil {
+			return err
+		}
+		out := bufio.NewWriterSize(file, 64<<10)
+		return cmp.Or(fill(out), out.Flush(), file.Sync(), file.Close())
+	}, func() error {
+		return cmp.Or(os.Rename(draft, t.full(name)), flush([]string{t.full(recordFolder)}))
+	})
+}
+
+// change makes changes to the disk, up to the first that fails.
+func (t *Target) change(changes ...func() error) error {
+	for _, change := range changes {
+		if err := t.beforeWrite(); err != nil {
+			return err
+		}
+		if err := change(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Resume ends a run that was cut off, if there is one. Files that were edited since stay as they are.
+func (t *Target) Resume() error {
+	if t.journal == nil {
+		return nil
+	}
+	if !t.isFolder(stagedFolder) {
+		return fmt.Errorf("%s is gone, so the run that was cut off cannot be ended; restore it", t.full(stagedFolder))
+	}
+	_, err := t.finish()
+	return err
+}
+
+func (t *Target) finish() (refused []refusal, err error) {
+	j, heldBack := t.journal, map[storedPath]bool{}
+	var folders []string
+	writeRefused := false
+	for i, s := range j.Steps {
+		// What is removed may be the source of the file that was refused.
+		if s.After.Kind == absent && writeRefused {
+			heldBack[s.Path] = true
+			continue
+		}
+		err := t.take(i, s)
+		if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+			return nil, t.cutOff(err)
+		} else if err != nil {
+			refused, heldBack[s.Path] = append(refused, refusal{s.Path.name, cause(err)}), true
+			writeRefused = writeRefused || s.After.Kind != absent
+		}
+		folders = append(folders, path.Dir(s.Path.name))
+	}
+	slices.Sort(folders)
+	folders = slices.DeleteFunc(slices.Compact(folders), func(name string) bool { return !t.isFolder(name) })
+	for i, name := range folders {
+		folders[i] = t.full(name)
+	}
+	t.record = j.settled(t.record, heldBack)
+	if err = flush(folders); err == nil {
+		err = t.storeRecord()
+	}
+	if err == nil {
+		t.journal, err = nil, t.change(func() error { return os.Remove(t.full(journalFile)) }, t.tidy)
+	}
+	if err != nil {
+		return nil, t.cutOff(err)
+	}
+	return refused, t.reopenTexts()
+}
+
+var (
+	errEdited   = errors.New("it changed while kernport ran")
+	errNoFolder = errors.New("a file or a link stands where its folder should be")
+)
+
+// take takes a step, unless that has been done.
+func (t *Target) take(i int, s step) error {
+	full, staged := t.full(s.Path.name), t.staged(i)
+	if _, err := os.Lstat(staged); s.After.Kind != absent && errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	now, err := t.read(s.Path.name)
+	switch {
+	case err != nil:
+		return err
+	case now.Kind == s.After.Kind && now.Hash == "":
+		return nil
+	case now.Kind != absent && !now.same(s.Before):
+		return errEdited
+	case !t.isFolder(path.Dir(s.Path.name)):
+		return errNoFolder
+	}
+	delete(t.folders, s.Path.name)
+	remove, move := func() error { return os.Remove(full) }, func() error { return os.Rename(staged, full) }
+	switch {
+	case s.After.Kind == absent:
+		if now.Kind == folderKind {
+			if left, _ := os.ReadDir(full); len(left) > 0 {
+				return nil // the user's own files keep it
+			}
+		}
+		return t.change(remove)
+	case now.Kind == folderKind, now.Kind != absent && s.After.Kind == folderKind:
+		return t.change(remove, move)
+	}
+	return t.change(move)
+}
+
+// settled returns the record that is true if some steps were not taken.
+func (j *journal) settled(old record, heldBack map[storedPath]bool) record {
+	next := j.Record
+	switch {
+	case len(heldBack) == 0:
+	case j.Action == undoAction:
+		return old
+	case j.Action == inPlaceAction && len(next.InPlace) > 0:
+		run := &next.InPlace[len(next.InPlace)-1]
+		run.Steps = slices.DeleteFunc(slices.Clone(run.Steps), func(s step) bool { return heldBack[s.Path] })
+		maps.DeleteFunc(run.Files, func(name storedPath, _ entry) bool { return heldBack[name] })
+	case j.Action == outAction && next.Out != nil && next.Out.Files != nil:
+		for name := range heldBack {
+			if delete(next.Out.Files, name); old.Out != nil && old.Out.Files[name].Kind != absent {
+				next.Out.Files[name] = old.Out.Files[name]
+			}
+		}
+	}
+	return next
+}
+
+func (t *Target) storeRecord() error {
+	if t.record.isEmpty() {
+		return t.change(func() error { return os.RemoveAll(t.full(recordFile)) })
+	}
+	return t.replace(recordFile, func(out io.Writer) error {
+		encoder := json.NewEncoder(out)
+		encoder.SetIndent("", "\t")
+		return encoder.Encode(t.record)
+	})
+}
+
+// tidy removes what only a journal needs, and the whole folder if there is no record.
+func (t *Target) tidy() error {
+	if err := os.RemoveAll(t.full(stagedFolder)); err != nil || !t.record.isEmpty() {
+		return err
+	}
+	t.texts.close()
+	err := t.change(func() error { return os.RemoveAll(t.full(textsFile)) })
+	if left, missing := os.ReadDir(t.full(recordFolder)); err == nil && missing == nil && len(left) == 0 {
+		return t.change(func() error { return os.Remove(t.full(recordFolder)) })
+	}
+	return err
+}

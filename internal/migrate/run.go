@@ -1,0 +1,325 @@
+package migrate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/report"
+)
+
+// A Run is a plan joined with what its target holds, before anything is written.
+type Run struct {
+	Plan *Plan
+	// Updates lists the files that Apply changes, in the order of their paths.
+	Updates []Update
+
+	target *Target
+	// earlier holds the entries that hand edits are measured against, and port the new ones.
+	earlier map[storedPath]entry
+	port    port
+	writes  map[string]write
+	// texts holds what the new record needs, by hash.
+	texts map[string]content
+	// notes holds the diagnostics about the target's files, of which the first `told` have been taken.
+	notes []note
+	told  int
+}
+
+// An Update is what a run does to a file: one of the verbs below.
+type Update struct{ Verb, Path string }
+
+// The verbs of updates.
+const (
+	Create  = "create"
+	Copy    = "copy"
+	Modify  = "update"
+	Merge   = "merge"
+	Remove  = "remove"
+	Restore = "restore"
+)
+
+type note struct {
+	path string
+	diag.Diagnostic
+}
+
+// Plan translates the source, and works out what the target needs. It writes nothing.
+func (t *Target) Plan(options Options) (r *Run, err error) {
+	if t.Unfinished() {
+		return nil, errors.New("a run was cut off, and must be resumed first")
+	}
+	to := strings.ToLower(options.Translate.To.String())
+	r = &Run{target: t, port: port{To: to, Files: map[storedPath]entry{}}, writes: map[string]write{}, texts: map[string]content{}}
+	join := r.joinOut
+	if t.inPlace {
+		r.earlier, options.made, join = t.record.inPlaceFiles(to), map[string]string{}, r.joinInPlace
+		for name, e := range r.earlier {
+			options.made[name.name] = e.From.name
+		}
+	} else if out := t.record.Out; out != nil && out.To != to {
+		return nil, fmt.Errorf("--out %s holds a port to %s; give another folder for %s", t.root, out.To, to)
+	} else if out != nil {
+		r.earlier = out.Files
+	}
+	if r.Plan, err = NewPlan(t.source, options); err != nil {
+		return nil, err
+	}
+	if err := join(); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(r.Updates, func(a, b Update) int { return cmp.Compare(a.Path, b.Path) })
+	return r, nil
+}
+
+func (r *Run) joinInPlace() error {
+	visited := map[string]bool{}
+	for _, c := range r.Plan.Changes {
+		if !c.Differs() {
+			continue
+		}
+		before, after := contentOf(c.Mode, c.Before), contentOf(c.Mode, c.After)
+		_, isKnown := r.earlier[storedPath{c.NewPath}]
+		if c.OldPath == c.NewPath && (c.role != supportHeader || !isKnown) {
+			// Hand edits were read with the rest of the file.
+			r.write(Modify, c.OldPath, before, after)
+			continue
+		} else if c.OldPath != c.NewPath && c.OldPath != "" {
+			r.write(Remove, c.OldPath, before, content{})
+		}
+		if !isKnown {
+			// The plan does not see what .gitignore hides.
+			if now, err := r.target.read(c.NewPath); err != nil || now.Kind != absent && !now.same(after.state) {
+				return fmt.Errorf("%s is in the way of %s; move it away", r.target.full(c.NewPath), cmp.Or(c.madeFrom(), "a support header"))
+			}
+		}
+		visited[c.NewPath] = true
+		if err := r.join(c.NewPath, c.NewPath, c.madeFrom(), after); err != nil {
+			return err
+		}
+	}
+	for name, e := range r.earlier {
+		if e.Conflict && !visited[name.name] {
+			if now, err := r.target.read(name.name); err == nil {
+				r.reportMarkers(name.name, now)
+			}
+		}
+	}
+	return nil
+}
+
+func (r *Run) joinOut() error {
+	p := r.Plan
+	files := slices.Concat(p.Changes, p.rest)
+	if err := r.checkSource(files); err != nil {
+		return err
+	}
+	stale := maps.Clone(r.earlier)
+	for _, c := range files {
+		delete(stale, storedPath{c.NewPath})
+	}
+	// --keep-names may have been turned on or off.
+	formerPaths := map[string]string{}
+	for name, e := range stale {
+		formerPaths[cmp.Or(e.From.name, name.name)] = name.name
+	}
+	for _, c := range files {
+		theirs, ok := r.outputOf(c)
+		if !ok {
+			r.keepEarlier(c.OldPath, stale)
+			continue
+		}
+		at := c.NewPath
+		if _, isKnown := r.earlier[storedPath{at}]; !isKnown && formerPaths[c.OldPath] != "" {
+			if now, err := r.target.read(at); err == nil && now.Kind == absent {
+				at = formerPaths[c.OldPath]
+				delete(stale, storedPath{at})
+			}
+		}
+		if err := r.join(c.NewPath, at, c.madeFrom(), theirs); err != nil {
+			return err
+		}
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(stale), func(a, b storedPath) int { return cmp.Compare(a.name, b.name) }) {
+		if err := r.join(name.name, name.name, "", content{}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkSource refuses the port of another project. A tree that has moved, or a new
+// release unpacked beside the old, is known by having most of the same files.
+func (r *Run) checkSource(files []Change) error {
+	t := r.target
+	source, sourceErr := resolved(t.source)
+	out, outErr := resolved(t.root)
+	if err := errors.Join(sourceErr, outErr); err != nil {
+		return err
+	}
+	if relative, err := filepath.Rel(out, source); err == nil {
+		source = relative
+	}
+	r.port.Source = strings.ToValidUTF8(filepath.ToSlash(source), "?")
+	if t.record.Out == nil || t.record.Out.Source == r.port.Source {
+		return nil
+	}
+	present := map[string]bool{}
+	for _, c := range files {
+		present[c.OldPath] = true
+	}
+	balance := 0
+	for name, e := range r.earlier {
+		switch {
+		case e.Kind == folderKind, isUnder(name.name, supportFolder):
+		case present[cmp.Or(e.From.name, name.name)]:
+			balance++
+		default:
+			balance--
+		}
+	}
+	if balance <= 0 && len(r.earlier) > 0 {
+		return fmt.Errorf("--out %s holds the port of %s, which is another tree; give a new or empty folder", t.root, t.full(t.record.Out.Source))
+	}
+	return nil
+}
+
+// outputOf returns what a file becomes in a copy of the tree, unless it cannot be read.
+func (r *Run) outputOf(c Change) (content, bool) {
+	switch {
+	case c.role == unreadable:
+		return content{}, false
+	case c.isLink():
+		return contentOf(c.Mode, r.Plan.linkTarget(c)), true
+	case c.Mode.IsDir(), c.Differs():
+		return contentOf(c.Mode, c.After), true
+	}
+	copied, err := readContent(r.Plan.full(c.OldPath))
+	if err == nil && copied.Kind != fileKind {
+		err = fs.ErrNotExist
+	}
+	if err != nil {
+		r.notes = append(r.notes, note{c.NewPath, aboutFile(r.Plan.full(c.OldPath), report.Unread, diag.Error, "cannot read it: "+cause(err).Error())})
+	}
+	// A source is text, however large.
+	copied.mergeable = copied.mergeable || c.role == source
+	return copied, err == nil
+}
+
+// keepEarlier leaves the port of a file or folder that cannot be read as it is.
+func (r *Run) keepEarlier(unread string, stale map[storedPath]entry) {
+	for name, e := range r.earlier {
+		if isUnder(cmp.Or(e.From.name, name.name), unread) {
+			r.port.Files[name] = e
+			delete(stale, name)
+		}
+	}
+}
+
+// write adds a write, with the folders that it needs.
+func (r *Run) write(verb, name string, before, after content) {
+	r.writes[name] = write{name, before.state, after}
+	if before.Kind != folderKind && before.Kind != absent || after.Kind != folderKind && after.Kind != absent {
+		r.Updates = append(r.Updates, Update{verb, name})
+	}
+	if r.target.inPlace && before.Hash != "" {
+		r.texts[before.Hash] = before
+	}
+	if after.Kind != absent {
+		r.target.addFolders(r.writes, name)
+	}
+}
+
+// addFolders adds writes for the missing folders above a path.
+func (t *Target) addFolders(writes map[string]write, name string) {
+	for name = path.Dir(name); writes[name].path == "" && !t.isFolder(name); name = path.Dir(name) {
+		if now, err := t.read(name); err == nil && now.Kind == absent {
+			writes[name] = write{path: name, after: contentOf(fs.ModeDir|0o755, nil)}
+		}
+	}
+}
+
+func (r *Run) note(name string, text []byte, span ast.Span, e report.Entry) {
+	e.Span = span
+	for _, d := range r.Plan.options.Levels.Apply([]diag.Diagnostic{aboutText(r.target.full(name), text, e)}) {
+		r.notes = append(r.notes, note{name, d})
+	}
+}
+
+// Diagnostics returns what has been found about the target's files since the last call.
+// Those about the source are in the plan.
+func (r *Run) Diagnostics() (diagnostics []diag.Diagnostic) {
+	for _, n := range r.notes[r.told:] {
+		diagnostics = append(diagnostics, n.Diagnostic)
+	}
+	r.told = len(r.notes)
+	return diagnostics
+}
+
+// Changes returns the plan's changes for a report, with each diagnostic about the target at the top of its file.
+func (r *Run) Changes() []Change {
+	changes, index := slices.Clone(r.Plan.Changes), map[string]int{}
+	for i, c := range changes {
+		index[c.NewPath] = i
+	}
+	for _, n := range r.notes {
+		if _, listed := index[n.path]; !listed {
+			index[n.path], changes = len(changes), append(changes, Change{OldPath: n.path, NewPath: n.path})
+		}
+		c, d := &changes[index[n.path]], n.Diagnostic
+		if d.Source != "" {
+			d.Message = fmt.Sprintf("%s:%d: %s", d.File, d.Line, d.Message)
+		}
+		d.Position, d.Length, d.Source = diag.Position{File: r.Plan.full(cmp.Or(c.OldPath, c.NewPath)), Line: 1, Column: 1}, 0, ""
+		c.Diagnostics = append(slices.Clip(c.Diagnostics), d)
+	}
+	slices.SortFunc(changes, func(a, b Change) int { return cmp.Compare(a.NewPath, b.NewPath) })
+	return changes
+}
+
+// Apply writes the run. If there is nothing new, it leaves even the record untouched.
+func (r *Run) Apply() error {
+	t := r.target
+	writes := slices.Collect(maps.Values(r.writes))
+	inOrder(writes)
+	next, a := t.record, outAction
+	if t.inPlace {
+		if len(writes) == 0 {
+			return t.tidyIfNeeded()
+		}
+		r.port.Steps = stepsOf(writes)
+		next.InPlace, a = append(slices.Clip(next.InPlace), r.port), inPlaceAction
+	} else {
+		if len(writes) == 0 && next.Out != nil && next.Out.Source == r.port.Source && maps.Equal(next.Out.Files, r.port.Files) {
+			return t.tidyIfNeeded()
+		}
+		next.Out = &r.port
+	}
+	refused, err := t.commit(a, writes, next, r.texts)
+	for _, refusal := range refused {
+		r.notes = append(r.notes, note{refusal.path, t.describe(refusal)})
+	}
+	return err
+}
+
+// tidyIfNeeded clears away what a run left that was cut off before or after its journal.
+func (t *Target) tidyIfNeeded() error {
+	if !t.isFolder(recordFolder) {
+		return nil
+	}
+	return t.change(t.tidy)
+}
+
+func (t *Target) describe(r refusal) diag.Diagnostic {
+	return aboutText(t.full(r.path), nil, report.Entry{
+		Kind: report.Conflict, Severity: diag.Error, Message: "it is left as it is: " + r.why.Error(), Advice: "clear the way, and run the command again",
+	})
+}

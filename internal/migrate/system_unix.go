@@ -1,0 +1,26 @@
+//go:build unix
+
+package migrate
+
+import (
+	"errors"
+	"os"
+	"syscall"
+)
+
+// isLocked tries to lock a folder until it is closed. A file system that has no locks lets every run in.
+func isLocked(folder *os.File) bool {
+	return errors.Is(syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK)
+}
+
+// giveOwner gives a file the owner of the first model that exists, so that a run
+// as root, as in a container, does not take the user's sources from them.
+func giveOwner(file *os.File, models ...string) {
+	for _, model := range models {
+		var info syscall.Stat_t
+		if syscall.Lstat(model, &info) == nil {
+			_ = file.Chown(int(info.Uid), int(info.Gid)) // only root may
+			return
+		}
+	}
+}

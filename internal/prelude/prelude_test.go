@@ -96,7 +96,8 @@ func wantSymbols(t *testing.T, path string, names ...string) {
 func TestDeviceCodeBuilds(t *testing.T) {
 	eachTarget(t, func(t *testing.T, tg target) {
 		for _, level := range []string{"-O0", "-O2"} {
-			object := tg.device(t, "builtins.cu", level, "-c")
+			stop := map[ast.Dialect]string{ast.CUDA: "-S", ast.HIP: "-c"}[tg.dialect]
+			object := tg.device(t, "builtins.cu", level, stop)
 			if tg.dialect == ast.CUDA {
 				ptx := object
 				object += ".cubin"

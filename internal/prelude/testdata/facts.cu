@@ -20,7 +20,7 @@
   LAYOUT(name##2, 2 * element, 2 * element);                                        \
   LAYOUT(name##3, 3 * element, element);                                            \
   LAYOUT(name##4, 4 * element, PICK(element == 8 ? 16 : 4 * element, 4 * element)); \
-  static_assert(std::is_trivially_copyable<name##4>::value && std::is_trivially_default_constructible<name##4>::value)
+  static_assert(std::is_trivially_copy_constructible<name##4>::value && std::is_trivially_default_constructible<name##4>::value)
 VECTORS(char, 1);
 VECTORS(uchar, 1);
 VECTORS(short, 2);

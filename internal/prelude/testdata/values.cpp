@@ -52,7 +52,8 @@ int main() {
 
   CHECK(__kp::to_integer<int>(3e9f, __kp::rz) == INT32_MAX && __kp::to_integer<unsigned>(-1.0, __kp::rd) == 0);
   CHECK(__kp::to_integer<int>(NAN, __kp::rn) == 0 && __half2int_rn(2.5) == 2 && __half2int_ru(2.5) == 3);
-  CHECK(__half_as_ushort(__hmin(0.0f, -0.0f)) == 0x8000 && __hmax(NAN, 1) == __half(1) && !__hne(NAN, 1));
+  const __half zero = 0.0f, one = 1.0f, nan = NAN;
+  CHECK(__half_as_ushort(__hmin(zero, -zero)) == 0x8000 && __hmax(nan, one) == one && !__hne(nan, one));
   CHECK(float(__hip_bfloat16(257)) == 256 && float(__float2bfloat16_ru(257)) == 258);
   // The product is a tie, which an addend too small for a double decides.
   CHECK(float(__hfma(__hip_bfloat16(7), __hip_bfloat16(37), __hip_bfloat16(-1e-30f))) == 258);

@@ -49,6 +49,10 @@ using ::memset;
 using ::printf;
 }  // namespace std
 
+// clang's cluster functions call these two, which nvptx_intrinsics.h defines.
+static __KP_DEVICE unsigned __isShared(const void* pointer);
+static __KP_DEVICE size_t __cvta_generic_to_shared(const void* pointer);
+
 #include <__clang_cuda_cmath.h>
 #include <__clang_cuda_complex_builtins.h>
 #include <__clang_cuda_intrinsics.h>

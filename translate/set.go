@@ -113,7 +113,10 @@ func (s *Set) prevailingDialect() ast.Dialect {
 	const enough = 16
 	votes := map[ast.Dialect]int{}
 	for _, path := range s.inputs {
-		if source, err := read(path); err == nil && votes[ast.CUDA]+votes[ast.HIP] < enough {
+		if votes[ast.CUDA]+votes[ast.HIP] == enough {
+			break
+		}
+		if source, err := read(path); err == nil {
 			votes[rules.DialectOfIncludes(token.Lex(string(source)))]++
 		}
 	}
@@ -136,13 +139,24 @@ func (s *Set) Outputs() []string {
 func (s *Set) Results() iter.Seq[*Result] {
 	return func(yield func(*Result) bool) {
 		// A short queue keeps memory in step with the largest files, and not with their number.
-		window := 4 * runtime.GOMAXPROCS(0)
+		cores := min(runtime.GOMAXPROCS(0), len(s.inputs))
+		window := 4 * cores
+		// Workers keep the deep stacks that parsing has grown.
+		jobs := make(chan func(), window)
+		defer close(jobs)
+		for range cores {
+			go func() {
+				for job := range jobs {
+					job()
+				}
+			}()
+		}
 		var queue []chan *Result
 		for next := 0; next < len(s.inputs) || len(queue) > 0; queue = queue[1:] {
 			for ; next < len(s.inputs) && len(queue) < window; next++ {
-				done := make(chan *Result, 1)
+				done, i := make(chan *Result, 1), next
 				queue = append(queue, done)
-				go func(i int) { done <- s.result(i) }(next)
+				jobs <- func() { done <- s.result(i) }
 			}
 			if !yield(<-queue[0]) {
 				return

@@ -28,7 +28,7 @@ type lexer struct {
 
 // Lex splits a source of at most 2 GiB into tokens. It accepts any bytes.
 func Lex(source string) *File {
-	const bytesPerToken, bytesPerWord = 4, 64
+	const bytesPerToken, bytesPerWord = 5, 64
 	l := lexer{startsLine: true, File: &File{
 		Source: source,
 		Tokens: make([]Token, 0, len(source)/bytesPerToken+8),
@@ -81,9 +81,21 @@ func (l *lexer) peek(i int) byte {
 func span(start, end int) ast.Span { return ast.Span{Start: ast.Pos(start), End: ast.Pos(end)} }
 
 func (l *lexer) emit(kind Kind, start, end int, word Word) int {
-	l.Tokens = append(l.Tokens, Token{span(start, end), word, kind, l.startsLine, l.inDirective})
+	if len(l.Tokens) == cap(l.Tokens) {
+		l.grow(end)
+	}
+	l.Tokens = l.Tokens[:len(l.Tokens)+1]
+	t := &l.Tokens[len(l.Tokens)-1]
+	t.Span, t.Word, t.Kind, t.StartsLine, t.InDirective = span(start, end), word, kind, l.startsLine, l.inDirective
 	l.startsLine = false
 	return end
+}
+
+// grow makes room for the rest of the source to be a little denser than what has been read.
+// Left to append, a table of numbers would be copied several times.
+func (l *lexer) grow(read int) {
+	expected := int64(len(l.Tokens)) * int64(len(l.Source)-read) / int64(read)
+	l.Tokens = append(make([]Token, 0, len(l.Tokens)+int(expected+expected/4)+32), l.Tokens...)
 }
 
 func (l *lexer) opensDirective(kind Kind, start int) bool {

@@ -81,7 +81,9 @@ func (l *Loader) identity(path string) string {
 
 // lex shares the tokens of a file that is both translated and included.
 func (l *Loader) lex(path, source string) *Header {
-	if _, included := l.headers.Load(path); included {
+	extension := filepath.Ext(path)
+	willBeIncluded := (extension == ".cuh" || strings.HasPrefix(extension, ".h") && extension != ".hip") && slices.Contains(l.inputs[filepath.Base(path)], path)
+	if _, included := l.headers.Load(path); included || willBeIncluded {
 		if h := l.header(path); h != nil && h.Tokens.Source == source {
 			return h
 		}

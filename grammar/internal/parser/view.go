@@ -83,7 +83,10 @@ func (v *viewer) add(tokens []token.Token) {
 				continue
 			}
 		}
-		v.lexemes = append(v.lexemes, lexeme{Span: t.Span, word: t.Word, kind: kind, startsLine: t.StartsLine})
+		// Filled in place: copying a literal's narrow fields as one wide value stalls the processor.
+		v.lexemes = append(v.lexemes, lexeme{})
+		l := &v.lexemes[len(v.lexemes)-1]
+		l.Span, l.word, l.kind, l.startsLine = t.Span, t.Word, kind, t.StartsLine
 	}
 }
 

@@ -16,7 +16,7 @@ const (
 // rows, so each direction is built on first use, and a row is decoded when it is first found.
 type index struct {
 	table     string
-	cuda, hip func() map[string]*entry
+	cuda, hip func() *column
 }
 
 // An entry is the adjacent rows that share a name.
@@ -28,21 +28,47 @@ type entry struct {
 func newIndex(table string) *index {
 	return &index{
 		table: table,
-		cuda:  sync.OnceValue(func() map[string]*entry { return byColumn(table, 0, backOnly) }),
-		hip:   sync.OnceValue(func() map[string]*entry { return byColumn(table, 1, forwardOnly) }),
+		cuda:  sync.OnceValue(func() *column { return byColumn(table, 0, backOnly) }),
+		hip:   sync.OnceValue(func() *column { return byColumn(table, 1, forwardOnly) }),
 	}
 }
 
-func byColumn(table string, column int, skipped string) map[string]*entry {
+// A column finds entries by one dialect's names.
+type column struct {
+	byName map[string]*entry
+	// starts has a bit for each way that a name begins. It turns away most of a program's
+	// own names, for which the map would cost a miss in the processor's cache.
+	starts [startBuckets / 64]uint64
+}
+
+const startBuckets = 4096
+
+func startOf(name string) (word int, bit uint64) {
+	const significant = 3
+	hash := 0
+	for i := range min(len(name), significant) {
+		hash = (hash*131 + int(name[i])) % startBuckets
+	}
+	return hash / 64, 1 << (hash % 64)
+}
+
+func (c *column) find(name string) *entry {
+	if word, bit := startOf(name); c.starts[word]&bit == 0 {
+		return nil
+	}
+	return c.byName[name]
+}
+
+func byColumn(table string, position int, skipped string) *column {
 	count := strings.Count(table, "\n") + 1
-	byName := make(map[string]*entry, count)
+	c := &column{byName: make(map[string]*entry, count)}
 	kept, entries := make([]row, 0, count), make([]entry, count)
 	var current *entry
 	var previous string
 	var first int
 	for r := range rows(table) {
 		cells := r
-		for range column {
+		for range position {
 			cells.text()
 		}
 		name := cells.text()
@@ -52,23 +78,25 @@ func byColumn(table string, column int, skipped string) map[string]*entry {
 		if name != previous {
 			previous, first = name, len(kept)
 			current = &entries[first]
-			byName[name] = current
+			c.byName[name] = current
+			word, bit := startOf(name)
+			c.starts[word] |= bit
 		}
 		kept = append(kept, r)
 		current.rows = kept[first:]
 	}
-	return byName
+	return c
 }
 
 func (x *index) fromCUDA(name string) (Name, bool) {
-	if e := x.cuda()[name]; e != nil {
+	if e := x.cuda().find(name); e != nil {
 		return e.names()[0], true
 	}
 	return Name{}, false
 }
 
 func (x *index) fromHIP(name string) []Name {
-	if e := x.hip()[name]; e != nil {
+	if e := x.hip().find(name); e != nil {
 		return e.names()
 	}
 	return nil

@@ -20,14 +20,15 @@ tasks:
   tools:debian:
     internal: true
     status:
-      - command -v "${HIPCC:-hipcc}" && command -v g++ && command -v patch
+      - command -v "${HIPCC:-hipcc}" && command -v g++ && command -v patch && command -v make
       - command -v git && command -v "${CHROMIUM:-chromium-headless-shell}"
-    cmds: [scripts/apt-install g++ patch hipcc libamdhip64-dev rocm-device-libs git chromium-headless-shell]
+    cmds: [scripts/apt-install g++ make patch hipcc libamdhip64-dev rocm-device-libs git chromium-headless-shell]
 
   tools:conda:
     internal: true
     cmds:
       - scripts/conda-install cuda nvcc cuda-version=13.2 cuda-nvcc-tools cuda-nvcc-impl cuda-cudart-dev cuda-cccl cuda-nvrtc-dev
+      - scripts/conda-install cmake cmake cmake=4
       - scripts/conda-install backend clang-19 clang-19=19.1.7 lld=19 llvm-spirv-19 spirv-tools rocm-device-libs=6.4.3 opencl-headers ocl-icd pocl-cpu=7.1
 
   test:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/report"
 )
 
 // A Format is a build system's language.
@@ -20,24 +21,27 @@ const (
 	Meson
 )
 
-// formats holds patterns of base names. The first that matches counts.
+// formats holds patterns of base names. The first that matches counts, and one in lower case matches any case.
 var formats = []struct {
 	format   Format
+	name     string
 	patterns []string
 }{
-	{CMake, []string{"CMakeLists.txt", "*.cmake", "*.cmake.in"}},
-	{Make, []string{"[Mm]akefile", "GNUmakefile", "[Mm]akefile[._-]*", "*.mk", "*.mak", "*.make", "[Mm]ake.inc", "[Mm]ake.config"}},
-	{Setuptools, []string{"setup.py"}},
-	{Bazel, []string{"BUILD", "WORKSPACE", "*.bazel", "*.bzl", ".bazelrc"}},
-	{Meson, []string{"meson.build"}},
+	{CMake, "CMake", []string{"cmakelists.txt", "*.cmake", "*.cmake.in"}},
+	{Make, "Make", []string{"makefile", "gnumakefile", "makefile[._-]*", "*.makefile", "*.mk", "*.mak", "*.make", "make.inc*", "make.config"}},
+	{Setuptools, "setup.py", []string{"setup.py"}},
+	{Bazel, "Bazel", []string{"BUILD", "WORKSPACE", "*.bazel", "*.bzl", ".bazelrc"}},
+	{Meson, "Meson", []string{"meson.build"}},
 }
 
 // Kind returns the format that a file's name shows, or 0 if it is no build file.
 func Kind(file string) Format {
 	base := path.Base(strings.ReplaceAll(file, `\`, "/"))
+	lower := strings.ToLower(base)
 	for _, row := range formats {
 		for _, pattern := range row.patterns {
-			if matched, _ := path.Match(pattern, base); matched {
+			exact, _ := path.Match(pattern, base)
+			if folded, _ := path.Match(pattern, lower); exact || folded {
 				return row.format
 			}
 		}
@@ -45,13 +49,15 @@ func Kind(file string) Format {
 	return 0
 }
 
-// Options are the choices of a translation.
+// Options are the choices of a translation. Paths have slashes, and start from the tree's root.
 type Options struct {
-	// To is CUDA or HIP.
-	To          ast.Dialect
+	// From may be left out between CUDA and HIP.
+	From, To    ast.Dialect
 	OffloadArch []string
-	// Renames maps old to new paths, with slashes, from the tree's root.
+	// Renames maps old paths to new ones.
 	Renames map[string]string
+	// Kept lists the files that keep their names.
+	Kept []string
 }
 
 // A Result is a build file's translation.
@@ -60,7 +66,60 @@ type Result struct {
 	Diagnostics []diag.Diagnostic
 }
 
-// Translate edits a build file for the target. Its path is from the tree's root.
-func Translate(_ string, source []byte, _ Options) Result {
-	return Result{Text: source}
+// Translate edits the build files among some paths: those that Kind knows, and those that makefiles
+// include. They are read together, since one may use what another sets. It returns a result for each
+// that read returns a text for, or nil if there is no toolchain for one of the dialects.
+func Translate(paths []string, read func(path string) []byte, options Options) map[string]Result {
+	r := newRoute(options)
+	if r == nil {
+		return nil
+	}
+	results, opened := map[string]Result{}, map[string]*file{}
+	open := func(path string) *file {
+		if _, tried := results[path]; !tried && opened[path] == nil {
+			text := read(path)
+			if problems := report.Unreadable(path, text); problems != nil {
+				problems[0].Severity, problems[0].Advice = diag.Warning, "save it as UTF-8, or port it by hand"
+				results[path] = Result{Text: text, Diagnostics: problems}
+			} else if text != nil {
+				opened[path] = newFile(path, text)
+			}
+		}
+		return opened[path]
+	}
+	byFormat := map[Format][]*file{}
+	for _, path := range paths {
+		if format := Kind(path); format != 0 && open(path) != nil {
+			byFormat[format] = append(byFormat[format], opened[path])
+		}
+	}
+	for _, row := range formats {
+		switch files := byFormat[row.format]; row.format {
+		case CMake:
+			r.translateCMake(files)
+		case Make:
+			r.translateMake(loadMakefiles(files, paths, open))
+		default:
+			for _, f := range files {
+				r.warnOfLines(f, row.name)
+			}
+		}
+	}
+	for path, f := range opened {
+		results[path] = f.result()
+	}
+	return results
+}
+
+// warnOfLines warns at each line that speaks of the source's toolchain or of a renamed file.
+func (r *route) warnOfLines(f *file, system string) {
+	for at := f.first(); at < len(f.text); at = f.nextLine(at) {
+		code, _, _ := strings.Cut(f.text[at:f.lineEnd(at)], "#")
+		line := span{at, at + len(code)}
+		if found := r.names.find(f, line); len(found) > 0 && found[0].renamed {
+			f.manual(found[0].span, "`%s` files become `%s`, and %s is not translated", r.from.extension, r.to.extension, system)
+		} else if found := f.matches(line, r.from.mentions); found != nil {
+			f.manual(found[0][0], "`%s` is for %s, and %s is not translated", strings.Trim(f.at(found[0][0]), `'"@/`), r.from.language, system)
+		}
+	}
 }

@@ -191,13 +191,11 @@ func (p *Plan) translate(files []*Change, aliases map[string]string) ([]*Change,
 	tree := translate.Tree{Root: p.Root, KeepNames: p.options.KeepNames, Aliases: aliases, Flags: p.flags}
 	var sources []*Change
 	for _, c := range files {
-		switch c.role {
-		case source:
+		if c.role == source {
 			sources, tree.Paths = append(sources, c), append(tree.Paths, c.OldPath)
-		case buildFile:
-			p.translateBuildFile(c)
 		}
 	}
+	p.translateBuildFiles(files)
 	set, err := translate.NewTreeSet(tree, p.options.Translate)
 	if err != nil {
 		return nil, err
@@ -262,18 +260,37 @@ func (c *Change) set(before, after []byte) {
 	}
 }
 
-func (p *Plan) translateBuildFile(c *Change) {
-	text, err := os.ReadFile(p.full(c.OldPath))
-	if err != nil {
-		p.cannotRead(c, err)
-		return
+func (p *Plan) translateBuildFiles(files []*Change) {
+	root, _ := filepath.Abs(p.Root) // the walk has done this
+	options := buildfile.Options{From: p.options.Translate.From, To: p.options.Translate.To, OffloadArch: p.options.OffloadArch, Renames: p.renames}
+	var paths []string
+	for _, c := range files {
+		if c.OldPath == c.NewPath {
+			options.Kept = append(options.Kept, c.OldPath)
+		}
+		// A makefile may include a file of any name.
+		if c.role == buildFile || c.role == other && c.Mode.IsRegular() && !p.leavesOut(filepath.Join(root, filepath.FromSlash(c.OldPath))) {
+			paths = append(paths, c.OldPath)
+		}
 	}
-	result := buildfile.Translate(c.OldPath, text, buildfile.Options{To: p.options.Translate.To, OffloadArch: p.options.OffloadArch, Renames: p.renames})
-	for i := range result.Diagnostics {
-		result.Diagnostics[i].File = p.full(c.OldPath)
+	present, texts := byOldPath(files), map[string][]byte{}
+	read := func(path string) []byte {
+		text, err := os.ReadFile(p.full(path))
+		if err != nil {
+			p.cannotRead(present[path], err)
+			return nil
+		}
+		texts[path] = text
+		return text
 	}
-	c.Diagnostics = result.Diagnostics
-	c.set(text, result.Text)
+	for path, result := range buildfile.Translate(paths, read, options) {
+		for i := range result.Diagnostics {
+			result.Diagnostics[i].File = p.full(path)
+		}
+		c := present[path]
+		c.role, c.Diagnostics = buildFile, result.Diagnostics
+		c.set(texts[path], result.Text)
+	}
 }
 
 func (p *Plan) cannotRead(c *Change, err error) {

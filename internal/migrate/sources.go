@@ -39,7 +39,7 @@ func (p *Plan) classify(files []*Change) {
 		isOpenCL := dialect.OfPath(c.OldPath) == ast.OpenCL
 		switch {
 		case c.role == unreadable, !c.Mode.IsRegular(), rules.IsSupportHeader(c.OldPath):
-		case p.options.Exclude.Covers(absolute), len(p.options.Include) > 0 && !p.options.Include.Covers(absolute):
+		case p.leavesOut(absolute):
 		case buildfile.Kind(c.OldPath) != 0:
 			if p.options.Translate.To != ast.OpenCL {
 				c.role = buildFile
@@ -60,6 +60,10 @@ func (p *Plan) classify(files []*Change) {
 			}
 		}
 	}
+}
+
+func (p *Plan) leavesOut(absolute string) bool {
+	return p.options.Exclude.Covers(absolute) || len(p.options.Include) > 0 && !p.options.Include.Covers(absolute)
 }
 
 // readSmall returns nil for a file that is larger or unreadable, which is reported where it matters.

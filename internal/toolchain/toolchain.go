@@ -23,6 +23,8 @@ var (
 	NVCC  = Compiler{"nvcc", "NVCC", "cuda", []string{"-x", "cu", "-std=c++17", "-arch=sm_80"}}
 	HIPCC = Compiler{"hipcc", "HIPCC", "", []string{"-x", "hip", "-std=c++17", "--offload-arch=gfx90a"}}
 	PTXAS = Compiler{"ptxas", "PTXAS", "cuda", nil}
+	CMake = Compiler{"cmake", "CMAKE", "cmake", nil}
+	Make  = Compiler{"make", "GNUMAKE", "", nil}
 	Host  = Compiler{"g++", "CXX", "", []string{"-std=c++17"}}
 	Clang = Compiler{"clang-19", "CLANG", "backend", nil}
 )

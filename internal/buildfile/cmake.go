@@ -1,0 +1,215 @@
+package buildfile
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// cmakeFacts is what all of a tree's CMake files say.
+type cmakeFacts struct {
+	*route
+	// assigned holds the variables that the project sets, targets its targets, and outputs the base names of the files that it writes.
+	assigned, targets, outputs set
+	// forGPU holds the variables that reach the GPU compiler's flags, and languages those that list the source's language.
+	forGPU, languages set
+	// findsToolkit holds the folders whose CMakeLists.txt finds the toolkit unconditionally.
+	findsToolkit                        set
+	hasStandard, usesMacros, keepsFlags bool
+}
+
+var cmakeReference = regexp.MustCompile(`\$(ENV)?\{(\w+)\}`)
+
+// assignee returns the variable that a command sets or adds to, and the index of its first value.
+func (c *command) assignee() (name string, first int) {
+	switch {
+	case c.is("set"):
+		return c.text(0), 1
+	case c.is("list", "string") && slices.Contains([]string{"APPEND", "PREPEND", "CONCAT", "REMOVE_ITEM"}, c.text(0)):
+		return c.text(1), 2
+	}
+	return "", 0
+}
+
+func (r *route) translateCMake(files []*file) {
+	k := &cmakeFacts{route: r, assigned: set{}, targets: set{}, outputs: set{}, forGPU: set{}, languages: set{}, findsToolkit: set{}}
+	flows := map[string][]string{}
+	var all []*listFile
+	for _, f := range files {
+		l := parseListFile(f)
+		all = append(all, l)
+		for _, c := range l.commands {
+			k.read(l, c, flows)
+		}
+	}
+	for queue := flows[""]; len(queue) > 0; queue = queue[1:] {
+		if name := queue[0]; !k.forGPU[name] && !strings.HasPrefix(name, "CMAKE_C") {
+			k.forGPU[name], queue = true, append(queue, flows[name]...)
+		}
+	}
+	for _, l := range all {
+		e := &cmakeEditor{listFile: l, cmakeFacts: k, provided: map[string][]*command{}}
+		isPorted := l.findUse(r.to) != nil
+		if c := l.findUse(r.from); c != nil && isPorted {
+			r.warnOfBoth(l.file, c.nameSpan)
+		}
+		var kept []sourceName
+		for _, c := range l.commands {
+			for _, a := range c.arguments {
+				if !c.is("message") {
+					kept = append(kept, r.renameSources(l.file, a.span, func(base string) bool { return k.outputs[base] })...)
+				}
+			}
+			if !isPorted {
+				e.translate(c)
+			}
+		}
+		if !isPorted {
+			e.setLanguageOf(kept)
+		}
+	}
+}
+
+// read notes a command's facts. flows maps a variable to those in its value, and "" to those among the GPU's flags.
+func (k *cmakeFacts) read(l *listFile, c *command, flows map[string][]string) {
+	variable, first := c.assignee()
+	k.assigned[variable] = true
+	for _, w := range l.listWords(c, first, false) {
+		for _, m := range cmakeReference.FindAllStringSubmatch(l.at(w.span), -1) {
+			if k.holdsGPUFlags(variable) || k.guardsGPU(w.condition) {
+				flows[""] = append(flows[""], m[2])
+			} else if variable != "" {
+				flows[variable] = append(flows[variable], m[2])
+			}
+		}
+	}
+	text := l.at(c.span)
+	k.hasStandard = k.hasStandard || strings.Contains(text, k.from.language+"_STANDARD") || strings.Contains(text, "_std_") || strings.Contains(text, "-std")
+	k.keepsFlags = k.keepsFlags || variable == "CUDA_PROPAGATE_HOST_FLAGS" && !isTrue(c.text(1))
+	k.usesMacros = k.usesMacros || k.macro(c) != ""
+	switch {
+	case strings.Contains(strings.ToLower(variable), "lang") && c.index(k.from.language) > 0:
+		k.languages[variable] = true
+	case c.is("find_library", "find_path", "find_program"):
+		k.assigned[c.text(0)] = true
+	case strings.HasSuffix(c.name, "add_library"), c.is("add_executable"):
+		k.targets[c.text(0)] = true
+	case c.is("configure_file"), c.is("file") && c.text(0) == "WRITE":
+		k.outputs[path.Base(c.text(1))] = true
+	case c.is("find_package") && isToolkit(c.text(0), k.from) && len(c.blocks) == 0 && isListsFile(l.path):
+		k.findsToolkit[path.Dir(l.path)] = true
+	}
+}
+
+func isListsFile(file string) bool { return strings.EqualFold(path.Base(file), "CMakeLists.txt") }
+
+func isTrue(text string) bool {
+	return slices.Contains([]string{"1", "ON", "YES", "TRUE", "Y"}, strings.ToUpper(text))
+}
+
+func isToolkit(name string, t *toolchain) bool {
+	return strings.EqualFold(name, t.cmake.toolkit) || strings.EqualFold(name, t.cmake.module)
+}
+
+func (k *cmakeFacts) holdsGPUFlags(variable string) bool {
+	return k.forGPU[variable] || isNamedForFlags(variable, k.from) || strings.Contains(strings.ToUpper(variable), k.from.language+"_FLAGS")
+}
+
+var languageTest = regexp.MustCompile(`\$<(?:COMPILE|LINK)_LANG(?:UAGE|_AND_ID):([\w,]+)`)
+
+func (k *cmakeFacts) guardsGPU(condition string) bool {
+	m := languageTest.FindStringSubmatch(condition)
+	return m != nil && !strings.Contains(condition, "NOT:") && (m[1] == k.from.language || m[1] == k.from.language+","+k.from.cmake.compilerID)
+}
+
+// findUse returns the first command that turns a toolchain on, or links its runtime.
+func (l *listFile) findUse(t *toolchain) *command {
+	runtime := libraryTable()[0].spellings(t.column + " target")
+	for _, c := range l.commands {
+		if c.is("project") && c.index(t.language) > 0 || c.is("enable_language") && c.index(t.language) >= 0 ||
+			c.is("find_package") && isToolkit(c.text(0), t) || c.index(runtime...) >= 0 {
+			return c
+		}
+	}
+	return nil
+}
+
+// A cmakeEditor translates one file.
+type cmakeEditor struct {
+	*listFile
+	*cmakeFacts
+	// provided maps a thing that need be written only once to the commands where it has been.
+	provided map[string][]*command
+	// before and after hold the lines that go around the command at hand, and removed is set if it goes.
+	before, after []string
+	removed       bool
+}
+
+// once reports whether a thing is yet to be provided at a command, and notes that it now is.
+func (e *cmakeEditor) once(c *command, thing string) bool {
+	if slices.ContainsFunc(e.provided[thing], func(earlier *command) bool { return earlier.covers(c) }) {
+		return false
+	}
+	e.provided[thing] = append(e.provided[thing], c)
+	return true
+}
+
+func (e *cmakeEditor) translate(c *command) {
+	e.before, e.after, e.removed = nil, nil, false
+	if !e.translateSetting(c) && !e.translatePackage(c) {
+		e.translateLanguage(c)
+		e.translateMacro(c)
+		e.translateProperties(c)
+		for _, a := range c.arguments {
+			e.translateNames(c, a)
+		}
+		e.translateWords(c)
+	}
+	left := e.text[e.lineStart(c.start):c.start]
+	lineBreak := "\n" + left[:len(left)-len(strings.TrimLeft(left, blanks))]
+	switch lines := slices.Concat(e.before, e.after); {
+	case e.removed && len(lines) == 0:
+		e.remove(c.span)
+	case e.removed:
+		e.replace(c.span, strings.Join(lines, lineBreak))
+	default:
+		for _, line := range e.before {
+			e.insert(c.start, line+lineBreak)
+		}
+		end := e.lineEnd(c.end)
+		if rest := strings.TrimLeft(e.text[c.end:end], blanks); rest != "" && (rest[0] != '#' || strings.HasPrefix(rest, "#[")) {
+			end = c.end
+		}
+		for _, line := range e.after {
+			e.insert(end, lineBreak+line)
+		}
+	}
+}
+
+// setLanguageOf tells CMake the language of sources that keep their names, since it goes by extension.
+func (e *cmakeEditor) setLanguageOf(kept []sourceName) {
+	const variable = "GPU_SOURCES_BY_EXTENSION"
+	if len(kept) == 0 || strings.Contains(e.text, variable) || strings.Contains(e.text, "LANGUAGE "+e.from.language) || strings.Contains(e.text, "LANGUAGE "+e.to.language) {
+		return
+	}
+	if e.names.anyRenamed || !e.names.anyKept || !isListsFile(e.path) {
+		for _, name := range kept {
+			if name.known || !name.isPattern && e.names.anyRenamed || name.isPattern && e.names.anyKept {
+				e.manual(name.name, "`%s` keeps its name, so CMake compiles it only if its LANGUAGE property is %s", e.at(name.name), e.to.language)
+			}
+		}
+		return
+	}
+	patterns := "*" + e.from.extension
+	for _, name := range kept {
+		if text := e.at(name.name); strings.HasPrefix(text, "../") {
+			patterns += " " + text
+		}
+	}
+	lines := "\nfile(GLOB_RECURSE " + variable + " " + patterns + ")\nset_source_files_properties(${" + variable + "} PROPERTIES LANGUAGE " + e.to.language + ")\n"
+	if !strings.HasSuffix(e.text, "\n") {
+		lines = "\n" + lines
+	}
+	e.insert(len(e.text), lines)
+}

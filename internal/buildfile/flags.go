@@ -1,0 +1,211 @@
+package buildfile
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/kernport/kernport/internal/report"
+)
+
+// A word is one argument of a command, as a build file spells it.
+type word struct {
+	span
+	// separator parts the words that are put in its place.
+	separator string
+	// forGPU is set if it goes to the GPU compiler, and to no other program.
+	forGPU bool
+}
+
+// A flagSpelling is one way to write a row's flag.
+type flagSpelling struct {
+	row         row
+	name, value string
+	// isPrefix is set if the value follows the name at once, and onlyApart if it must be the next word.
+	isPrefix, onlyApart, ambiguous bool
+}
+
+func flagSpellings(column string) (all []flagSpelling) {
+	for _, r := range flagTable() {
+		for _, text := range r.spellings(column) {
+			s := flagSpelling{row: r}
+			s.name, s.ambiguous = strings.CutPrefix(text, "?")
+			if cut := strings.IndexAny(s.name, "= "); strings.HasSuffix(s.name, "*") && (cut < 0 || s.name[cut+1:] != "*") {
+				s.name, s.value, s.isPrefix = strings.TrimSuffix(s.name, "*"), "*", true
+			} else if cut >= 0 {
+				s.name, s.value, s.onlyApart = s.name[:cut], s.name[cut+1:], s.name[cut:] == " *"
+			}
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+// A flag is a use of one in a build file.
+type flag struct {
+	flagSpelling
+	// words holds the flag, and its value if that stands apart.
+	words []word
+	value span
+}
+
+func (g flag) role() string { return g.row["role"] }
+
+func (g flag) whole() span { return span{g.words[0].start, g.words[len(g.words)-1].end} }
+
+// findFlags returns the flags of the source's compiler that are among some words.
+func (r *route) findFlags(f *file, words []word) (found []flag) {
+	for i := 0; i < len(words); i++ {
+		if !strings.HasPrefix(f.at(words[i].span), "-") {
+			continue
+		}
+		for _, s := range r.flags {
+			if g, ok := s.match(f, words[i:]); ok && (!s.ambiguous || words[i].forGPU || r.isPlainlyArch(f, g)) {
+				found, i = append(found, g), i+len(g.words)-1
+				break
+			}
+		}
+	}
+	return found
+}
+
+// isPlainlyArch tells nvcc's -arch from that of Apple's compilers.
+func (r *route) isPlainlyArch(f *file, g flag) bool {
+	return g.role() == "arch" && (len(g.words) == 1 && g.name == "-arch" || r.from.archName.MatchString(f.at(g.value)))
+}
+
+func (s flagSpelling) match(f *file, words []word) (flag, bool) {
+	first := words[0]
+	rest, ok := strings.CutPrefix(f.at(first.span), s.name)
+	g := flag{flagSpelling: s, words: words[:1], value: span{first.end - len(rest), first.end}}
+	switch {
+	case !ok, s.isPrefix:
+		return g, ok
+	case s.value == "":
+		return g, rest == ""
+	case rest == "" && len(words) > 1:
+		g.words, g.value = words[:2], words[1].span
+	case strings.HasPrefix(rest, "=") && !s.onlyApart:
+		g.value.start++
+	case rest != "":
+		return g, false
+	}
+	return g, s.value == "*" || s.value == strings.Trim(f.at(g.value), `"'`)
+}
+
+func (f *file) drop(words []word) {
+	for _, w := range words {
+		f.remove(w.span)
+	}
+}
+
+// rewrite puts text in the place of a flag and its value.
+func (f *file) rewrite(g flag, text string) {
+	f.replace(g.words[0].span, strings.ReplaceAll(text, " ", g.words[0].separator))
+	f.drop(g.words[1:])
+}
+
+// rename puts text in the place of what comes before a flag's value.
+func (f *file) rename(g flag, text string) {
+	head := span{g.words[0].start, g.value.start}
+	switch {
+	case f.at(head) == text:
+	case len(g.words) == 1:
+		f.replace(head, strings.ReplaceAll(text, " ", g.words[0].separator))
+	case strings.HasSuffix(text, " "):
+		f.replace(g.words[0].span, strings.TrimSpace(text))
+	default:
+		f.remove(g.words[0].span)
+		f.insert(g.value.start, text)
+	}
+}
+
+// translateFlag edits a flag of any role but arch, and reports whether it is dropped.
+func (r *route) translateFlag(f *file, g flag) (dropped bool) {
+	target, caveat := g.row.written(r.to.column), g.row[r.to.column+" caveat"]
+	spelled := f.at(g.words[0].span)
+	if len(g.words) > 1 {
+		spelled += " " + f.at(g.value)
+	}
+	switch prefix, carriesValue := strings.CutSuffix(target, "*"); {
+	case g.role() == "manual":
+		f.manual(g.whole(), "%s has no `%s`%s", r.to.compiler, spelled, strings.TrimSuffix("; "+caveat, "; "))
+		return false
+	case target == "":
+		if f.drop(g.words); g.role() == "tuning" {
+			f.warn(report.BuildFlag, g.whole(), "`%s` is dropped, since %s has no such flag", spelled, r.to.compiler)
+		}
+		return true
+	case g.role() == "host" && r.to.forward == "":
+		r.unwrapHostFlags(f, g)
+	case g.role() == "host":
+		f.insert(g.words[0].start, prefix)
+		if strings.Contains(spelled, ",") {
+			f.manual(g.whole(), "%s splits `%s` at its commas", r.to.compiler, spelled)
+		}
+	case g.role() == "linker" && len(g.words) > 1 && !strings.Contains(f.at(g.value), ","):
+		f.replace(g.words[0].span, "-Xlinker")
+	case carriesValue && g.value.start < g.value.end:
+		f.rename(g, prefix)
+	case !carriesValue:
+		f.rewrite(g, target)
+	}
+	if caveat != "" {
+		f.warn(report.BuildFlag, g.whole(), "`%s` becomes `%s`: %s", spelled, target, caveat)
+	}
+	return false
+}
+
+var (
+	quotedValue = regexp.MustCompile(`^(\\?["'])+|(\\?["'])+$`)
+	// hostComma finds the commas in a list of flags. Those within references and after a backslash part nothing.
+	hostComma = regexp.MustCompile(`\$[({<][^)}>]*|\\+,|,+`)
+)
+
+// unwrapHostFlags turns -Xcompiler -Wall,-fPIC into -Wall -fPIC.
+func (r *route) unwrapHostFlags(f *file, g flag) {
+	if g.value.start == g.value.end {
+		f.drop(g.words)
+		return
+	}
+	f.rename(g, "")
+	list := g.value
+	if quotes := f.matches(list, quotedValue); len(quotes) == 2 {
+		f.replace(quotes[0][0], "")
+		f.replace(quotes[1][0], "")
+		list = span{quotes[0][0].end, quotes[1][0].start}
+	}
+	f.splitHostFlags(list, g.words[len(g.words)-1].separator)
+}
+
+func (f *file) splitHostFlags(list span, separator string) {
+	for _, m := range f.matches(list, hostComma) {
+		switch comma := m[0]; {
+		case f.text[comma.start] == '\\':
+			f.replace(comma, ",")
+		case f.text[comma.start] == '$', strings.Contains(f.text[list.start:comma.end], "-Wl,"):
+		case comma.start == list.start, comma.end == list.end:
+			f.replace(comma, "")
+		default:
+			f.replace(comma, separator)
+		}
+	}
+}
+
+// translateLinkFlag edits a word if it is -l with one of the source's libraries.
+func (r *route) translateLinkFlag(f *file, w word) {
+	if name, ok := strings.CutPrefix(f.at(w.span), "-l"); ok {
+		r.translateLibrary(f, w.span, library(r.from.column, name), "-l")
+	}
+}
+
+func (r *route) translateLibrary(f *file, s span, found row, prefix string) {
+	switch name := found.written(r.to.column); {
+	case found == nil:
+	case name != "":
+		f.replace(s, prefix+name)
+	case found["role"] == "implied":
+		f.remove(s)
+	default:
+		f.manual(s, "%s has no library that stands in for `%s`", r.to.language, f.at(s))
+	}
+}

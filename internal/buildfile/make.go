@@ -1,0 +1,277 @@
+package buildfile
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/internal/report"
+)
+
+func (r *route) translateMake(all []*makefile) {
+	var ported []*makefile
+	for _, m := range all {
+		if _, found := m.findProgram(r.to); found {
+			ported = append(ported, m)
+		}
+	}
+	// Files that share variables are translated together or not at all.
+	ported = reach(ported, func(m *makefile) []*makefile { return slices.Concat(m.includes, m.includers) })
+	for _, m := range all {
+		tops := reach([]*makefile{m}, func(m *makefile) []*makefile { return m.includers })
+		e := &makeEditor{makefile: m, makeFacts: r.readMakefiles(reach(tops, func(m *makefile) []*makefile { return m.includes }))}
+		isPorted := slices.Contains(ported, m)
+		if at, found := m.findProgram(r.from); found && isPorted {
+			r.warnOfBoth(m.file, at)
+		}
+		for _, s := range m.statements {
+			if e.renameFiles(s); !isPorted {
+				e.translate(s)
+			}
+		}
+		e.writeDefaults()
+	}
+}
+
+func (m *makefile) findProgram(t *toolchain) (span, bool) {
+	for _, s := range m.statements {
+		if s.kind != assignment && s.kind != recipe || !strings.Contains(m.at(s.value), t.compiler) {
+			continue
+		}
+		for _, command := range s.commands() {
+			for _, w := range command {
+				if isProgram(m.at(w.span), t) && !isProse(m.file, command) {
+					return w.span, true
+				}
+			}
+		}
+	}
+	return span{}, false
+}
+
+// A makeEditor translates one makefile.
+type makeEditor struct {
+	*makefile
+	*makeFacts
+	needsRoot, setRoot, needsArch, warnedOfArch bool
+}
+
+var identifier = regexp.MustCompile(`\w+`)
+
+func (e *makeEditor) renameFiles(s *statement) {
+	for _, name := range e.renameSources(e.file, s.span, func(base string) bool { return e.targets[base] }) {
+		if !name.known && !name.isPattern && e.names.anyRenamed && s.kind != recipe {
+			e.manual(name.name, "`%s` is not among the migrated files, so it keeps its name", e.at(name.name))
+		}
+	}
+	if s.kind == assignment && e.extensions[s.variable()] && "."+e.at(s.value) == e.from.extension && e.names.anyRenamed {
+		e.replace(s.value, e.to.extension[1:])
+	}
+}
+
+func (e *makeEditor) translate(s *statement) {
+	if s.kind == assignment && e.roots[s.variable()] {
+		e.replace(s.name, e.to.make.root)
+		e.replace(s.operator, "?=")
+		e.replace(s.value, e.to.make.defaultRoot)
+		e.setRoot = true
+		return
+	}
+	e.renameVariables(s)
+	if s.kind != recipe || slices.ContainsFunc(s.commands(), func(command []word) bool { return !isProse(e.file, command) }) {
+		e.renameCompiler(s)
+		e.renameRootPaths(s)
+	}
+	if s.kind == assignment || s.kind == recipe {
+		e.warnOfTools(e.file, s.value)
+	}
+	wroteArch := false
+	e.eachList(s, func(words []word) { e.translateWords(s, words, &wroteArch) })
+	switch {
+	case s.kind == recipe:
+		for _, command := range s.commands() {
+			e.completeCommand(s, command)
+		}
+	case s.kind == conditional:
+		e.checkCondition(s)
+	case s.kind != assignment:
+	case e.archs[s.variable()] && e.setsArch(s):
+		e.replace(s.value, strings.Join(e.arch, e.to.make.archSeparator))
+		e.warnOfArch(s.value, e.archVariable(s.variable()))
+	case e.hostLists[s.variable()] && e.to.forward == "":
+		e.splitHostFlags(s.value, " ")
+	case builtInFlags[s.variable()] != nil && !e.hasCommands && !e.anyRoles["arch"] && e.setsCompiler(s):
+		e.insert(s.value.end, " "+e.archFlag(s.value, ""))
+	}
+}
+
+// renameVariables gives the target's names to the variables that are named for the compiler or the toolkit.
+func (e *makeEditor) renameVariables(s *statement) {
+	from, to := strings.ToUpper(e.from.compiler), strings.ToUpper(e.to.compiler)
+	for _, m := range e.matches(s.span, identifier) {
+		at, name := m[0], e.at(m[0])
+		isReference := strings.HasSuffix(e.text[:at.start], "$(") || strings.HasSuffix(e.text[:at.start], "${")
+		renamed := strings.ReplaceAll(name, from, to)
+		if e.archs[name] {
+			renamed = e.archVariable(name)
+		}
+		switch {
+		case e.roots[name] && (isReference || s.kind == conditional || s.kind == directive):
+			e.replace(at, e.to.make.root)
+			e.needsRoot = e.needsRoot || e.values[name] == nil && !strings.Contains(e.at(s.span), e.from.make.bareCompiler)
+			if isReference && at.end < s.end {
+				e.mendSubfolder(e.file, at.end+1)
+			}
+		case e.used[name] && !e.used[renamed] && !e.roots[name]:
+			e.replace(at, renamed)
+			if name == from && e.values[name] == nil {
+				e.manual(at, "`%s` is set outside the makefiles; set `%s` there now", name, renamed)
+			}
+		}
+	}
+}
+
+var (
+	programName  = regexp.MustCompile(`[\w.+-]+`)
+	versionQuery = regexp.MustCompile(`^[)}"]?\s+(--version|-V|--list-gpu-\w+)\b`)
+	comparison   = regexp.MustCompile(`^\s*\(\s*(\$[({]\w+[)}]\s*,\s*\w+|\w+\s*,\s*\$[({]\w+[)}])\s*\)$`)
+)
+
+func (e *makeEditor) renameCompiler(s *statement) {
+	if s.kind == ruleHead || s.kind == inclusion {
+		return
+	}
+	for _, w := range e.makeWords(s.value) {
+		if s.kind == recipe {
+			w.start = w.end - len(strings.TrimLeft(e.at(w.span), "@+-"))
+		}
+		if text := e.at(w.span); s.kind != conditional && isProgram(text, e.from) && (text == e.from.make.bareCompiler || !e.leadsToRoot(text)) {
+			e.replace(w.span, e.to.make.bareCompiler)
+		}
+	}
+	for _, m := range e.matches(s.value, programName) {
+		name := strings.TrimSuffix(e.at(m[0]), ".exe")
+		isVariable := strings.HasSuffix(e.text[:m[0].start], "$(") || strings.HasSuffix(e.text[:m[0].start], "${")
+		if (name == e.from.compiler || e.compilers[name]) && s.kind != recipe && versionQuery.MatchString(e.text[m[0].end:s.end]) {
+			e.manual(m[0], "%s reports its version in another form, and with other numbers", e.to.compiler)
+		}
+		switch {
+		case name != e.from.compiler, isVariable, strings.HasPrefix(e.text[m[0].end:], "/"):
+		case s.kind == conditional && comparison.MatchString(e.at(s.value)):
+			e.replace(m[0], e.to.make.bareCompiler)
+		default:
+			e.replace(span{m[0].start, m[0].start + len(name)}, e.to.compiler)
+		}
+	}
+}
+
+// leadsToRoot reports whether a path is under the toolkit's folder.
+func (e *makeEditor) leadsToRoot(text string) bool {
+	for name := range e.closure(references(text)) {
+		if e.roots[name] || slices.ContainsFunc(e.values[name], func(s *statement) bool { return e.from.rootPath.MatchString(s.file.at(s.value)) }) {
+			return true
+		}
+	}
+	return e.from.rootPath.MatchString(text)
+}
+
+func (e *makeEditor) renameRootPaths(s *statement) {
+	for _, m := range e.matches(s.span, e.from.rootPath) {
+		e.replace(m[1], "$("+e.to.make.root+")")
+		e.mendSubfolder(e.file, m[1].end)
+		e.needsRoot = e.needsRoot || !e.setRoot
+	}
+}
+
+func (e *makeEditor) translateWords(s *statement, words []word, wroteArch *bool) {
+	for _, g := range e.findFlags(e.file, words) {
+		switch {
+		case g.role() != "arch":
+			e.translateFlag(e.file, g)
+		case *wroteArch && s.kind != recipe && len(e.calls(s.value)) == 0:
+			e.drop(g.words)
+		default:
+			e.replace(g.words[0].span, e.archFlag(g.whole(), referent(e.at(g.value))))
+			e.drop(g.words[1:])
+			*wroteArch = true
+		}
+	}
+	isDefined := e.to.hostDefine == ""
+	for i, w := range words {
+		e.translateLinkFlag(e.file, w)
+		text := e.at(w.span)
+		isFolder := strings.HasPrefix(text, "-I") || i > 0 && slices.Contains([]string{"-I", "-isystem"}, e.at(words[i-1].span))
+		if isFolder && !isDefined && !w.forGPU && e.leadsToRoot(text) {
+			e.insert(w.end, " -D"+e.to.hostDefine)
+			isDefined = true
+		}
+		for _, c := range e.calls(w.span) {
+			if c.function == "addprefix" && len(c.arguments) == 2 && strings.TrimSpace(e.at(c.arguments[0])) == "-Xcompiler" && e.to.forward == "" {
+				e.replace(span{c.start, c.arguments[1].start}, "")
+				e.replace(span{c.end - 1, c.end}, "")
+			}
+		}
+	}
+}
+
+// archFlag returns the flag that names the architectures in a variable: the makefile's own, if it has one.
+func (e *makeEditor) archFlag(at span, variable string) string {
+	if !e.archs[variable] {
+		variable, e.needsArch = e.to.make.archVariable, true
+		e.warnOfArch(at, variable)
+	}
+	variable = e.archVariable(variable)
+	if len(e.arch) > 1 {
+		return fmt.Sprintf(e.to.make.archListFlag, variable)
+	}
+	return fmt.Sprintf(e.to.make.archFlag, variable)
+}
+
+// archVariable returns the name that a variable of architectures has after the translation.
+func (e *makeEditor) archVariable(name string) string {
+	renamed := strings.NewReplacer(strings.ToUpper(e.from.compiler), strings.ToUpper(e.to.compiler), e.from.language, e.to.language).Replace(name)
+	if e.used[renamed] || !e.archs[name] {
+		return name
+	}
+	return renamed
+}
+
+func (e *makeEditor) warnOfArch(at span, variable string) {
+	if e.archIsGuess && !e.warnedOfArch {
+		e.warn(report.BuildArch, at, "this builds for %s unless make is given %s=...", e.arch[0], variable)
+		e.warnedOfArch = true
+	}
+}
+
+func (e *makeEditor) checkCondition(s *statement) {
+	for _, name := range references(e.at(s.value)) {
+		if e.archs[name] && slices.ContainsFunc(identifier.FindAllString(e.at(s.value), -1), e.from.archName.MatchString) {
+			e.manual(s.span, "`%s` now holds an architecture of %s's, so this test needs another look", name, e.to.language)
+		}
+	}
+}
+
+// writeDefaults sets the variables that edits have come to use, after the comments that open the file.
+func (e *makeEditor) writeDefaults() {
+	var lines string
+	if e.needsRoot {
+		lines += e.to.make.root + " ?= " + e.to.make.defaultRoot + "\n"
+	}
+	if e.needsArch {
+		lines += e.to.make.archVariable + " ?= " + strings.Join(e.arch, e.to.make.archSeparator) + "\n"
+	}
+	if lines == "" {
+		return
+	}
+	at := e.first()
+	for line := at; line < e.lineStart(e.statements[0].start); line = e.nextLine(line) {
+		if isBlank(e.text[line:e.lineEnd(line)]) {
+			at = e.nextLine(line)
+		}
+	}
+	if strings.HasPrefix(e.text[at:], "#!") {
+		at = e.nextLine(at)
+	}
+	e.changes = slices.Insert(e.changes, 0, change{span{at, at}, lines + "\n"})
+}

@@ -1,0 +1,118 @@
+package buildfile
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+var (
+	cxxExtensions    = strings.Fields(".cpp .cc .cxx .C")
+	objectExtensions = strings.Fields(".o .obj .a .so")
+)
+
+// completeCommand adds what the target's compiler must be told, and the source's took for granted.
+func (e *makeEditor) completeCommand(s *statement, command []word) {
+	at := e.findCompiler(e.file, command)
+	if at < 0 || at == len(command)-1 || versionQuery.MatchString(e.text[command[at].end:s.end]) {
+		return
+	}
+	compiler, arguments := command[at], slices.Clone(command[at+1:])
+	for i := range arguments {
+		arguments[i].forGPU = true
+	}
+	roles := e.rolesOf(e.referencesIn(command))
+	e.readFlags(e.file, arguments, roles)
+	inputs := e.inputsByWord(s, arguments)
+	all := slices.Concat(inputs...)
+	hasC, hasCXX, hasObjects := slices.Contains(all, ".c"), containsAny(all, cxxExtensions), containsAny(all, objectExtensions)
+	hasGPU := slices.Contains(all, e.from.extension) || slices.Contains(all, e.to.extension)
+	add := func(needed bool, text string) {
+		if needed && text != "" {
+			e.insert(compiler.end, " "+text)
+		}
+	}
+	if !roles["arch"] && (!hasC || hasGPU) {
+		add(true, e.archFlag(compiler.span, e.onlyArchVariable()))
+	}
+	add(!roles["std"] && !e.anyRoles["std"] && (hasGPU || hasCXX) && !hasC, e.to.standard)
+	add(e.to.isClang && e.anyRoles["rdc"] && !roles["rdc"] && !roles["no link"], e.to.rdcFlag)
+	add(roles["bare host"], e.to.forward)
+	if keptName := slices.Contains(all, e.from.extension) && !e.names.anyRenamed; !e.to.isClang && (hasCXX || keptName) && !roles["x"] {
+		if add(!hasC && !hasObjects, e.to.languageFlag); hasC || hasObjects {
+			e.manual(compiler.span, "%s reads only %s files as GPU code; compile the others apart, with %s", e.to.compiler, e.to.extension, e.to.languageFlag)
+		}
+	}
+	if e.to.isClang && hasC && roles["std"] && !roles["x"] {
+		e.hideStandard(compiler, arguments, hasGPU || hasCXX)
+	}
+	if e.to.isClang && hasObjects && !roles["no link"] {
+		e.endSources(arguments, inputs)
+	}
+}
+
+func containsAny(list, wanted []string) bool {
+	return slices.ContainsFunc(list, func(text string) bool { return slices.Contains(wanted, text) })
+}
+
+func (k *makeFacts) rolesOf(variables []string) set {
+	roles := set{}
+	for name := range k.closure(variables) {
+		for role, present := range k.roles[name] {
+			roles[role] = roles[role] || present
+		}
+	}
+	return roles
+}
+
+func (k *makeFacts) onlyArchVariable() string {
+	if names := slices.Collect(maps.Keys(k.archs)); len(names) == 1 {
+		return names[0]
+	}
+	return ""
+}
+
+func (e *makeEditor) inputsByWord(s *statement, arguments []word) [][]string {
+	inputs := make([][]string, len(arguments))
+	for i, w := range arguments {
+		if i == 0 || !slices.Contains([]string{"-o", "-MF", "-MT", "-include", ">"}, e.at(arguments[i-1].span)) {
+			inputs[i] = e.inputsOf(e.file, w.span, s.rule, 0)
+		}
+	}
+	return inputs
+}
+
+// hideStandard keeps -std=c++ from a compilation of C: nvcc ignores it there, and clang refuses it.
+func (e *makeEditor) hideStandard(compiler word, arguments []word, hasCXX bool) {
+	if hasCXX {
+		e.manual(compiler.span, "%s refuses a C++ standard for C files; compile them apart", e.to.compiler)
+		return
+	}
+	for _, w := range arguments {
+		if text := e.at(w.span); strings.Contains(text, "-std=c++") {
+			e.remove(w.span)
+		} else if name := referent(text); name != "" && e.rolesOf([]string{name})["std"] {
+			e.insert(w.start, "$(filter-out -std=c++% --std=c++%,")
+			e.insert(w.end, ")")
+		}
+	}
+}
+
+// endSources stops hipcc from reading the objects that follow a source as source too.
+func (e *makeEditor) endSources(arguments []word, inputs [][]string) {
+	afterSource := false
+	for i, extensions := range inputs {
+		for j, extension := range extensions {
+			switch isObject := slices.Contains(objectExtensions, extension); {
+			case extension == e.from.extension, slices.Contains(cxxExtensions, extension):
+				afterSource = true
+			case isObject && afterSource && j == 0:
+				e.insert(arguments[i].start, "-x none ")
+				afterSource = false
+			case isObject && afterSource:
+				e.manual(arguments[i].span, "%s reads the objects after a source as source; list them first", e.to.compiler)
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,95 @@
+package buildfile
+
+import (
+	"path"
+	"regexp"
+	"strings"
+)
+
+// sourceNames knows which files with the source's extension are renamed.
+type sourceNames struct {
+	extension string
+	pattern   *regexp.Regexp
+	// paths and bases tell, for each file that is there, whether it is renamed.
+	paths, bases        map[string]bool
+	anyRenamed, anyKept bool
+}
+
+func newSourceNames(extension string, options Options) sourceNames {
+	n := sourceNames{
+		extension: extension, paths: map[string]bool{}, bases: map[string]bool{},
+		pattern: regexp.MustCompile(`([\w./+-]*)(` + regexp.QuoteMeta(extension) + `)((?:\.\w+)*)\b`),
+	}
+	for _, kept := range options.Kept {
+		if path.Ext(kept) == extension {
+			n.paths[kept], n.bases[path.Base(kept)], n.anyKept = false, false, true
+		}
+	}
+	for old := range options.Renames {
+		if path.Ext(old) == extension {
+			n.paths[old], n.bases[path.Base(old)], n.anyRenamed = true, true, true
+		}
+	}
+	return n
+}
+
+// A sourceName is the extension of a file name or pattern in a build file.
+type sourceName struct {
+	span
+	name                      span
+	isPattern, known, renamed bool
+}
+
+var derivedSuffix = regexp.MustCompile(`^(\.(o|obj|lo|d|dep|ptx|cubin|fatbin))*$`)
+
+func (n sourceNames) find(f *file, s span) (found []sourceName) {
+	if !strings.Contains(f.at(s), n.extension) {
+		return nil
+	}
+	for _, m := range f.matches(s, n.pattern) {
+		stem, name := f.at(m[1]), sourceName{span: m[2], name: span{m[1].start, m[2].end}}
+		if !derivedSuffix.MatchString(f.at(m[3])) {
+			continue
+		}
+		followsWildcard := m[1].start > 0 && strings.ContainsAny(f.text[m[1].start-1:m[1].start], "%*?)}]@")
+		name.isPattern = stem == "" || followsWildcard && !strings.Contains(stem, "/")
+		if name.renamed, name.known = n.paths[path.Join(path.Dir(f.path), f.at(name.name))]; !name.known || name.isPattern {
+			name.renamed, name.known = n.bases[path.Base(f.at(name.name))]
+		}
+		if name.isPattern {
+			name.renamed = n.anyRenamed
+		}
+		found = append(found, name)
+	}
+	return found
+}
+
+// renameSources mends the file names in a span, and returns those that stay.
+// isMade tells whether the build itself writes a file.
+func (r *route) renameSources(f *file, s span, isMade func(base string) bool) (kept []sourceName) {
+	for _, name := range r.names.find(f, s) {
+		switch {
+		case name.renamed && strings.HasPrefix(f.text[name.end:], "*"):
+			f.manual(name.name, "this pattern does not find the files that become `%s`", r.to.extension)
+		case name.renamed, !name.known && r.names.anyRenamed && isMade(path.Base(f.at(name.name))):
+			f.replace(name.span, r.to.extension)
+			if name.isPattern && r.keepsSourceUnder(path.Dir(f.path)) {
+				f.manual(name.span, "this pattern no longer finds the `%s` files that are left out of the migration", r.from.extension)
+			}
+		default:
+			kept = append(kept, name)
+		}
+	}
+	return kept
+}
+
+func (r *route) keepsSourceUnder(folder string) bool {
+	if r.names.anyKept {
+		for file, renamed := range r.names.paths {
+			if !renamed && (folder == "." || strings.HasPrefix(file, folder+"/")) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,188 @@
+package buildfile
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+)
+
+// A toolchain is how build files speak of one dialect's compiler and toolkit.
+type toolchain struct {
+	// column heads its columns in the tables, and language is its name in CMake and in messages.
+	column, language string
+	// usualSource is the dialect that is translated to this one unless the options say otherwise.
+	usualSource         ast.Dialect
+	compiler, extension string
+	// tools matches its other programs and its library files.
+	tools *regexp.Regexp
+	// mentions matches what speaks of it in a build system that is not edited.
+	mentions *regexp.Regexp
+
+	// rootNames matches the variables that may hold the toolkit's folder, and rootPath the folder itself.
+	rootNames, rootPath *regexp.Regexp
+	// libraryFolder is under the root.
+	libraryFolder string
+	// hostDefine is what a host compiler needs to read the toolkit's headers.
+	hostDefine string
+
+	defaultArch string
+	archName    *regexp.Regexp
+
+	// standard is the flag for a current C++ standard, if the compiler's default is older.
+	standard string
+	// forward makes the compiler pass on flags that it does not know. If it is empty, it takes a host compiler's flags.
+	forward string
+	// isClang is set if the compiler reads C++ files as GPU code, takes the language of one input for
+	// those after it, refuses a C++ standard for C, and links relocatable device code only when told to.
+	isClang bool
+	// languageFlag makes it read any file as GPU code.
+	languageFlag, rdcFlag string
+
+	make  makeSpellings
+	cmake cmakeSpellings
+}
+
+type makeSpellings struct {
+	root, defaultRoot string
+	// bareCompiler runs the compiler where no folder was named.
+	bareCompiler string
+	archVariable string
+	// archFlag and archListFlag have %s for a variable that holds one architecture, or a list parted by archSeparator.
+	archFlag, archListFlag, archSeparator string
+}
+
+type cmakeSpellings struct {
+	// toolkit is the package of the runtime, and module is the older one that has macros.
+	toolkit, module string
+	// hints follows the arguments of find_package.
+	hints                 string
+	compilerID            string
+	root, findRoot        string
+	rootAliases           []string
+	archPrefix            string
+	moduleFlags           string
+	moduleOptions         []string
+	targetRDC, folderRDC  []string
+	rdcNames, formatNames []string
+}
+
+var toolchains = map[ast.Dialect]*toolchain{
+	ast.CUDA: {
+		column: "cuda", language: "CUDA", usualSource: ast.HIP, compiler: "nvcc", extension: ".cu",
+		tools: regexp.MustCompile(`\b(cuobjdump|nvdisasm|nvlink|nvprune|fatbinary|ptxas|bin2c|nvprof|nsys|ncu|nvidia-smi|__nvcc_device_query|` +
+			`compute-sanitizer|cuda-memcheck|cuda-gdb|nvfortran|lib(cuda|cublas|cufft|curand|cusparse|cusolver|nvrtc)\w*\.(so|a))\b|\bnvc\+\+`),
+		mentions:      regexp.MustCompile(`(?i)nvcc|cuda(extension|_home|_path|_library|_binary|_test|_args|toolkit|rt)|(rules|config|if)_cuda|['"@]cuda['"/]|-gencode|\b(sm|compute)_\d\d|\bcu(blas|fft|rand|sparse|solver|dnn)\b`),
+		rootNames:     regexp.MustCompile(`(?i)^cuda_?((toolkit|install)_?)?(home|path|root|dir|root_dir|prefix)$`),
+		rootPath:      toolkitPath("cuda"),
+		libraryFolder: "lib64",
+		defaultArch:   "sm_80", archName: regexp.MustCompile(`^(sm|compute)_\d+[af]?$`),
+		forward: "-forward-unknown-to-host-compiler", languageFlag: "-x cu", rdcFlag: "-rdc=true",
+		make: makeSpellings{
+			root: "CUDA_HOME", defaultRoot: "/usr/local/cuda", bareCompiler: "nvcc", archVariable: "CUDA_ARCH",
+			archFlag: "-arch=$(%s)", archListFlag: "$(foreach a,$(%s),-gencode=arch=$(a:sm_%%=compute_%%),code=$(a))", archSeparator: " ",
+		},
+		cmake: cmakeSpellings{
+			toolkit: "CUDAToolkit", module: "CUDA", compilerID: "NVIDIA", archPrefix: "sm_",
+			root: "CUDAToolkit_ROOT", findRoot: "find_path(CUDAToolkit_ROOT bin/nvcc HINTS $ENV{CUDA_HOME} /usr/local/cuda)",
+			rootAliases: []string{"CUDAToolkit_ROOT", "CUDAToolkit_TARGET_DIR", "CUDAToolkit_LIBRARY_ROOT", "CUDA_TOOLKIT_ROOT_DIR"},
+			moduleFlags: "CUDA_NVCC_FLAGS", moduleOptions: []string{"OPTIONS"},
+			targetRDC:   []string{"set_property(TARGET %s PROPERTY CUDA_SEPARABLE_COMPILATION ON)"},
+			folderRDC:   []string{"set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)"},
+			rdcNames:    []string{"CUDA_SEPARABLE_COMPILATION", "CMAKE_CUDA_SEPARABLE_COMPILATION"},
+			formatNames: []string{"CUDA_SOURCE_PROPERTY_FORMAT"},
+		},
+	},
+	ast.HIP: {
+		column: "hip", language: "HIP", usualSource: ast.CUDA, compiler: "hipcc", extension: ".hip",
+		tools: regexp.MustCompile(`\b(hipconfig|hipify-perl|hipify-clang|rocprof(v\d)?|rocgdb|rocminfo|rocm-smi|rocm_agent_enumerator|amdgpu-arch|roc-obj|` +
+			`amdclang|clang-offload-bundler|lib(amdhip64|hip[a-z]+|roc[a-z]+)\.(so|a))\b`),
+		mentions:      regexp.MustCompile(`(?i)hipcc|rocm|amdhip64|hip_(path|library|binary)|['"@]hip['"/]|--offload-arch|\bgfx\d\w\w|\bhip(blas|fft|rand|sparse|solver)\b`),
+		rootNames:     regexp.MustCompile(`(?i)^(rocm|hip)_?(install_?)?(home|path|root|dir|root_dir|prefix)$`),
+		rootPath:      toolkitPath("rocm"),
+		libraryFolder: "lib", hostDefine: "__HIP_PLATFORM_AMD__",
+		defaultArch: "gfx90a", archName: regexp.MustCompile(`^gfx\d\w+(:[\w+-]+)*(,gfx[\w:+-]+)*$`),
+		standard: "-std=c++17", isClang: true, languageFlag: "-x hip", rdcFlag: "-fgpu-rdc",
+		make: makeSpellings{
+			root: "ROCM_PATH", defaultRoot: "$(firstword $(wildcard /opt/rocm) /usr)", bareCompiler: "$(if $(ROCM_PATH),$(ROCM_PATH)/bin/)hipcc",
+			archVariable: "HIP_ARCH", archFlag: "--offload-arch=$(%s)", archListFlag: "--offload-arch=$(%s)", archSeparator: ",",
+		},
+		cmake: cmakeSpellings{
+			toolkit: "hip", module: "HIP", hints: " HINTS ${ROCM_PATH} $ENV{ROCM_PATH} /opt/rocm", compilerID: "Clang",
+			root: "ROCM_PATH", findRoot: "find_path(ROCM_PATH bin/hipcc HINTS $ENV{ROCM_PATH} /opt/rocm /usr)",
+			rootAliases: []string{"ROCM_PATH", "ROCM_ROOT", "HIP_PATH", "HIP_ROOT_DIR"},
+			moduleFlags: "HIP_HIPCC_FLAGS", moduleOptions: []string{"HIPCC_OPTIONS", "CLANG_OPTIONS", "NVCC_OPTIONS"},
+			targetRDC: []string{
+				"target_compile_options(%s PRIVATE $<$<COMPILE_LANGUAGE:HIP>:-fgpu-rdc>)",
+				"target_link_options(%s PUBLIC $<$<LINK_LANGUAGE:HIP>:-fgpu-rdc>)",
+			},
+			folderRDC:   []string{"add_compile_options($<$<COMPILE_LANGUAGE:HIP>:-fgpu-rdc>)", "add_link_options($<$<LINK_LANGUAGE:HIP>:-fgpu-rdc>)"},
+			formatNames: []string{"HIP_SOURCE_PROPERTY_FORMAT"},
+		},
+	},
+}
+
+// toolkitPath matches, as its first group, a folder of that name that is a system's or has a version.
+func toolkitPath(name string) *regexp.Regexp {
+	const folders, version = `(?:[\w.+-]+/)*`, `(?:[-/]\d[\d.]*|-\$[({]\w+[)}])`
+	return regexp.MustCompile(`(?:^|[\s="',:;(]|-[IL]|-isystem)(/(?:usr|opt)/` + folders + name + version + `?|/` + folders + name + version + `)(?:[/\s"',:;)\\]|$)`)
+}
+
+// A route is a translation from one toolchain to another.
+type route struct {
+	from, to *toolchain
+	arch     []string
+	// archIsGuess is set if the user named no architecture.
+	archIsGuess bool
+	names       sourceNames
+	flags       []flagSpelling
+}
+
+func newRoute(options Options) *route {
+	to := toolchains[options.To]
+	if to == nil {
+		return nil
+	}
+	if options.From == 0 || options.From == options.To {
+		options.From = to.usualSource
+	}
+	r := &route{from: toolchains[options.From], to: to, archIsGuess: len(options.OffloadArch) == 0}
+	if r.from == nil {
+		return nil
+	}
+	for _, list := range options.OffloadArch {
+		r.arch = append(r.arch, strings.Split(list, ",")...)
+	}
+	if r.archIsGuess {
+		r.arch = []string{to.defaultArch}
+	}
+	r.names, r.flags = newSourceNames(r.from.extension, options), flagSpellings(r.from.column)
+	return r
+}
+
+var underRoot = regexp.MustCompile(`^(/hip\b|/targets/[^/\s]+)?(/lib(?:64|/x64)?(?:/stubs)?\b|/(?:samples|extras|nvvm|llvm|amdgcn)\b)?`)
+
+// mendSubfolder translates the path that follows the toolkit's root.
+func (r *route) mendSubfolder(f *file, at int) {
+	m := underRoot.FindStringSubmatch(f.text[at:])
+	switch whole := (span{at, at + len(m[0])}); {
+	case strings.HasPrefix(m[2], "/lib"):
+		f.replace(whole, "/"+r.to.libraryFolder)
+	case m[2] != "":
+		f.manual(whole, "%s's toolkit has no folder `%s`", r.to.language, m[2][1:])
+	default:
+		f.replace(whole, "")
+	}
+}
+
+func (r *route) warnOfTools(f *file, s span) {
+	for _, m := range f.matches(s, r.from.tools) {
+		if !strings.ContainsAny(f.text[m[0].end:min(m[0].end+1, s.end)], ".-/") {
+			f.manual(m[0], "`%s` is part of %s's toolkit", f.at(m[0]), r.from.language)
+		}
+	}
+}
+
+func (r *route) warnOfBoth(f *file, at span) {
+	f.manual(at, "the build has settings for %s already, so those for %s stay; choose the former when you build", r.to.language, r.from.language)
+}

@@ -134,7 +134,10 @@ func (r *Run) joinOut() error {
 	for _, c := range files {
 		theirs, ok := r.outputOf(c)
 		if !ok {
-			r.keepEarlier(c.OldPath, stale)
+			// Without a source or a folder, the rest would be translated from too few facts.
+			if r.keepEarlier(c.OldPath, stale) && c.role == unreadable {
+				return fmt.Errorf("%s can no longer be read, so the port is left as it is; check its permissions", p.full(c.OldPath))
+			}
 			continue
 		}
 		at := c.NewPath
@@ -214,14 +217,15 @@ func (r *Run) outputOf(c Change) (content, bool) {
 	return copied, err == nil
 }
 
-// keepEarlier leaves the port of a file or folder that cannot be read as it is.
-func (r *Run) keepEarlier(unread string, stale map[storedPath]entry) {
+// keepEarlier leaves the port of a file or folder that cannot be read as it is, and reports whether it has one.
+func (r *Run) keepEarlier(unread string, stale map[storedPath]entry) (kept bool) {
 	for name, e := range r.earlier {
 		if isUnder(cmp.Or(e.From.name, name.name), unread) {
-			r.port.Files[name] = e
+			r.port.Files[name], kept = e, true
 			delete(stale, name)
 		}
 	}
+	return kept
 }
 
 // write adds a write, with the folders that it needs.

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/diff"
 )
 
@@ -29,7 +30,9 @@ var (
 type page struct {
 	index []pageEntry
 	rows  []template.JS
-	err   error
+	// errorKinds holds the kinds of diagnostic that are errors somewhere.
+	errorKinds []string
+	err        error
 }
 
 type pageEntry struct {
@@ -72,7 +75,9 @@ func (p *page) add(f *file, counts tally) {
 	}
 	notes := make([]pageNote, len(f.Diagnostics))
 	for i, d := range f.Diagnostics {
-		entry.Kinds[d.Name]++
+		if entry.Kinds[d.Name]++; d.Severity == diag.Error && !slices.Contains(p.errorKinds, d.Name) {
+			p.errorKinds = append(p.errorKinds, d.Name)
+		}
 		notes[i] = pageNote{string(d.Severity), d.Name, Visible(d.Message), Visible(d.Advice)}
 	}
 	hunks := [][]pageRow{}
@@ -145,10 +150,13 @@ func (p *page) encode(run Run, total summary) ([]byte, error) {
 	style, script := strings.ReplaceAll(pageStyle, "\r", ""), strings.ReplaceAll(pageScript, "\r", "")
 	var out bytes.Buffer
 	err = layout.Execute(&out, object{
-		"Title": Visible(run.Title), "To": run.To.String(), "Version": run.Version, "Files": Counted(total.Files, "file"),
+		"Title": Visible(run.Title), "To": run.To.String(), "Version": run.Version,
 		"Style": template.CSS(style), "StyleHash": hash(style), "Script": template.JS(script), "ScriptHash": hash(script),
-		"Index": object{"files": append([]pageEntry{}, p.index...), "total": total, "rules": summaries(true), "kinds": summaries(false)},
-		"Rows":  p.rows,
+		"Index": object{
+			"files": append([]pageEntry{}, p.index...), "total": total,
+			"rules": summaries(true), "kinds": summaries(false), "errorKinds": p.errorKinds,
+		},
+		"Rows": p.rows,
 	})
 	return out.Bytes(), err
 }

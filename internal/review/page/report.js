@@ -5,7 +5,8 @@
  * @typedef {{plainEdits: number, semanticEdits: number, warnings: number, errors: number}} Tally
  * @typedef {Tally & {oldPath: string, path: string, support?: boolean, semantic?: boolean,
  *   rules: Record<string, number>, kinds: Record<string, number>}} Entry
- * @typedef {{files: Entry[], total: Tally, rules: Record<string, string>, kinds: Record<string, string>}} Index
+ * @typedef {{files: Entry[], total: Tally, rules: Record<string, string>, kinds: Record<string, string>,
+ *   errorKinds: string[] | null}} Index
  * @typedef {{severity: string, name: string, message: string, advice: string}} Note
  * @typedef {{old?: number, new?: number, before?: string[], after?: string[],
  *   change?: "plain" | "semantic", rules?: string[], notes?: Note[]}} Row
@@ -86,13 +87,17 @@ function drawBars(group, label, tone) {
     for (const [name, n] of Object.entries(file[group])) totals.set(name, (totals.get(name) ?? 0) + n);
   }
   if (totals.size === 0) return byId(group).append(element("p", "empty", "Nothing."));
-  const sorted = [...totals].sort((a, b) => b[1] - a[1]);
+  /** @param {string} name */
+  const isError = (name) => group === "kinds" && Boolean(index.errorKinds?.includes(name));
+  const sorted = [...totals].sort((a, b) => Number(isError(b[0])) - Number(isError(a[0])) || b[1] - a[1]);
+  const most = Math.max(...totals.values());
   const options = topicSelect.appendChild(element("optgroup", ""));
   options.label = label;
   for (const [name, n] of sorted) {
     const bar = element("span", "bar");
-    bar.style.width = `${(100 * n) / sorted[0][1]}%`;
-    const button = element("button", tone, element("span", "name", name), bar, element("span", "amount", String(n)));
+    bar.style.width = `${(100 * n) / most}%`;
+    const amount = element("span", "amount", n.toLocaleString("en"));
+    const button = element("button", isError(name) ? "error" : tone, element("span", "name", name), bar, amount);
     button.value = `${group}:${name}`;
     button.title = index[group][name] ?? "";
     button.addEventListener("click", () => {

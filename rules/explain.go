@@ -47,7 +47,11 @@ func Explain(name string) []string {
 	}
 	for _, r := range all {
 		if r.Name == name {
-			paragraphs = append(paragraphs, fmt.Sprintf("Rule %s, towards %s: %s", name, strings.Trim(strings.ReplaceAll(fmt.Sprint(r.Targets), " ", " and "), "[]"), r.Doc))
+			var targets []string
+			for _, target := range r.Targets {
+				targets = append(targets, target.String())
+			}
+			paragraphs = append(paragraphs, fmt.Sprintf("Rule %s, towards %s: %s", name, strings.Join(targets, " and "), r.Doc))
 		}
 	}
 	if paragraphs = slices.Concat(paragraphs, explainName(name), explainHeader(name), explainMacro(name)); len(paragraphs) > 0 {

@@ -120,7 +120,7 @@ func (c *fromCL) bindsTighter(x ast.Expr, precedence int) bool {
 	case *ast.Binary:
 		outer := dialect.Precedence(parent.Op)
 		// Arithmetic beside a shift or a bitwise operator is hard to read without them.
-		unclear := precedence < dialect.UnaryPrecedence && strings.Contains("<< >> & | ^", parent.Op) && !sema.IsComparison(parent.Op)
+		unclear := precedence < dialect.UnaryPrecedence && slices.Contains([]string{"<<", ">>", "&", "|", "^"}, parent.Op)
 		return outer > precedence || outer == precedence && parent.Y == x && parent.Op != "+" || unclear
 	case *ast.Unary, *ast.Cast:
 		return precedence < dialect.UnaryPrecedence

@@ -104,7 +104,7 @@ func (plan *includePlan) needsRuntime() bool {
 	}
 	// A header that relies on nvcc's implicit include.
 	needed := false
-	plan.eachWord(func(w token.Word, text string) bool {
+	plan.eachWord(func(_ token.Word, text string) bool {
 		_, isVector := dialect.VectorType(text, ast.CUDA)
 		return (slices.Contains(deviceWords, text) || isVector) && plan.Macros.Lookup(text) == nil && !plan.Info.Declares(text)
 	}, func(i int) {

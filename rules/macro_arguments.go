@@ -66,9 +66,10 @@ func (p *pass) macroArguments(i int) (args []ast.Span) {
 		if depth == 1 && j > first && (kind == token.Comma || kind == token.RParen) {
 			args, first = append(args, between(p.Tokens.At(first).Start, p.Tokens.At(j-1).End)), j+1
 		}
-		if kind == token.LParen {
+		switch kind {
+		case token.LParen:
 			depth++
-		} else if kind == token.RParen {
+		case token.RParen:
 			if depth--; depth == 0 {
 				return args
 			}

@@ -53,9 +53,10 @@ func eachPastingUse(file *token.File, scope macro.Scope, visit func(use []token.
 		known[name] = result
 		for _, def := range defs {
 			for _, t := range def.Body {
-				if t.Kind == token.Paste {
+				switch t.Kind {
+				case token.Paste:
 					result |= reachesPaste
-				} else if t.Kind == token.Ident {
+				case token.Ident:
 					result |= reachOf(def.File.Spelling(t))
 				}
 			}
@@ -84,9 +85,10 @@ func useEnd(file *token.File, i int, def *macro.Definition) int {
 	}
 	depth := 0
 	for end := i + 1; end < len(file.Tokens); end++ {
-		if file.Tokens[end].Kind == token.LParen {
+		switch file.Tokens[end].Kind {
+		case token.LParen:
 			depth++
-		} else if file.Tokens[end].Kind == token.RParen {
+		case token.RParen:
 			if depth--; depth == 0 {
 				return end + 1
 			}

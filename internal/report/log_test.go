@@ -42,4 +42,3 @@ func TestUnreadable(t *testing.T) {
 		}
 	}
 }
-

@@ -1,0 +1,107 @@
+package cllibrary
+
+import (
+	"embed"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kernport/kernport/internal/prelude"
+)
+
+// Core is the header that comes first, after `#define KERNPORT_HIP 1` if the source is HIP.
+const Core = "clcpp/core.h"
+
+// The folders of the adapted headers.
+const (
+	preludeFolder = "clcpp/prelude/"
+	supportFolder = "clcpp/support/"
+)
+
+//go:embed include
+var embedded embed.FS
+
+// Files returns headers with all that they include, by their paths under the support folder.
+// A path that is no header of the library is left out.
+func Files(paths ...string) map[string]string {
+	files := map[string]string{}
+	for _, name := range paths {
+		gather(files, name, source)
+	}
+	return files
+}
+
+// Borrow adds to the result of Files the support headers that it includes.
+// support gives the text of one, such as "ptx.h".
+func Borrow(files map[string]string, support func(header string) string) {
+	read := func(name string) string {
+		if header, ok := strings.CutPrefix(name, supportFolder); ok {
+			return adapted(support(header))
+		}
+		return source(name)
+	}
+	for _, name := range slices.Collect(maps.Keys(files)) {
+		for _, included := range includes(name, files[name]) {
+			gather(files, included, read)
+		}
+	}
+}
+
+func gather(files map[string]string, name string, read func(string) string) {
+	if _, done := files[name]; done {
+		return
+	}
+	text := read(name)
+	if text == "" {
+		return
+	}
+	files[name] = text
+	for _, included := range includes(name, text) {
+		gather(files, included, read)
+	}
+}
+
+// includes returns the paths of a header's quoted includes.
+func includes(name, text string) []string {
+	var paths []string
+	for line := range strings.Lines(text) {
+		if rest, ok := strings.CutPrefix(line, `#include "`); ok {
+			relative, _, _ := strings.Cut(rest, `"`)
+			paths = append(paths, path.Join(path.Dir(name), relative))
+		}
+	}
+	return paths
+}
+
+// source returns a header's text, or "" if there is none.
+func source(name string) string {
+	if header, ok := strings.CutPrefix(name, preludeFolder); ok {
+		text, _ := fs.ReadFile(prelude.Files(), header)
+		return adapted(string(text))
+	}
+	text, _ := embedded.ReadFile("include/" + name)
+	return string(text)
+}
+
+// In OpenCL, long long has 128 bits.
+var narrowing = sync.OnceValue(func() *strings.Replacer {
+	pairs := []string{"long long", "long"}
+	for _, digit := range "0123456789" {
+		pairs = append(pairs, string(digit)+"ull", string(digit)+"ul")
+	}
+	return strings.NewReplacer(pairs...)
+})
+
+// adapted makes a header for CUDA and HIP one for OpenCL, which has no system headers.
+func adapted(text string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		if !strings.HasPrefix(line, "#include <") {
+			kept.WriteString(narrowing().Replace(line))
+		}
+	}
+	return kept.String()
+}

@@ -1,0 +1,132 @@
+package cllibrary_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/kernport/kernport/internal/cllibrary"
+	"github.com/kernport/kernport/internal/toolchain"
+)
+
+// The headers that the library borrows, as the rules would pass them.
+func supportText(header string) string {
+	text, _ := os.ReadFile(filepath.Join("..", "..", "rules", "internal", "support", "include", header))
+	return string(text)
+}
+
+// installed writes headers, with all that they include, to a new folder.
+func installed(t *testing.T, headers ...string) string {
+	t.Helper()
+	dir, files := t.TempDir(), cllibrary.Files(headers...)
+	cllibrary.Borrow(files, supportText)
+	for name, text := range files {
+		write(t, filepath.Join(dir, name), text)
+	}
+	return dir
+}
+
+func write(t *testing.T, path, text string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func clang(t *testing.T, dir string, args ...string) string {
+	t.Helper()
+	return toolchain.Clang.Run(t, dir, append([]string{"--target=spir64", "-cl-std=CLC++2021", "-O0", "-Werror", "-fno-caret-diagnostics"}, args...)...)
+}
+
+// A device builds the kernels in testdata, and runs them on PoCL.
+type device struct{ backend, driver string }
+
+func newDevice(t *testing.T) device {
+	t.Helper()
+	d := device{toolchain.Clang.Prefix(t), filepath.Join(t.TempDir(), "driver")}
+	lib := filepath.Join(d.backend, "lib")
+	toolchain.Host.Run(t, "testdata", "driver.cpp", "-o", d.driver, "-idirafter", filepath.Join(d.backend, "include"), "-L", lib, "-Wl,-rpath,"+lib, "-lOpenCL")
+	return d
+}
+
+var quotedInclude = regexp.MustCompile(`#include "(.*)"`)
+
+// run returns what a file prints. geometry is the number of groups, and then their shapes.
+func (d device) run(t *testing.T, file, defines, geometry string) string {
+	t.Helper()
+	headers := []string{cllibrary.Core, "clcpp/print.h"}
+	for _, match := range quotedInclude.FindAllStringSubmatch(read(t, filepath.Join("testdata", file)), -1) {
+		headers = append(headers, match[1])
+	}
+	dir := installed(t, headers...)
+	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
+		t.Fatal(err)
+	}
+	options := "-cl-std=CL3.0 -I . " + defines
+	if filepath.Ext(file) == ".clcpp" {
+		clang(t, dir, append(strings.Fields(defines), "-S", "-emit-llvm", file, "-o", "test.ll")...)
+		placed, err := cllibrary.PlaceLocalMemory([]byte(read(t, filepath.Join(dir, "test.ll"))))
+		if err != nil {
+			t.Fatal(err)
+		}
+		write(t, filepath.Join(dir, "test.ll"), string(placed))
+		toolchain.Clang.Run(t, dir, "--target=spir64", "-O0", "-c", "-emit-llvm", "test.ll", "-o", "test.bc")
+		d.execute(t, dir, filepath.Join(d.backend, "bin", "llvm-spirv-19"), "test.bc", "-o", "test.spv")
+		file, options = "test.spv", ""
+	}
+	return d.execute(t, dir, d.driver, append([]string{file, options}, strings.Fields(geometry)...)...)
+}
+
+func (d device) execute(t *testing.T, dir, program string, args ...string) string {
+	t.Helper()
+	cmd := exec.Command(program, args...)
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), "OCL_ICD_VENDORS="+filepath.Join(d.backend, "etc", "OpenCL", "vendors"), "POCL_CACHE_DIR="+t.TempDir())
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%.4000s", filepath.Base(program), err, out)
+	}
+	return string(out)
+}
+
+const (
+	hip    = "-DKERNPORT_HIP=1"
+	hip64  = hip + " -DKERNPORT_LANES=64"
+	single = "1  1 1 1"
+)
+
+func TestValues(t *testing.T) {
+	d := newDevice(t)
+	passed := regexp.MustCompile(`\A(checked [1-9]\d*\n)+\z`)
+	for _, c := range []struct{ file, defines, geometry string }{
+		{"local_memory.clcpp", "", "512  64 1 1"},
+		{"atomics.clcpp", "", "64  32 1 1"},
+		{"atomics.clcpp", hip, "64  32 1 1"},
+		{"warps.cl", "", "8  7 5 3"},
+		{"warps.cl", hip64, "8  1024 1 1"},
+		{"warps.clcpp", "", "8  128 1 1"},
+		{"warps.clcpp", hip64, "8  7 5 3"},
+	} {
+		t.Run(fmt.Sprint(c.file, c.defines), func(t *testing.T) {
+			if out := d.run(t, c.file, c.defines, c.geometry); !passed.MatchString(out) {
+				t.Errorf("%.2000s", out)
+			}
+		})
+	}
+}

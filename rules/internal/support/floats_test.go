@@ -49,5 +49,5 @@ func TestFloatHeadersInAProgram(t *testing.T) {
 	toolchain.NVCC.Execute(t, "testdata/floats", floatHeaders, "programs.cu")
 	toolchain.Host.Run(t, "include", "-std=c++11", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "-x", "c++",
 		"bfloat16.h", "constants.h", "conversions.h", "directed_rounding.h", "half.h", "half2_members.h", "hip_half.h",
-		"host_half.h", "host_math.h", "min_max.h")
+		"host_half.h", "../../../../internal/prelude/include/prelude/host_math.h", "min_max.h")
 }

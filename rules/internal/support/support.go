@@ -2,6 +2,7 @@ package support
 
 import (
 	"embed"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/prelude"
 	"github.com/kernport/kernport/internal/release"
 )
 
@@ -17,6 +19,9 @@ const Folder = "kernport"
 
 //go:embed include shims
 var files embed.FS
+
+// hostMath is kept with the prelude, since the OpenCL runtime includes it too.
+const hostMath = "host_math.h"
 
 // A Shim stands in for a name that the target lacks, or gives another meaning.
 type Shim struct {
@@ -79,11 +84,15 @@ func Names() []string {
 	for i, entry := range entries {
 		names[i] = entry.Name()
 	}
-	return names
+	return append(names, hostMath)
 }
 
 // Text returns a header's source, or "" if there is no such header.
 func Text(header string) string {
+	if header == hostMath {
+		text, _ := fs.ReadFile(prelude.Files(), "prelude/"+header)
+		return string(text)
+	}
 	text, _ := files.ReadFile("include/" + header)
 	return string(text)
 }

@@ -12,7 +12,7 @@
 #include "half2_members.h"
 #include "hip_half.h"
 #include "host_half.h"
-#include "host_math.h"
+#include "../../../../../internal/prelude/include/prelude/host_math.h"
 #include "min_max.h"
 
 #define TYPE(T, ...) static_assert(std::is_same<T, decltype(__VA_ARGS__)>::value, #__VA_ARGS__)

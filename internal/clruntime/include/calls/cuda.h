@@ -1,0 +1,36 @@
+// The calls that only CUDA has, or whose structs are its own.
+#ifndef KERNPORT_OPENCL_CALLS_CUDA_H
+#define KERNPORT_OPENCL_CALLS_CUDA_H
+
+#include "all.h"
+
+KERNPORT_CALL(ThreadSynchronize) { return cudaDeviceSynchronize(); }
+KERNPORT_CALL(ThreadExit) { return cudaDeviceReset(); }
+KERNPORT_CALL(EventRecordWithFlags, cudaEvent_t event, cudaStream_t stream, unsigned) { return cudaEventRecord(event, stream); }
+
+KERNPORT_CALL(GetDeviceProperties, cudaDeviceProp *out, int device) KERNPORT_BODY({
+  if (!out) return rt::invalid_value;
+  if (!rt::is_device(device)) return rt::invalid_device;
+  rt::fill_properties(*out, device);
+  out->sharedMemPerBlockOptin = out->sharedMemPerMultiprocessor;
+  out->regsPerMultiprocessor = out->regsPerBlock;
+  out->maxBlocksPerMultiProcessor = rt::resident_blocks;
+  out->deviceOverlap = out->asyncEngineCount = out->unifiedAddressing = out->memoryPoolsSupported = 1;
+  out->hostRegisterSupported = out->canUseHostPointerForRegisteredMem = 1;
+  return rt::success;
+})
+
+KERNPORT_CALL(PointerGetAttributes, cudaPointerAttributes *out, const void *pointer) KERNPORT_BODY({
+  if (!out) return rt::invalid_value;
+  const rt::Allocation *found = rt::find_allocation(pointer);
+  out->type = !found                             ? cudaMemoryTypeUnregistered
+              : found->kind == rt::Kind::managed ? cudaMemoryTypeManaged
+              : found->host_reads()              ? cudaMemoryTypeHost
+                                                 : cudaMemoryTypeDevice;
+  out->device = found ? found->device : cudaInvalidDeviceId;
+  out->devicePointer = found ? (void *)pointer : nullptr;
+  out->hostPointer = !found || found->host_reads() ? (void *)pointer : nullptr;
+  return rt::success;
+})
+
+#endif

@@ -1,0 +1,43 @@
+// The calls for errors and versions.
+#ifndef KERNPORT_OPENCL_CALLS_ERRORS_H
+#define KERNPORT_OPENCL_CALLS_ERRORS_H
+
+#include "../runtime/devices.h"
+#include "define.h"
+
+#define KERNPORT_QUOTED(name) #name
+#define KERNPORT_NAME_OF(name) KERNPORT_QUOTED(name)
+
+inline const char *__KP(GetErrorName)(__KP(Error_t) error) {
+#define KERNPORT_ROW(name, number, cuda_name, hip_name, text) \
+  if (error == number) return KERNPORT_NAME_OF(__KP_PICK(cuda##cuda_name, hip##hip_name));
+  KERNPORT_STATUSES(KERNPORT_ROW)
+  KERNPORT_OTHER_STATUSES(KERNPORT_ROW)
+#undef KERNPORT_ROW
+  return "unrecognized error code";
+}
+
+inline const char *__KP(GetErrorString)(__KP(Error_t) error) {
+#define KERNPORT_ROW(name, number, cuda_name, hip_name, text) \
+  if (error == number) return text;
+  KERNPORT_STATUSES(KERNPORT_ROW)
+  KERNPORT_OTHER_STATUSES(KERNPORT_ROW)
+#undef KERNPORT_ROW
+  return "unrecognized error code";
+}
+
+#undef KERNPORT_QUOTED
+#undef KERNPORT_NAME_OF
+
+KERNPORT_CALL(PeekAtLastError) { return (__KP(Error_t))kernport::runtime::last_error; }
+
+KERNPORT_CALL(GetLastError) {
+  const __KP(Error_t) error = __KP(PeekAtLastError)();
+  kernport::runtime::last_error = kernport::runtime::success;
+  return error;
+}
+
+KERNPORT_CALL(RuntimeGetVersion, int *version) KERNPORT_RETURN(rt::give(version, __KP_PICK(CUDART_VERSION, HIP_VERSION)))
+KERNPORT_CALL(DriverGetVersion, int *version) { return __KP(RuntimeGetVersion)(version); }
+
+#endif

@@ -1,0 +1,113 @@
+// A unit's kernels, which are built for a device when it first needs one of them.
+#ifndef KERNPORT_OPENCL_RUNTIME_PROGRAM_H
+#define KERNPORT_OPENCL_RUNTIME_PROGRAM_H
+
+#include "platform.h"
+#include "source.h"
+
+namespace kernport {
+namespace runtime {
+
+struct Kernel {
+  const char *name;
+  cl_kernel handle;
+  cl_uint parameters;
+  size_t static_shared;
+  int dynamic_limit, carveout;  // -1 until the program sets them
+  size_t known_allocations;     // the value of allocation_changes when it was last told of them
+};
+
+struct Build {
+  int device;
+  cl_program handle;  // null until it is built, and after a reset
+  List<Kernel *> kernels;
+};
+
+inline List<Build *> builds;
+
+}  // namespace runtime
+
+struct Program {
+  Program(const char *unit, std::initializer_list<const char *> pieces, unsigned features = 0)
+      : name(unit), code(runtime::joined(pieces)), size(strlen(code)), needs(features) {}
+  Program(const char *unit, const unsigned char *spirv, size_t bytes, unsigned features = 0)
+      : name(unit), code((const char *)spirv), size(bytes), needs(features | runtime::needs_spirv) {}
+  Program(const Program &) = delete;
+
+  const char *const name, *const code;
+  const size_t size;
+  const unsigned needs;
+  runtime::List<runtime::Build *> builds;  // by device
+};
+
+namespace runtime {
+
+inline cl_program compile(const Program &program, cl_device_id device) {
+  const Platform &p = platform();
+  require(program.needs, program.name);
+  char options[160] = "-w";
+  cl_int error;
+  cl_program handle;
+  if (program.needs & needs_spirv) {
+    handle = clCreateProgramWithIL(p.context, program.code, program.size, &error);
+  } else {
+    const char *source = program.code;
+    handle = clCreateProgramWithSource(p.context, 1, &source, nullptr, &error);
+    snprintf(options, sizeof options, "-w -cl-std=CL%s -DKERNPORT_LANES=%d", p.language == 1 ? "1.2" : p.language == 2 ? "2.0" : "3.0",
+             KERNPORT_LANES);
+    if (p.language > 1) strcat(options, " -cl-uniform-work-group-size");
+  }
+  if (error) fatal("%s does not take the kernels of %s (OpenCL error %d)", p.name, program.name, error);
+  if (p.rounds_division) strcat(options, " -cl-fp32-correctly-rounded-divide-sqrt");
+  error = clBuildProgram(handle, 1, &device, options, nullptr, nullptr);
+  if (!error) return handle;
+
+  size_t size = 0;
+  clGetProgramBuildInfo(handle, device, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
+  Scratch text(size + 1);
+  memset(text.bytes, 0, size + 1);
+  clGetProgramBuildInfo(handle, device, CL_PROGRAM_BUILD_LOG, size, text.bytes, nullptr);
+  fatal("the kernels of %s do not build for %s (OpenCL error %d):\n%s", program.name, p.name, error, text.bytes);
+}
+
+inline Build &built(Program &program, int device) {
+  Build *&build = program.builds.slot(device);
+  if (!build) builds.add(build = new Build{device, nullptr, {}});
+  if (!build->handle) build->handle = compile(program, platform().devices[device]);
+  return *build;
+}
+
+// The name must have static storage.
+inline Kernel &find_kernel(Program &program, const char *name, int device) {
+  Build &build = built(program, device);
+  for (Kernel *kernel : build.kernels)
+    if (kernel->name == name) return *kernel;
+  for (Kernel *kernel : build.kernels)
+    if (!strcmp(kernel->name, name)) return *kernel;
+
+  cl_int error;
+  Kernel *kernel = new Kernel{name, clCreateKernel(build.handle, name, &error), 0, 0, -1, -1, 0};
+  if (error) fatal("%s has no kernel %s for %s (OpenCL error %d)", program.name, name, platform().name, error);
+  check(clGetKernelInfo(kernel->handle, CL_KERNEL_NUM_ARGS, sizeof(cl_uint), &kernel->parameters, nullptr), "querying a kernel");
+  check(clGetKernelWorkGroupInfo(kernel->handle, platform().devices[device], CL_KERNEL_LOCAL_MEM_SIZE, sizeof(size_t),
+                                 &kernel->static_shared, nullptr),
+        "querying a kernel");
+  build.kernels.add(kernel);
+  return *kernel;
+}
+
+// Variables get their first values again when the program is next built.
+inline void discard_builds(int device) {
+  for (Build *build : builds) {
+    if (build->device != device || !build->handle) continue;
+    for (Kernel *kernel : build->kernels) clReleaseKernel(kernel->handle), delete kernel;
+    build->kernels.count = 0;
+    clReleaseProgram(build->handle);
+    build->handle = nullptr;
+  }
+}
+
+}  // namespace runtime
+}  // namespace kernport
+
+#endif

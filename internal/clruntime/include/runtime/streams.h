@@ -1,0 +1,185 @@
+// Streams, which are in-order queues, with the ordering of CUDA's default stream among them.
+#ifndef KERNPORT_OPENCL_RUNTIME_STREAMS_H
+#define KERNPORT_OPENCL_RUNTIME_STREAMS_H
+
+#include "platform.h"
+
+namespace kernport::runtime {
+
+constexpr unsigned stream_non_blocking = 1;
+
+struct Stream {
+  cl_command_queue queue;
+  int device;
+  unsigned flags;
+  // Counts of commands: this stream's, how many of them the default stream has waited for, and the reverse.
+  size_t submitted, awaited_by_default, awaited_of_default;
+};
+
+inline List<Stream *> streams;          // those that the program made
+inline List<Stream *> default_streams;  // by device
+
+constexpr int every_device = -1;
+
+// Device printf bypasses stdio, so what the host printed earlier must be out first.
+inline void flush_host_output() { fflush(stdout); }
+
+inline void finish(cl_command_queue queue) { check(clFinish(queue), "running the device's work"); }
+
+// Waits without the lock, so other threads may change any list meanwhile.
+inline void synchronize_device(int device) {
+  List<cl_command_queue> queues;
+  auto gather = [&](const List<Stream *> &list) {
+    for (Stream *stream : list)
+      if (stream && (device == every_device || stream->device == device)) clRetainCommandQueue(stream->queue), queues.add(stream->queue);
+  };
+  gather(default_streams);
+  gather(streams);
+  Unlocked unlocked;
+  flush_host_output();
+  for (cl_command_queue queue : queues) finish(queue), clReleaseCommandQueue(queue);
+  free(queues.items);
+}
+
+// Lets kernels end, and print, before the program does. A thread's objects are destroyed before
+// any static one, so the driver is still whole then.
+inline void finish_at_exit() {
+  static thread_local struct Finisher {
+    ~Finisher() {
+      Locked locked;
+      synchronize_device(every_device);
+    }
+  } finisher;
+  (void)finisher;
+}
+
+inline Stream *new_stream(int device, unsigned flags) {
+  cl_int error;
+  cl_command_queue queue = clCreateCommandQueue(platform().context, platform().devices[device], CL_QUEUE_PROFILING_ENABLE, &error);
+  check(error, "creating a queue");
+  return new Stream{queue, device, flags, 0, 0, 0};
+}
+
+inline Stream &default_stream(int device) {
+  Stream *&stream = default_streams.slot(device);
+  if (!stream) stream = new_stream(device, 0);
+  return *stream;
+}
+
+// Returns null for a bad handle. Handles 1 and 2 are the legacy and per-thread streams; the first serves as both.
+inline Stream *find_stream(void *handle) {
+  if ((size_t)handle <= 2) return &default_stream(current_device);
+  return streams.has((Stream *)handle) ? (Stream *)handle : nullptr;
+}
+
+// An event that completes when all that is now in the queue has.
+inline cl_event mark(cl_command_queue queue) {
+  cl_event event;
+  check(clEnqueueMarkerWithWaitList(queue, 0, nullptr, &event), "marking a stream");
+  check(clFlush(queue), "starting a stream");
+  return event;
+}
+
+inline void hold_until(Stream &stream, cl_event event) {
+  check(clEnqueueBarrierWithWaitList(stream.queue, 1, &event, nullptr), "ordering streams");
+}
+
+inline void follow(Stream &later, Stream &earlier, size_t &awaited) {
+  if (awaited == earlier.submitted) return;
+  awaited = earlier.submitted;
+  cl_event event = mark(earlier.queue);
+  hold_until(later, event);
+  clReleaseEvent(event);
+}
+
+inline void follow_blocking_streams(Stream &stream) {
+  if (!streams.count || &stream != default_streams.slot(stream.device)) return;
+  for (Stream *other : streams)
+    if (other->device == stream.device && !(other->flags & stream_non_blocking)) follow(stream, *other, other->awaited_by_default);
+}
+
+// The queue for a stream's next command, which now waits for all that CUDA orders before it.
+inline cl_command_queue next_in(Stream &stream) {
+  Stream *standard = default_streams.slot(stream.device);
+  if (&stream == standard)
+    follow_blocking_streams(stream);
+  else if (standard && !(stream.flags & stream_non_blocking))
+    follow(stream, *standard, stream.awaited_of_default);
+  stream.submitted++;
+  finish_at_exit();
+  return stream.queue;
+}
+
+// Waits without the lock.
+inline void synchronize(Stream &stream) {
+  follow_blocking_streams(stream);
+  cl_command_queue queue = stream.queue;
+  clRetainCommandQueue(queue);
+  Unlocked unlocked;
+  flush_host_output();
+  finish(queue);
+  clReleaseCommandQueue(queue);
+}
+
+inline Status progress(cl_event event) {
+  cl_int state;
+  check(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr), "querying an event");
+  if (state < 0) check(state, "running the device's work");
+  return state == CL_COMPLETE ? success : not_ready;
+}
+
+// A marker takes a moment even in an idle queue, so an idle stream is told from a busy one by giving it that moment.
+inline Status query(Stream &stream) {
+  follow_blocking_streams(stream);
+  cl_event event = mark(stream.queue);
+  Unlocked unlocked;
+  const timespec pause = {0, 50000};
+  Status status = progress(event);
+  for (int tries = 0; status && tries < 4; tries++) nanosleep(&pause, nullptr), status = progress(event);
+  clReleaseEvent(event);
+  return status;
+}
+
+inline Stream *create_stream(unsigned flags) {
+  streams.add(new_stream(current_device, flags));
+  return streams[streams.count - 1];
+}
+
+inline void forget(Stream *stream) {
+  streams.erase(streams.find(stream));
+  clReleaseCommandQueue(stream->queue);
+  delete stream;
+}
+
+inline Status destroy_stream(void *handle) {
+  if (!streams.has((Stream *)handle)) return invalid_handle;
+  synchronize(*(Stream *)handle);
+  forget((Stream *)handle);
+  return success;
+}
+
+// Calls a function on one of the driver's threads, and holds the stream until it returns.
+template <class Function> Status call_in_order(Stream &stream, Function function) {
+  struct Call {
+    Function function;
+    cl_event done;
+    static void CL_CALLBACK run(cl_event, cl_int, void *data) {
+      Call *call = (Call *)data;
+      call->function();
+      clSetUserEventStatus(call->done, CL_COMPLETE);
+      clReleaseEvent(call->done);
+      delete call;
+    }
+  };
+  cl_int error;
+  cl_event ready = mark(next_in(stream)), done = clCreateUserEvent(platform().context, &error);
+  check(error, "creating an event");
+  hold_until(stream, done);
+  check(clSetEventCallback(ready, CL_COMPLETE, Call::run, new Call{function, done}), "adding a callback");
+  clReleaseEvent(ready);
+  return success;
+}
+
+}  // namespace kernport::runtime
+
+#endif

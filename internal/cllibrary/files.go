@@ -86,21 +86,32 @@ func source(name string) string {
 	return string(text)
 }
 
-// In OpenCL, long long has 128 bits.
-var narrowing = sync.OnceValue(func() *strings.Replacer {
-	pairs := []string{"long long", "long"}
+// In OpenCL, long long has 128 bits. A vendor's branch is taken only where the includer asks
+// for it, whatever the program's own conditionals need defined.
+var respelling = sync.OnceValue(func() *strings.Replacer {
+	pairs := []string{
+		"long long", "long",
+		// clang gives one symbol to the instances for a temporary and for a private variable.
+		"const From& ", "From ", "const Value& ", "Value ",
+		"__HIP__", "KERNPORT_AS_HIP", "__HIP_DEVICE_COMPILE__", "KERNPORT_AS_HIP_DEVICE",
+		"__CUDA__", "KERNPORT_AS_CUDA", "__CUDACC__", "KERNPORT_AS_CUDA", "__CUDA_ARCH__", "KERNPORT_AS_CUDA",
+	}
 	for _, digit := range "0123456789" {
 		pairs = append(pairs, string(digit)+"ull", string(digit)+"ul")
 	}
 	return strings.NewReplacer(pairs...)
 })
 
-// adapted makes a header for CUDA and HIP one for OpenCL, which has no system headers.
+// The library stands in for these.
+var replacedIncludes = []string{">", `qualifiers.h"`, `_runtime.h"`}
+
+// adapted makes a header for CUDA and HIP one for OpenCL.
 func adapted(text string) string {
 	var kept strings.Builder
 	for line := range strings.Lines(text) {
-		if !strings.HasPrefix(line, "#include <") {
-			kept.WriteString(narrowing().Replace(line))
+		endsWith := func(end string) bool { return strings.HasSuffix(strings.TrimSpace(line), end) }
+		if !strings.HasPrefix(line, "#include ") || !slices.ContainsFunc(replacedIncludes, endsWith) {
+			kept.WriteString(respelling().Replace(line))
 		}
 	}
 	return kept.String()

@@ -28,7 +28,7 @@ func libraryHeaders(t *testing.T) []string {
 			headers = append(headers, header)
 		}
 	}
-	slices.SortStableFunc(headers, func(a, b string) int { return len(cllibrary.Files(a)) - len(cllibrary.Files(b)) })
+	slices.SortStableFunc(headers, func(a, b string) int { return len(closure(a)) - len(closure(b)) })
 	return append([]string{cllibrary.Core}, headers...)
 }
 
@@ -108,7 +108,7 @@ func definedNames(t *testing.T, names map[string]string, defines string) {
 }
 
 // The library's own names that translated code uses.
-var called = regexp.MustCompile(`^(kernport_(set|is|any)_active|KERNPORT_LOCAL\w*|kernport::\w*dynamic_local|kernport::ptx(::\w+)?|kernport::(\w*lane\w*|warp_id|\w+_sync|activemask|syncwarp|access))$`)
+var called = regexp.MustCompile(`^(kernport_(set|is|any)_active|KERNPORT_LOCAL\w*|kernport::\w*dynamic_local|kernport::ptx)$`)
 
 func TestNamesAreThoseOfTheHeaders(t *testing.T) {
 	names := map[string]string{}

@@ -19,12 +19,18 @@ func supportText(header string) string {
 	return string(text)
 }
 
+// closure returns headers with all that they include.
+func closure(headers ...string) map[string]string {
+	files := cllibrary.Files(headers...)
+	cllibrary.Borrow(files, supportText)
+	return files
+}
+
 // installed writes headers, with all that they include, to a new folder.
 func installed(t *testing.T, headers ...string) string {
 	t.Helper()
-	dir, files := t.TempDir(), cllibrary.Files(headers...)
-	cllibrary.Borrow(files, supportText)
-	for name, text := range files {
+	dir := t.TempDir()
+	for name, text := range closure(headers...) {
 		write(t, filepath.Join(dir, name), text)
 	}
 	return dir
@@ -51,7 +57,11 @@ func read(t *testing.T, path string) string {
 
 func clang(t *testing.T, dir string, args ...string) string {
 	t.Helper()
-	return toolchain.Clang.Run(t, dir, append([]string{"--target=spir64", "-cl-std=CLC++2021", "-O0", "-Werror", "-fno-caret-diagnostics"}, args...)...)
+	out, err := toolchain.Clang.Try(t, dir, append([]string{"--target=spir64", "-cl-std=CLC++2021", "-O0", "-Werror", "-fno-caret-diagnostics"}, args...)...)
+	if err != nil {
+		t.Fatalf("clang %v: %v\n%.6000s", args, err, out)
+	}
+	return out
 }
 
 // A device builds the kernels in testdata, and runs them on PoCL.
@@ -100,7 +110,7 @@ func (d device) execute(t *testing.T, dir, program string, args ...string) strin
 	cmd.Env = append(os.Environ(), "OCL_ICD_VENDORS="+filepath.Join(d.backend, "etc", "OpenCL", "vendors"), "POCL_CACHE_DIR="+t.TempDir())
 	out, err := cmd.CombinedOutput()
 	if err != nil {
-		t.Fatalf("%s: %v\n%.4000s", filepath.Base(program), err, out)
+		t.Fatalf("%s: %v\n%.1000s", filepath.Base(program), err, out)
 	}
 	return string(out)
 }
@@ -118,6 +128,16 @@ func TestValues(t *testing.T) {
 		{"local_memory.clcpp", "", "512  64 1 1"},
 		{"atomics.clcpp", "", "64  32 1 1"},
 		{"atomics.clcpp", hip, "64  32 1 1"},
+		{"math.clcpp", "", single},
+		{"special.clcpp", "", single},
+		{"numbers.clcpp", "", single},
+		{"types.clcpp", "", "2  2 3 1"},
+		{"types.clcpp", hip, "2  2 3 1"},
+		{"standard.clcpp", "", single},
+		{"ordered.clcpp", "", "16  32 1 1"},
+		{"groups.clcpp", "", "4  16 4 1"},
+		{"groups.clcpp", hip64, "4  128 1 1"},
+		{"ptx.clcpp", "", "2  64 1 1"},
 		{"warps.cl", "", "8  7 5 3"},
 		{"warps.cl", hip64, "8  1024 1 1"},
 		{"warps.clcpp", "", "8  128 1 1"},

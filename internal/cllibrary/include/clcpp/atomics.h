@@ -72,4 +72,17 @@ KERNPORT_INLINE void atomicAddNoRet(float *at, float value) { atomicAdd(at, valu
 KERNPORT_AT_SCOPES(KERNPORT_VECTOR_SUMS, atomicAdd, )
 #endif
 
+#undef KERNPORT_AT_SCOPES
+#undef KERNPORT_THREAD_FENCE
+#undef KERNPORT_ATOMIC
+#undef KERNPORT_COMPARE
+#undef KERNPORT_SUMS
+#undef KERNPORT_ORDER
+#undef KERNPORT_LOGIC
+#undef KERNPORT_DIFFERENCE
+#undef KERNPORT_SWAPS
+#undef KERNPORT_WHOLE
+#undef KERNPORT_HIP_REAL
+#undef KERNPORT_VECTOR_SUMS
+
 #endif

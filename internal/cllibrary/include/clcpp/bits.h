@@ -58,6 +58,11 @@ KERNPORT_INLINE uint __umulhi(uint a, uint b) { return uint(ulong(a) * b >> 32);
 KERNPORT_INLINE long __mul64hi(long a, long b) { return __spirv_ocl_s_mul_hi(a, b); }
 KERNPORT_INLINE ulong __umul64hi(ulong a, ulong b) { return __spirv_ocl_u_mul_hi(a, b); }
 
+KERNPORT_INLINE int __hadd(int a, int b) { return (a >> 1) + (b >> 1) + (a & b & 1); }
+KERNPORT_INLINE int __rhadd(int a, int b) { return (a >> 1) + (b >> 1) + ((a | b) & 1); }
+KERNPORT_INLINE uint __uhadd(uint a, uint b) { return (a >> 1) + (b >> 1) + (a & b & 1); }
+KERNPORT_INLINE uint __urhadd(uint a, uint b) { return (a >> 1) + (b >> 1) + ((a | b) & 1); }
+
 KERNPORT_INLINE uint __sad(int a, int b, uint sum) { return sum + (a > b ? uint(a) - b : uint(b) - a); }
 KERNPORT_INLINE uint __usad(uint a, uint b, uint sum) { return sum + (a > b ? a - b : b - a); }
 

@@ -34,8 +34,10 @@ constexpr int warpSize = KERNPORT_LANES;
 // The library's functions vanish into their callers, even at -O0.
 #define KERNPORT_INLINE inline __attribute__((always_inline))
 
-// The headers shared with kernport's prelude use these names, and must not define __shared__ away.
-#define __KP_QUALIFIERS_H
+// Breaks a tie between templates, such as with std::min or a stand-in in kernport's HIP output.
+#define KERNPORT_PREFERRED __attribute__((enable_if(true, "")))
+
+// For the headers shared with kernport's prelude.
 #define __KP_DEVICE KERNPORT_INLINE
 #define __KP_BOTH KERNPORT_INLINE
 

@@ -11,11 +11,11 @@ template <class... Args> using promoted = when<((__is_arithmetic(Args) || __is_e
 
 }  // namespace kernport::cl
 
-// Each defines name for double, namef for float, and the overloads of name. The body's type is Real.
-#define KERNPORT_MATH(Result, name, parameters, ...)                                                   \
-  KERNPORT_INLINE Result(float) name##f parameters(float) { typedef float Real __attribute__((unused)); __VA_ARGS__; } \
-  KERNPORT_INLINE Result(float) name parameters(float) { typedef float Real __attribute__((unused)); __VA_ARGS__; }    \
-  KERNPORT_INLINE Result(double) name parameters(double) { typedef double Real __attribute__((unused)); __VA_ARGS__; }
+// C has namef for float and name for double, and C++ overloads name for float too. The body's type is Real.
+#define KERNPORT_IN(T, Result, name, parameters, ...) \
+  KERNPORT_INLINE Result(T) name parameters(T) { typedef T Real __attribute__((unused)); __VA_ARGS__; }
+#define KERNPORT_C_MATH(Result, name, ...) KERNPORT_IN(float, Result, name##f, __VA_ARGS__) KERNPORT_IN(double, Result, name, __VA_ARGS__)
+#define KERNPORT_MATH(Result, name, ...) KERNPORT_C_MATH(Result, name, __VA_ARGS__) KERNPORT_IN(float, Result, name, __VA_ARGS__)
 #define KERNPORT_REAL(Real) Real
 #define KERNPORT_VOID(Real) void
 #define KERNPORT_INT(Real) int
@@ -132,18 +132,20 @@ KERNPORT_MATH1(KERNPORT_LONG, llrint, return lrint(x))
 KERNPORT_MATH1(KERNPORT_LONG, lround, return convert_long_sat(round(x)))
 KERNPORT_MATH1(KERNPORT_LONG, llround, return lround(x))
 KERNPORT_MATH1(KERNPORT_REAL, rcbrt, return 1 / cbrt(x))
-KERNPORT_MATH2(rhypot, return 1 / hypot(x, y))
-KERNPORT_MATH2(fdivide, return x / y)
-KERNPORT_MATH(KERNPORT_REAL, norm3d, KERNPORT_XYZ, return hypot(hypot(x, y), z))
-KERNPORT_MATH(KERNPORT_REAL, rnorm3d, KERNPORT_XYZ, return 1 / norm3d(x, y, z))
-KERNPORT_MATH(KERNPORT_REAL, norm4d, KERNPORT_XYZW, return hypot(hypot(x, y), hypot(z, w)))
-KERNPORT_MATH(KERNPORT_REAL, rnorm4d, KERNPORT_XYZW, return 1 / norm4d(x, y, z, w))
-KERNPORT_MATH(KERNPORT_REAL, norm, KERNPORT_N_VALUES, Real length = 0; while (n-- > 0) length = hypot(length, values[n]); return length)
-KERNPORT_MATH(KERNPORT_REAL, rnorm, KERNPORT_N_VALUES, return 1 / norm(n, values))
+KERNPORT_C_MATH(KERNPORT_REAL, rhypot, KERNPORT_XY, return 1 / hypot(x, y))
+KERNPORT_C_MATH(KERNPORT_REAL, fdivide, KERNPORT_XY, return x / y)
+KERNPORT_C_MATH(KERNPORT_REAL, norm3d, KERNPORT_XYZ, return hypot(hypot(x, y), z))
+KERNPORT_C_MATH(KERNPORT_REAL, rnorm3d, KERNPORT_XYZ, return 1 / hypot(hypot(x, y), z))
+KERNPORT_C_MATH(KERNPORT_REAL, norm4d, KERNPORT_XYZW, return hypot(hypot(x, y), hypot(z, w)))
+KERNPORT_C_MATH(KERNPORT_REAL, rnorm4d, KERNPORT_XYZW, return 1 / hypot(hypot(x, y), hypot(z, w)))
+#define KERNPORT_LENGTH Real total = 0; while (n-- > 0) total = hypot(total, values[n])
+KERNPORT_C_MATH(KERNPORT_REAL, norm, KERNPORT_N_VALUES, KERNPORT_LENGTH; return total)
+KERNPORT_C_MATH(KERNPORT_REAL, rnorm, KERNPORT_N_VALUES, KERNPORT_LENGTH; return 1 / total)
 
-// The vendors keep a float's type under a whole power, where C++ would give a double.
+// HIP keeps a float's type under a whole power, where CUDA and C++ give a double.
+#ifdef KERNPORT_HIP
 KERNPORT_INLINE float pow(float x, int n) { return float(pow(double(x), double(n))); }
-KERNPORT_INLINE double pow(double x, int n) { return pow(x, double(n)); }
+#endif
 
 KERNPORT_INLINE float nanf(__constant const char *) { return __builtin_nanf(""); }
 KERNPORT_INLINE double nan(__constant const char *) { return __builtin_nan(""); }

@@ -1,4 +1,4 @@
-// Copies, placement new, cache operators, and questions about a pointer's address space.
+// Copies, placement new and cache operators.
 #ifndef KERNPORT_CLCPP_MEMORY_H
 #define KERNPORT_CLCPP_MEMORY_H
 
@@ -30,8 +30,6 @@ template <class T> KERNPORT_INLINE void copy_uncached(volatile void *to, const v
 
 }  // namespace kernport::cl
 
-// The attribute prefers these to the stand-ins in kernport's HIP output.
-#define KERNPORT_PREFERRED __attribute__((enable_if(true, "")))
 #define KERNPORT_LOAD(name, ...)                                                                  \
   template <class T> KERNPORT_INLINE kernport::cl::plain<T> name(const T *from) KERNPORT_PREFERRED { __VA_ARGS__; }
 #define KERNPORT_STORE(name, ...)                                                                 \

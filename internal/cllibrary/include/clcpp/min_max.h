@@ -18,8 +18,8 @@ KERNPORT_REAL_EXTREMES(float, float)
 KERNPORT_REAL_EXTREMES(double, double)
 
 #ifdef KERNPORT_HIP
-template <class T> KERNPORT_INLINE T min(T a, T b) { return a < b ? a : b; }
-template <class T> KERNPORT_INLINE T max(T a, T b) { return a > b ? a : b; }
+template <class T> KERNPORT_INLINE T min(T a, T b) KERNPORT_PREFERRED { return a < b ? a : b; }
+template <class T> KERNPORT_INLINE T max(T a, T b) KERNPORT_PREFERRED { return a > b ? a : b; }
 template <class A, class B> KERNPORT_INLINE kernport::cl::promoted<A, B> min(A a, B b) { return fmin(double(a), double(b)); }
 template <class A, class B> KERNPORT_INLINE kernport::cl::promoted<A, B> max(A a, B b) { return fmax(double(a), double(b)); }
 #else

@@ -30,6 +30,8 @@ __KP_THROUGH_FLOAT(/)
 
 __KP_BOTH hip_bfloat16 operator+(hip_bfloat16 a) { return a; }
 __KP_BOTH hip_bfloat16 operator-(hip_bfloat16 a) { return a.data ^= 0x8000, a; }
+#ifndef __OPENCL_CPP_VERSION__
 inline std::ostream& operator<<(std::ostream& out, hip_bfloat16 a) { return out << float(a); }
+#endif
 
 #endif

@@ -50,11 +50,11 @@ __KP_COMPARE16(geu, !(x < y))
 
 namespace __kp {
 
-__KP_BOTH __KP_ONE16 saturated(__KP_ONE16 a) { return __KP_WIDEN(a) > 1 ? __KP_NARROW(1) : __KP_WIDEN(a) > 0 ? a : __KP_OF_BITS(0); }
+__KP_BOTH __KP_ONE16 saturated(__KP_ONE16 a) { return __KP_WIDEN(a) > 1 ? __KP_NARROW(1) : __KP_OF_BITS(__KP_WIDEN(a) > 0 ? a.__x : 0); }
 
 // -0 is less than +0, and a NaN is passed over.
 __KP_BOTH __KP_ONE16 extreme(__KP_ONE16 a, __KP_ONE16 b, bool greater) {
-  if (__hisnan(a)) return __hisnan(b) ? __KP_OF_BITS(0x7fff) : b;
+  if (__hisnan(a)) return __KP_OF_BITS(__hisnan(b) ? 0x7fff : b.__x);
   return __hisnan(b) || (__heq(a, b) ? a.__x < b.__x : __hgt(a, b)) == greater ? a : b;
 }
 

@@ -30,7 +30,12 @@ struct alignas(2) __KP_ONE16 {
   template <class Integer, __kp::if_integer<Integer> = 0>
   __KP_BOTH __KP_ONE16(Integer x) : __x(__KP_FORMAT::narrow(__kp::to_odd(+x))) {}
   __KP_BOTH operator float() const { return __KP_FORMAT::widen(__x); }
-  template <class Integer, __kp::if_integer<Integer> = 0> __KP_BOTH operator Integer() const {
+  // In C++ for OpenCL, ?: needs one best conversion where its operands differ in address space.
+  template <class Integer, __kp::if_integer<Integer> = 0>
+#ifdef __OPENCL_CPP_VERSION__
+  explicit
+#endif
+  __KP_BOTH operator Integer() const {
     return __kp::integer16<Integer>(__KP_FORMAT::widen(__x), __kp::rz);
   }
 #endif

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <type_traits>
 
 #if defined(__HIP__)
 #include <hip/hip_runtime.h>
@@ -107,15 +108,15 @@ template <class T> struct step {
 
 }  // namespace accesses
 
-template <access How, class T> KERNPORT_ACCESS T load(const T* from) {
+template <access How, class T> KERNPORT_ACCESS typename std::remove_cv<T>::type load(const T* from) {
   constexpr size_t step = accesses::step<T>::size;
-  T value;
+  typename std::remove_cv<T>::type value;
   for (size_t i = 0; i < sizeof(T); i += step)
     accesses::mover<How, step>::load(reinterpret_cast<char*>(&value) + i, reinterpret_cast<const char*>(from) + i);
   return value;
 }
 
-template <access How, class T> KERNPORT_ACCESS void store(T* to, const T& value) {
+template <access How, class T> KERNPORT_ACCESS void store(T* to, const typename std::remove_cv<T>::type& value) {
   constexpr size_t step = accesses::step<T>::size;
   for (size_t i = 0; i < sizeof(T); i += step)
     accesses::mover<How, step>::store(reinterpret_cast<char*>(to) + i, reinterpret_cast<const char*>(&value) + i);

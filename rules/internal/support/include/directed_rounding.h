@@ -9,7 +9,7 @@ namespace kernport {
 namespace fp {
 
 // Returns a + b rounded, and leaves in b exactly what that lost.
-template <class T> KERNPORT_FP T split_sum(T a, T &b) {
+template <class T> KERNPORT_FP T split_sum(T a, typename std::remove_cv<T>::type &b) {
   const T large = fabs(a) < fabs(b) ? b : a, small = fabs(a) < fabs(b) ? a : b, sum = add(a, b);
   b = add(small, add(large, -sum));
   return sum;

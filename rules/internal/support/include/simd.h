@@ -9,36 +9,36 @@
 #endif
 
 #if defined(__HIP__) || defined(__CUDACC__)
-#define KERNPORT_LANES __host__ __device__ inline
+#define KERNPORT_LANEWISE __host__ __device__ inline
 #else
-#define KERNPORT_LANES inline
+#define KERNPORT_LANEWISE inline
 #endif
 
 // As templates, the intrinsics lose to a function of the same name in HIP or in the program.
-#define KERNPORT_SIMD template <class = void> KERNPORT_LANES
+#define KERNPORT_SIMD template <class = void> KERNPORT_LANEWISE
 
 namespace kernport {
 namespace lanes {
 
-template <class T> KERNPORT_LANES T least(T a, T b) { return a < b ? a : b; }
-template <class T> KERNPORT_LANES T most(T a, T b) { return a > b ? a : b; }
-KERNPORT_LANES int magnitude(int a) { return a < 0 ? -a : a; }
-template <class Lane> KERNPORT_LANES int get(unsigned word, int i) { return Lane(word >> 8 * sizeof(Lane) * i); }
-template <class Lane> KERNPORT_LANES unsigned put(int value, int i) {
+template <class T> KERNPORT_LANEWISE T least(T a, T b) { return a < b ? a : b; }
+template <class T> KERNPORT_LANEWISE T most(T a, T b) { return a > b ? a : b; }
+KERNPORT_LANEWISE int magnitude(int a) { return a < 0 ? -a : a; }
+template <class Lane> KERNPORT_LANEWISE int get(unsigned word, int i) { return Lane(word >> 8 * sizeof(Lane) * i); }
+template <class Lane> KERNPORT_LANEWISE unsigned put(int value, int i) {
   return (value & ((1u << 8 * sizeof(Lane)) - 1)) << 8 * sizeof(Lane) * i;
 }
-template <class Lane> KERNPORT_LANES int saturate(int value) {
+template <class Lane> KERNPORT_LANEWISE int saturate(int value) {
   const int count = 1 << 8 * sizeof(Lane), low = Lane(count / 2) == count / 2 ? 0 : -count / 2;
   return least(most(value, low), low + count - 1);
 }
 
 // Adds the products of A's lanes in a and the first of B's lanes in b to sum.
-template <class A, class B> KERNPORT_LANES unsigned dot(unsigned a, unsigned b, unsigned sum) {
+template <class A, class B> KERNPORT_LANEWISE unsigned dot(unsigned a, unsigned b, unsigned sum) {
   for (int i = 0; i < int(4 / sizeof(A)); i++) sum += get<A>(a, i) * get<B>(b, i);
   return sum;
 }
-template <class V> KERNPORT_LANES unsigned halves(V v) { return put<uint16_t>(v.x, 0) | put<uint16_t>(v.y, 1); }
-template <class V> KERNPORT_LANES unsigned bytes(V v) {
+template <class V> KERNPORT_LANEWISE unsigned halves(V v) { return put<uint16_t>(v.x, 0) | put<uint16_t>(v.y, 1); }
+template <class V> KERNPORT_LANEWISE unsigned bytes(V v) {
   return put<uint8_t>(v.x, 0) | put<uint8_t>(v.y, 1) | put<uint8_t>(v.z, 2) | put<uint8_t>(v.w, 3);
 }
 
@@ -170,5 +170,5 @@ using namespace kernport::simd;
 #undef KERNPORT_UNARY
 #undef KERNPORT_EACH
 #undef KERNPORT_SIMD
-#undef KERNPORT_LANES
+#undef KERNPORT_LANEWISE
 #endif

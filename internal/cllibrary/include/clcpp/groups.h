@@ -1,0 +1,183 @@
+// Cooperative groups: blocks, tiles and sets of lanes, with their collectives. All work-items of a
+// group must call a collective together, and no branch here makes one of them skip a barrier.
+#ifndef KERNPORT_CLCPP_GROUPS_H
+#define KERNPORT_CLCPP_GROUPS_H
+
+#include "bits.h"
+#include "threads.h"
+#include "warps.h"
+
+namespace cooperative_groups {
+
+// Any group within a block. Every kind of group meets the whole block.
+class thread_group {
+ public:
+  thread_group(uint rank, uint count) : rank_(rank), count_(count) {}
+  static void sync() { kernport_meet(); }
+  uint thread_rank() const { return rank_; }
+  uint num_threads() const { return count_; }
+  uint size() const { return count_; }
+  static bool is_valid() { return true; }
+
+ private:
+  uint rank_, count_;
+};
+
+struct thread_block : thread_group {
+  thread_block() : thread_group(kernport_thread_rank(), kernport_thread_count()) {}
+  static uint thread_rank() { return kernport_thread_rank(); }
+  static uint num_threads() { return kernport_thread_count(); }
+  static uint size() { return kernport_thread_count(); }
+  static dim3 group_index() { return blockIdx; }
+  static dim3 thread_index() { return threadIdx; }
+  static dim3 dim_threads() { return blockDim; }
+  static dim3 group_dim() { return blockDim; }
+};
+
+// It has no sync: OpenCL's work-groups cannot wait for each other.
+struct grid_group {
+  static bool is_valid() { return false; }
+  static ulong block_rank() { return (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0); }
+  static ulong num_blocks() { return get_num_groups(0) * get_num_groups(1) * get_num_groups(2); }
+  static ulong thread_rank() { return block_rank() * kernport_thread_count() + kernport_thread_rank(); }
+  static ulong num_threads() { return num_blocks() * kernport_thread_count(); }
+  static ulong size() { return num_threads(); }
+  static dim3 block_index() { return blockIdx; }
+  static dim3 dim_blocks() { return gridDim; }
+  static dim3 group_dim() { return gridDim; }
+};
+
+// Some lanes of one warp.
+class coalesced_group : public thread_group {
+ public:
+  // No group of this type has more threads.
+  static constexpr uint kernport_most = warpSize;
+
+  coalesced_group(kernport_mask lanes, uint meta_rank, uint meta_size)
+      : thread_group(__popcll(lanes & ((1ul << __lane_id()) - 1)), __popcll(lanes)), lanes_(lanes), meta_rank_(meta_rank), meta_size_(meta_size) {}
+  uint meta_group_rank() const { return meta_rank_; }
+  uint meta_group_size() const { return meta_size_; }
+  kernport_mask kernport_lanes() const { return lanes_; }
+
+  template <class T> T shfl(T value, uint rank) const { return kernport::cl::read_lane(value, __ffsll(from_rank(rank % size_or_one())) - 1 & warpSize - 1); }
+  template <class T> T shfl_up(T value, uint delta) const { return shfl(value, thread_rank() - (delta <= thread_rank() ? delta : 0)); }
+  template <class T> T shfl_down(T value, uint delta) const { return shfl(value, thread_rank() + (delta < size() - thread_rank() ? delta : 0)); }
+
+  int any(int vote) const { return __any_sync(lanes_, vote); }
+  int all(int vote) const { return __all_sync(lanes_, vote); }
+  kernport_mask ballot(int vote) const { return by_rank(__ballot_sync(lanes_, vote)); }
+  template <class T> kernport_mask match_any(T value) const { return by_rank(__match_any_sync(lanes_, value)); }
+  template <class T> kernport_mask match_all(T value, int &same) const { return by_rank(__match_all_sync(lanes_, value, &same)); }
+
+  // The group's lanes without the first `rank`.
+  kernport_mask from_rank(uint rank) const {
+    kernport_mask rest = lanes_;
+    for (; rank > 0 && rest != 0; rank--) rest &= rest - 1;
+    return rest;
+  }
+
+ private:
+  // A work-item that is not active may belong to no group.
+  uint size_or_one() const { return size() + (size() == 0); }
+  kernport_mask by_rank(kernport_mask by_lane) const {
+    kernport_mask ranks = 0, rank = 1;
+    for (kernport_mask rest = lanes_; rest != 0; rest &= rest - 1, rank *= 2) ranks |= by_lane & rest & -rest ? rank : 0;
+    return ranks;
+  }
+  kernport_mask lanes_;
+  uint meta_rank_, meta_size_;
+};
+
+template <uint Size, class Parent = void> struct thread_block_tile : coalesced_group {
+  static_assert(Size >= 1 && Size <= warpSize && (Size & (Size - 1)) == 0, "a tile's size must be a power of two, and at most a warp's");
+  static constexpr uint kernport_most = Size;
+
+  thread_block_tile(uint meta_rank, uint meta_size)
+      : coalesced_group(kernport_mask(~0ul >> (64 - Size) << (__lane_id() & ~(Size - 1))), meta_rank, meta_size) {}
+  template <class Other> thread_block_tile(thread_block_tile<Size, Other> tile) : coalesced_group(tile) {}
+  static constexpr uint num_threads() { return Size; }
+  static constexpr uint size() { return Size; }
+  static uint thread_rank() { return __lane_id() % Size; }
+
+  template <class T> T shfl(T value, int rank) const { return __shfl<T, T>(value, rank, Size); }
+  template <class T> T shfl_up(T value, uint delta) const { return __shfl_up<T, T>(value, delta, Size); }
+  template <class T> T shfl_down(T value, uint delta) const { return __shfl_down<T, T>(value, delta, Size); }
+  template <class T> T shfl_xor(T value, uint bits) const { return __shfl_xor<T, T>(value, bits, Size); }
+};
+
+inline grid_group this_grid() { return {}; }
+inline thread_block this_thread_block() { return {}; }
+inline thread_block_tile<1> this_thread() { return {thread_block::thread_rank(), thread_block::size()}; }
+inline coalesced_group coalesced_threads() { return {__activemask(), 0, 1}; }
+
+template <uint Size, class Parent> thread_block_tile<Size, Parent> tiled_partition(Parent parent) {
+  return {parent.thread_rank() / Size, (parent.size() + Size - 1) / Size};
+}
+inline thread_group tiled_partition(thread_group parent, uint size) {
+  const uint left = parent.size() - parent.thread_rank() / size * size;
+  return {parent.thread_rank() % size, left < size ? left : size};
+}
+inline coalesced_group tiled_partition(coalesced_group parent, uint size) {
+  const uint tile = parent.thread_rank() / size;
+  return {parent.from_rank(tile * size) & ~parent.from_rank((tile + 1) * size), tile, (parent.size() + size - 1) / size};
+}
+
+// The parts are numbered in the order of their first lanes.
+template <class Label> coalesced_group labeled_partition(coalesced_group parent, Label label) {
+  const kernport_mask part = __match_any_sync(parent.kernport_lanes(), label), leader = part & -part;
+  const kernport_mask leaders = __ballot_sync(parent.kernport_lanes(), leader >> __lane_id() & 1);
+  return {part, uint(__popcll(leaders & (leader - 1))), uint(__popcll(leaders))};
+}
+inline coalesced_group binary_partition(coalesced_group parent, bool side) {
+  const coalesced_group part = labeled_partition(parent, side);
+  return {part.kernport_lanes(), part.meta_group_size() == 2 && side, part.meta_group_size()};
+}
+
+template <class Group> void sync(Group group) { group.sync(); }
+template <class Group> auto thread_rank(Group group) { return group.thread_rank(); }
+template <class Group> auto group_size(Group group) { return group.size(); }
+
+// less and greater give the value that wins.
+#define KERNPORT_COMBINER(name, ...) \
+  template <class T> struct name { kernport::cl::plain<T> operator()(kernport::cl::plain<T> a, kernport::cl::plain<T> b) const { return __VA_ARGS__; } };
+KERNPORT_COMBINER(plus, a + b)
+KERNPORT_COMBINER(less, b < a ? b : a)
+KERNPORT_COMBINER(greater, a < b ? b : a)
+KERNPORT_COMBINER(bit_and, a & b)
+KERNPORT_COMBINER(bit_or, a | b)
+KERNPORT_COMBINER(bit_xor, a ^ b)
+#undef KERNPORT_COMBINER
+
+// Values are combined in CUDA's order, so that floating-point sums round alike.
+template <class Group, class T, class Combine = plus<T>> T inclusive_scan(Group group, T value, Combine combine = {}) {
+  for (uint reach = 1; reach < Group::kernport_most; reach *= 2) {
+    const T before = group.shfl_up(value, reach);
+    if (reach <= group.thread_rank()) value = combine(value, before);
+  }
+  return value;
+}
+template <class Group, class T, class Combine = plus<T>> T exclusive_scan(Group group, T value, Combine combine = {}) {
+  const T before = group.shfl_up(cooperative_groups::inclusive_scan(group, value, combine), 1);
+  return group.thread_rank() == 0 ? T() : before;
+}
+template <uint Size, class Parent, class T, class Combine> T reduce(thread_block_tile<Size, Parent> tile, T value, Combine combine) {
+  for (uint reach = Size / 2; reach > 0; reach /= 2) value = combine(value, tile.shfl_xor(value, reach));
+  return value;
+}
+template <class T, class Combine> T reduce(coalesced_group group, T value, Combine combine) {
+  return group.shfl(cooperative_groups::inclusive_scan(group, value, combine), group.size() - 1);
+}
+
+// The copy is done on return, and wait makes it visible to the group.
+template <class Group> void memcpy_async(Group group, void *to, const void *from, size_t bytes) {
+  for (size_t i = group.thread_rank(); i < bytes; i += group.size()) ((char *)to)[i] = ((const char *)from)[i];
+}
+template <class Group, class To, class From> void memcpy_async(Group group, To *to, size_t room, const From *from, size_t count) {
+  cooperative_groups::memcpy_async(group, to, from, (room < count ? room : count) * sizeof(To));
+}
+template <class Group> void wait(Group group) { group.sync(); }
+template <uint Stages, class Group> void wait_prior(Group group) { group.sync(); }
+
+}  // namespace cooperative_groups
+
+#endif

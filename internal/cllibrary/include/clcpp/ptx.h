@@ -1,0 +1,17 @@
+// What translated inline PTX calls.
+#ifndef KERNPORT_CLCPP_PTX_H
+#define KERNPORT_CLCPP_PTX_H
+
+#include "amdgcn.h"
+#include "atomics.h"
+#include "clock.h"
+#include "memory.h"
+#include "threads.h"
+
+#define KERNPORT_AS_HIP
+#include "support/ptx_float.h"
+#include "support/ptx_memory.h"
+#include "support/ptx_warp.h"
+#undef KERNPORT_AS_HIP
+
+#endif

@@ -20,9 +20,9 @@ tasks:
   tools:debian:
     internal: true
     status:
-      - command -v "${HIPCC:-hipcc}" && command -v g++ && command -v patch && command -v make
+      - command -v "${HIPCC:-hipcc}" && command -v g++ && command -v patch && command -v make && command -v oclgrind
       - command -v git && command -v "${CHROMIUM:-chromium-headless-shell}"
-    cmds: [scripts/apt-install g++ make patch hipcc libamdhip64-dev rocm-device-libs git chromium-headless-shell]
+    cmds: [scripts/apt-install g++ make patch oclgrind hipcc libamdhip64-dev rocm-device-libs git chromium-headless-shell]
 
   tools:conda:
     internal: true

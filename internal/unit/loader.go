@@ -35,7 +35,7 @@ type Loader struct {
 	predefined *macro.Table
 	inputs     map[string][]string // by base name
 	aliases    map[string]string   // path -> the file that is read for it
-	headers    sync.Map            // path -> func() *Header
+	headers    sync.Map            // path -> *slot
 }
 
 // A Header is an included file of the user's.
@@ -144,17 +144,6 @@ func isFile(path string) bool {
 // isToolkitDir recognises an SDK's include folder, which users pass with -I out of habit.
 func isToolkitDir(dir string) bool {
 	return isFile(filepath.Join(dir, "crt", "host_config.h")) || isFile(filepath.Join(dir, "hip", "hip_version.h"))
-}
-
-func (l *Loader) header(path string) *Header {
-	if path == "" {
-		return nil
-	}
-	read, known := l.headers.Load(path)
-	if !known {
-		read, _ = l.headers.LoadOrStore(path, sync.OnceValue(func() *Header { return l.read(path) }))
-	}
-	return read.(func() *Header)()
 }
 
 func (l *Loader) read(path string) *Header {

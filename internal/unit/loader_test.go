@@ -3,10 +3,12 @@ package unit_test
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
+	"weak"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/unit"
@@ -76,5 +78,27 @@ func TestUnitSeesWhatItsIncludesDeclare(t *testing.T) {
 	}
 	if s := u.Info.Lookup("Size", 0); s == nil || !s.IsType() {
 		t.Errorf("Size is %v", s)
+	}
+}
+
+func TestAHeaderIsSharedWhileInUseAndThenDropped(t *testing.T) {
+	l := loader(t, unit.Search{})
+	load := func(name string) *unit.Header { return l.Load("src/main.cu", `#include "`+name+`"`).Headers[0] }
+	crowdOut := func() {
+		for _, name := range []string{"1.h", "2.h", "3.h"} {
+			if err := os.WriteFile("src/"+name, []byte(strings.Repeat(" ", 2<<20)), 0o644); err != nil {
+				t.Fatal(err)
+			}
+			load(name)
+		}
+		runtime.GC()
+	}
+	held := load("a.h")
+	if crowdOut(); load("a.h") != held {
+		t.Error("a header in use was read twice")
+	}
+	dropped := weak.Make(held)
+	if crowdOut(); dropped.Value() != nil || !strings.Contains(load("a.h").Tokens.Source, "Size") {
+		t.Error("a header that nothing uses is kept, or cannot be read again")
 	}
 }

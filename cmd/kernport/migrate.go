@@ -134,8 +134,10 @@ func undo(c *cli.Context, target *migrate.Target) error {
 		return err
 	}
 	reporter.report(undoing.Diagnostics)
-	summary := countUpdates(undoing.Updates, "nothing was undone")
-	if undoing.RunsLeft > 0 && undoing.Updates != nil {
+	summary := countUpdates(undoing.Updates, "the tree is as it was before the migration")
+	if undoing.RunsLeft > 0 && undoing.Updates == nil {
+		summary = "nothing was undone"
+	} else if undoing.RunsLeft > 0 {
 		summary += "; only the runs since those edits were undone"
 	}
 	if c.Bool("dry-run") {

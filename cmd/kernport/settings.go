@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/config"
 	"github.com/kernport/kernport/internal/glob"
 	"github.com/kernport/kernport/internal/migrate"
@@ -74,6 +76,9 @@ func planOptions(c *cli.Context, root string) (options migrate.Options, err erro
 	if !c.IsSet("offload-arch") {
 		options.OffloadArch = file.OffloadArch[targetName(options.Translate)]
 	}
+	if options.OffloadArch, err = splitArches(options.OffloadArch, options.Translate.To); err != nil {
+		return options, err
+	}
 	patterns := func(flag string, configured []string) (glob.List, error) {
 		first, fileErr := glob.Parse(cmp.Or(file.Folder, root), configured)
 		second, flagErr := glob.Parse(root, c.StringSlice(flag))
@@ -84,6 +89,27 @@ func planOptions(c *cli.Context, root string) (options migrate.Options, err erro
 	}
 	return options, err
 }
+
+// archForms are loose, since a build file may be for a newer compiler than kernport knows.
+var archForms = map[ast.Dialect]string{
+	ast.CUDA: `^(native|(sm|compute)_\d+[a-z]?)$`,
+	ast.HIP:  `^(native|gfx\d[\w-]*(:\w+[+-])*)$`,
+}
+
+// splitArches takes lists with commas apart, and refuses what is no GPU of the target's, since it goes into build files.
+func splitArches(lists []string, to ast.Dialect) (arches []string, err error) {
+	for _, list := range lists {
+		for arch := range strings.SplitSeq(list, ",") {
+			if arches = append(arches, arch); archForms[to] != "" && !regexp.MustCompile(archForms[to]).MatchString(arch) {
+				return nil, fmt.Errorf("--offload-arch for %s takes a name such as %s, not %q", to, usualArch[to], arch)
+			}
+		}
+	}
+	return arches, nil
+}
+
+// usualArch serves where the user names none.
+var usualArch = map[ast.Dialect]string{ast.CUDA: "sm_80", ast.HIP: "gfx90a"}
 
 // configuredOptions is translateOptions with what only a settings file can say.
 func configuredOptions(c *cli.Context, file config.File) (translate.Options, error) {

@@ -12,21 +12,17 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/kernport/kernport/compile"
-	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/migrate"
 	"github.com/kernport/kernport/internal/review"
 	"github.com/kernport/kernport/translate"
 )
 
-// verifiedArches serve where the user names none.
-var verifiedArches = map[ast.Dialect][]string{ast.CUDA: {"sm_80"}, ast.HIP: {"gfx90a"}}
-
 func verify(c *cli.Context, run *migrate.Run, options migrate.Options, reporter *reporter) error {
 	to := options.Translate.To
 	common := compile.Options{From: to, To: to, Arches: options.OffloadArch, Compiler: os.Getenv("KERNPORT_COMPILER"), Relocatable: true, Optimize: "1"}
 	if len(common.Arches) == 0 {
-		common.Arches = verifiedArches[to]
+		common.Arches = []string{usualArch[to]}
 	}
 	err := withBackend(c, func(ctx context.Context) error {
 		return run.Verify(ctx, unitCompiler(common), func(path string, v migrate.Verdict) {

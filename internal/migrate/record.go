@@ -106,21 +106,21 @@ func (r record) inPlaceFiles(to string) map[storedPath]entry {
 	return files
 }
 
-// hashes returns those of the texts that a merge or an undo may need.
-func (r record) hashes() (hashes []string) {
+// states returns those whose texts a merge or an undo may need.
+func (r record) states() (states []state) {
 	ports := slices.Clone(r.InPlace)
 	if r.Out != nil {
 		ports = append(ports, *r.Out)
 	}
 	for _, p := range ports {
 		for _, e := range p.Files {
-			hashes = append(hashes, e.Hash)
+			states = append(states, e.state)
 		}
 		for _, s := range p.Steps {
-			hashes = append(hashes, s.Before.Hash)
+			states = append(states, s.Before)
 		}
 	}
-	return hashes
+	return states
 }
 
 // readStored reads the record or the journal, if it is there.

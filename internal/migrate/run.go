@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,11 +27,15 @@ type Run struct {
 	port    port
 	writes  map[string]write
 	// texts holds what the new record needs, by hash.
-	texts map[string]content
+	texts     map[string]content
+	heldBytes int
 	// notes holds the diagnostics about the target's files, of which the first `told` have been taken.
 	notes []note
 	told  int
 }
+
+// mostHeldBytes is how much of the files that are only copied is kept in memory, and not read again.
+const mostHeldBytes = 32 << 20
 
 // An Update is what a run does to a file: one of the verbs below.
 type Update struct{ Verb, Path string }
@@ -78,154 +81,6 @@ func (t *Target) Plan(options Options) (r *Run, err error) {
 	}
 	slices.SortFunc(r.Updates, func(a, b Update) int { return cmp.Compare(a.Path, b.Path) })
 	return r, nil
-}
-
-func (r *Run) joinInPlace() error {
-	visited := map[string]bool{}
-	for _, c := range r.Plan.Changes {
-		if !c.Differs() {
-			continue
-		}
-		before, after := contentOf(c.Mode, c.Before), contentOf(c.Mode, c.After)
-		_, isKnown := r.earlier[storedPath{c.NewPath}]
-		if c.OldPath == c.NewPath && (c.role != supportHeader || !isKnown) {
-			// Hand edits were read with the rest of the file.
-			r.write(Modify, c.OldPath, before, after)
-			continue
-		} else if c.OldPath != c.NewPath && c.OldPath != "" {
-			r.write(Remove, c.OldPath, before, content{})
-		}
-		if !isKnown {
-			// The plan does not see what .gitignore hides.
-			if now, err := r.target.read(c.NewPath); err != nil || now.Kind != absent && !now.same(after.state) {
-				return fmt.Errorf("%s is in the way of %s; move it away", r.target.full(c.NewPath), cmp.Or(c.madeFrom(), "a support header"))
-			}
-		}
-		visited[c.NewPath] = true
-		if err := r.join(c.NewPath, c.NewPath, c.madeFrom(), after); err != nil {
-			return err
-		}
-	}
-	for name, e := range r.earlier {
-		if e.Conflict && !visited[name.name] {
-			if now, err := r.target.read(name.name); err == nil {
-				r.reportMarkers(name.name, now)
-			}
-		}
-	}
-	return nil
-}
-
-func (r *Run) joinOut() error {
-	p := r.Plan
-	files := slices.Concat(p.Changes, p.rest)
-	if err := r.checkSource(files); err != nil {
-		return err
-	}
-	stale := maps.Clone(r.earlier)
-	for _, c := range files {
-		delete(stale, storedPath{c.NewPath})
-	}
-	// --keep-names may have been turned on or off.
-	formerPaths := map[string]string{}
-	for name, e := range stale {
-		formerPaths[cmp.Or(e.From.name, name.name)] = name.name
-	}
-	for _, c := range files {
-		theirs, ok := r.outputOf(c)
-		if !ok {
-			// Without a source or a folder, the rest would be translated from too few facts.
-			if r.keepEarlier(c.OldPath, stale) && c.role == unreadable {
-				return fmt.Errorf("%s can no longer be read, so the port is left as it is; check its permissions", p.full(c.OldPath))
-			}
-			continue
-		}
-		at := c.NewPath
-		if _, isKnown := r.earlier[storedPath{at}]; !isKnown && formerPaths[c.OldPath] != "" {
-			if now, err := r.target.read(at); err == nil && now.Kind == absent {
-				at = formerPaths[c.OldPath]
-				delete(stale, storedPath{at})
-			}
-		}
-		if err := r.join(c.NewPath, at, c.madeFrom(), theirs); err != nil {
-			return err
-		}
-	}
-	for _, name := range slices.SortedFunc(maps.Keys(stale), func(a, b storedPath) int { return cmp.Compare(a.name, b.name) }) {
-		if err := r.join(name.name, name.name, "", content{}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// checkSource refuses the port of another project. A tree that has moved, or a new
-// release unpacked beside the old, is known by having most of the same files.
-func (r *Run) checkSource(files []Change) error {
-	t := r.target
-	source, sourceErr := resolved(t.source)
-	out, outErr := resolved(t.root)
-	if err := errors.Join(sourceErr, outErr); err != nil {
-		return err
-	}
-	if relative, err := filepath.Rel(out, source); err == nil {
-		source = relative
-	}
-	r.port.Source = strings.ToValidUTF8(filepath.ToSlash(source), "?")
-	if t.record.Out == nil || t.record.Out.Source == r.port.Source {
-		return nil
-	}
-	present := map[string]bool{}
-	for _, c := range files {
-		present[c.OldPath] = true
-	}
-	balance := 0
-	for name, e := range r.earlier {
-		switch {
-		case e.Kind == folderKind, isUnder(name.name, supportFolder):
-		case present[cmp.Or(e.From.name, name.name)]:
-			balance++
-		default:
-			balance--
-		}
-	}
-	if balance <= 0 && len(r.earlier) > 0 {
-		return fmt.Errorf("--out %s holds the port of %s, which is another tree; give a new or empty folder", t.root, t.full(t.record.Out.Source))
-	}
-	return nil
-}
-
-// outputOf returns what a file becomes in a copy of the tree, unless it cannot be read.
-func (r *Run) outputOf(c Change) (content, bool) {
-	switch {
-	case c.role == unreadable:
-		return content{}, false
-	case c.isLink():
-		return contentOf(c.Mode, r.Plan.linkTarget(c)), true
-	case c.Mode.IsDir(), c.Differs():
-		return contentOf(c.Mode, c.After), true
-	}
-	copied, err := readContent(r.Plan.full(c.OldPath))
-	if err == nil && copied.Kind != fileKind {
-		err = fs.ErrNotExist
-	}
-	if err != nil {
-		r.notes = append(r.notes, note{c.NewPath, aboutFile(r.Plan.full(c.OldPath), report.Unread, diag.Error, "cannot read it: "+cause(err).Error())})
-	}
-	// A source is text, however large.
-	copied.mergeable = copied.mergeable || c.role == source
-	return copied, err == nil
-}
-
-// keepEarlier leaves the port of a file or folder that cannot be read as it is, and reports whether it has one.
-func (r *Run) keepEarlier(unread string, stale map[storedPath]entry) (kept bool) {
-	for name, e := range r.earlier {
-		if isUnder(cmp.Or(e.From.name, name.name), unread) {
-			r.port.Files[name], kept = e, true
-			delete(stale, name)
-		}
-	}
-	return kept
 }
 
 // write adds a write, with the folders that it needs.

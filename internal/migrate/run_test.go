@@ -83,6 +83,9 @@ func TestACopyKeepsModesAndTimes(t *testing.T) {
 			t.Errorf("%s is %.40q, want %.40q", name, got[name], want)
 		}
 	}
+	if info, err := os.Stat(filepath.Join(out, textsFile)); err != nil || info.Mode() != 0o600 {
+		t.Errorf("others can read a private source in the record: %v", err)
+	}
 	if info, err := os.Stat(filepath.Join(out, "run.sh")); err != nil || !info.ModTime().Equal(then) {
 		t.Errorf("the copy's time is not its source's: %v", err)
 	}

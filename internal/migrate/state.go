@@ -53,7 +53,7 @@ func hashOf(text []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// A content is a state with its bytes, which are in text unless they are in a file.
+// A content is a state with its bytes, which are in text, in a file, or in both.
 type content struct {
 	state
 	text []byte
@@ -73,7 +73,7 @@ func contentOf(mode fs.FileMode, text []byte) content {
 	return content{state: state{fileKind, hashOf(text), permissions(mode.Perm())}, text: text, mergeable: !isBinary(text)}
 }
 
-// readContent describes a path without following a link at its end, and holds no file in memory.
+// readContent describes a path without following a link at its end. It holds the text of a small file.
 func readContent(full string) (content, error) {
 	info, err := os.Lstat(full)
 	switch {
@@ -92,7 +92,7 @@ func readContent(full string) (content, error) {
 	c := content{state: state{Kind: fileKind, Mode: permissions(info.Mode().Perm())}, file: full}
 	if info.Size() <= largestMerged {
 		text, err := os.ReadFile(full)
-		c.Hash, c.mergeable = hashOf(text), !isBinary(text)
+		c.Hash, c.text, c.mergeable = hashOf(text), text, !isBinary(text)
 		return c, err
 	}
 	c.Hash, err = copyHashing(io.Discard, full)
@@ -117,7 +117,7 @@ var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
 
 // writeTo fails if a file no longer holds what was hashed.
 func (c content) writeTo(out io.Writer) error {
-	if c.file == "" {
+	if c.file == "" || c.text != nil {
 		_, err := out.Write(c.text)
 		return err
 	}
@@ -129,7 +129,7 @@ func (c content) writeTo(out io.Writer) error {
 }
 
 func (c content) bytes() ([]byte, error) {
-	if c.file == "" {
+	if c.file == "" || c.text != nil {
 		return c.text, nil
 	}
 	var text bytes.Buffer

@@ -8,4 +8,6 @@ import "os"
 
 func isLocked(*os.File) bool { return false }
 
+func unlock(*os.File) {}
+
 func giveOwner(*os.File, ...string) {}

@@ -8,10 +8,13 @@ import (
 	"syscall"
 )
 
-// isLocked tries to lock a folder until it is closed. A file system that has no locks lets every run in.
+// isLocked tries to lock a folder. A file system that has no locks lets every run in.
 func isLocked(folder *os.File) bool {
 	return errors.Is(syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK)
 }
+
+// unlock comes before closing, since a child process that is just starting shares the lock.
+func unlock(folder *os.File) { _ = syscall.Flock(int(folder.Fd()), syscall.LOCK_UN) }
 
 // giveOwner gives a file the owner of the first model that exists, so that a run
 // as root, as in a container, does not take the user's sources from them.

@@ -56,7 +56,9 @@ func (t *Target) Close() {
 		t.texts.close()
 	}
 	if t.lock != nil {
+		unlock(t.lock)
 		_ = t.lock.Close() // it was only read
+		t.lock = nil
 	}
 }
 

@@ -2,12 +2,13 @@ package migrate
 
 import (
 	"archive/zip"
-	"compress/flate"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"slices"
+
+	"github.com/klauspost/compress/flate"
 )
 
 // texts is the archive of what merges and undos need. Each member is named by its SHA-256.
@@ -57,15 +58,30 @@ func (t *texts) read(hash string) ([]byte, error) {
 	return text, nil
 }
 
-// write makes an archive of the texts with these hashes that it has or is given.
+// textsMode lets no one read a private file in the archive.
+func textsMode(needed []state) fs.FileMode {
+	mode := permissions(0o644)
+	for _, s := range needed {
+		if s.Mode != 0 {
+			mode &= s.Mode | 0o600
+		}
+	}
+	return fs.FileMode(mode)
+}
+
+// write makes an archive of the texts of these states that it has or is given.
 // The same texts give the same bytes, which suits version control.
-func (t *texts) write(out io.Writer, hashes []string, added map[string]content) error {
+func (t *texts) write(out io.Writer, needed []state, added map[string]content) error {
 	archive := zip.NewWriter(out)
 	compressor, _ := flate.NewWriter(nil, flate.BestSpeed) // the level is valid
 	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
 		compressor.Reset(w)
 		return compressor, nil
 	})
+	hashes := make([]string, len(needed))
+	for i, s := range needed {
+		hashes[i] = s.Hash
+	}
 	slices.Sort(hashes)
 	for _, hash := range slices.Compact(hashes) {
 		var err error

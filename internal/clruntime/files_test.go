@@ -15,7 +15,7 @@ import (
 )
 
 func everyFile() map[string]string {
-	var paths []string
+	paths := []string{folder + "stubs.h"}
 	for include := range headers {
 		name, _ := Header(include)
 		paths = append(paths, name)

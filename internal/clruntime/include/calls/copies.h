@@ -15,7 +15,8 @@ inline Region region_at(const __KP(PitchedPtr) &memory, __KP(Pos) at = {}) {
 inline Status copy_box(const __KP(Memcpy3DParms) *p, void *stream, Timing timing) {
   if (!p || p->srcArray || p->dstArray) return invalid_value;
   const Box box = {p->extent.width, p->extent.height, p->extent.depth};
-  if (box.depth > 1 && (p->srcPos.y + box.height > p->srcPtr.ysize || p->dstPos.y + box.height > p->dstPtr.ysize)) return invalid_value;
+  if (box.depth > 1 && (p->srcPos.y + box.height > p->srcPtr.ysize || p->dstPos.y + box.height > p->dstPtr.ysize))
+    return invalid_value;
   return copy_rows(region_at(p->dstPtr, p->dstPos), region_at(p->srcPtr, p->srcPos), box, p->kind, stream, timing);
 }
 

@@ -10,15 +10,18 @@ KERNPORT_CALL(GetDeviceCount, int *count) KERNPORT_BODY({
   return *count ? rt::success : rt::no_device;
 })
 KERNPORT_CALL(GetDevice, int *device) KERNPORT_RETURN(rt::give(device, rt::current_device))
-KERNPORT_CALL(SetDevice, int device) KERNPORT_RETURN(rt::is_device(device) ? rt::give(&rt::current_device, device) : rt::invalid_device)
+KERNPORT_CALL(SetDevice, int device)
+KERNPORT_RETURN(rt::is_device(device) ? rt::give(&rt::current_device, device) : rt::invalid_device)
 // The devices are all of one model.
-KERNPORT_CALL(ChooseDevice, int *device, const __KP_PROPERTIES *properties) KERNPORT_RETURN(properties ? rt::give(device, 0) : rt::invalid_value)
+KERNPORT_CALL(ChooseDevice, int *device, const __KP_PROPERTIES *properties)
+KERNPORT_RETURN(properties ? rt::give(device, 0) : rt::invalid_value)
 
 KERNPORT_CALL(DeviceSynchronize) KERNPORT_RETURN(rt::synchronize_device(rt::current_device), rt::success)
 KERNPORT_CALL(DeviceReset) KERNPORT_RETURN(rt::reset(rt::current_device), rt::success)
 
 KERNPORT_CALL(GetDeviceFlags, unsigned *flags) KERNPORT_RETURN(rt::give(flags, rt::settings().flags))
-KERNPORT_CALL(SetDeviceFlags, unsigned flags) KERNPORT_RETURN(flags > 0xff ? rt::invalid_value : rt::give(&rt::settings().flags, flags))
+KERNPORT_CALL(SetDeviceFlags, unsigned flags)
+KERNPORT_RETURN(flags > 0xff ? rt::invalid_value : rt::give(&rt::settings().flags, flags))
 KERNPORT_CALL(DeviceGetLimit, size_t *value, __KP_LIMIT limit)
 KERNPORT_RETURN((unsigned)limit < 7 ? rt::give(value, rt::settings().limits[limit]) : rt::unsupported_limit)
 KERNPORT_CALL(DeviceSetLimit, __KP_LIMIT limit, size_t value)
@@ -30,7 +33,8 @@ KERNPORT_CALL(DeviceSetSharedMemConfig, __KP(SharedMemConfig) config) KERNPORT_R
 
 KERNPORT_CALL(DeviceCanAccessPeer, int *can, int device, int peer)
 KERNPORT_RETURN(rt::is_device(device) && rt::is_device(peer) ? rt::give(can, rt::can_reach(device, peer)) : rt::invalid_device)
-KERNPORT_CALL(DeviceEnablePeerAccess, int peer, unsigned flags) KERNPORT_RETURN(flags ? rt::invalid_value : rt::set_peer_access(peer, true))
+KERNPORT_CALL(DeviceEnablePeerAccess, int peer, unsigned flags)
+KERNPORT_RETURN(flags ? rt::invalid_value : rt::set_peer_access(peer, true))
 KERNPORT_CALL(DeviceDisablePeerAccess, int peer) KERNPORT_RETURN(rt::set_peer_access(peer, false))
 
 // The vendors' own do nothing either, unless their profiler is attached.

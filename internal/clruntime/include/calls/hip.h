@@ -4,8 +4,13 @@
 
 #include "all.h"
 
-KERNPORT_CALL(Init, unsigned flags) KERNPORT_RETURN(flags ? rt::invalid_value : rt::detected().context ? rt::success : rt::no_device)
-KERNPORT_CALL(DeviceGet, hipDevice_t *device, int ordinal) KERNPORT_RETURN(rt::is_device(ordinal) ? rt::give(device, ordinal) : rt::invalid_device)
+// HIP 5.3 added this.
+constexpr hipLimit_t hipLimitStackSize = hipLimit_t(0);
+
+KERNPORT_CALL(Init, unsigned flags)
+KERNPORT_RETURN(flags ? rt::invalid_value : rt::detected().context ? rt::success : rt::no_device)
+KERNPORT_CALL(DeviceGet, hipDevice_t *device, int ordinal)
+KERNPORT_RETURN(rt::is_device(ordinal) ? rt::give(device, ordinal) : rt::invalid_device)
 KERNPORT_CALL(DeviceTotalMem, size_t *size, hipDevice_t device)
 KERNPORT_RETURN(rt::is_device(device) ? rt::give(size, rt::platform().global_memory) : rt::invalid_device)
 KERNPORT_CALL(DeviceGetName, char *name, int length, hipDevice_t device) KERNPORT_BODY({
@@ -50,11 +55,15 @@ KERNPORT_CALL(MemcpyWithStream, void *to, const void *from, size_t size, hipMemc
   const hipError_t error = hipMemcpyAsync(to, from, size, kind, stream);
   return error ? error : hipStreamSynchronize(stream);
 }
-KERNPORT_TIMED(MemcpyHtoD, (hipDeviceptr_t to, void *from, size_t size), rt::copy(to, from, {size}, rt::host_to_device, stream, timing))
-KERNPORT_TIMED(MemcpyDtoH, (void *to, hipDeviceptr_t from, size_t size), rt::copy(to, from, {size}, rt::device_to_host, stream, timing))
-KERNPORT_TIMED(MemcpyDtoD, (hipDeviceptr_t to, hipDeviceptr_t from, size_t size), rt::copy(to, from, {size}, rt::device_to_device, stream, timing))
+KERNPORT_TIMED(MemcpyHtoD, (hipDeviceptr_t to, void *from, size_t size),
+               rt::copy(to, from, {size}, rt::host_to_device, stream, timing))
+KERNPORT_TIMED(MemcpyDtoH, (void *to, hipDeviceptr_t from, size_t size),
+               rt::copy(to, from, {size}, rt::device_to_host, stream, timing))
+KERNPORT_TIMED(MemcpyDtoD, (hipDeviceptr_t to, hipDeviceptr_t from, size_t size),
+               rt::copy(to, from, {size}, rt::device_to_device, stream, timing))
 KERNPORT_TIMED(MemsetD32, (hipDeviceptr_t to, int value, size_t count), rt::fill(to, value, {count}, stream, timing))
-KERNPORT_CALL(MemsetD16, hipDeviceptr_t to, unsigned short value, size_t count) KERNPORT_RETURN(rt::fill(to, value, {count}, nullptr, rt::synchronous))
+KERNPORT_CALL(MemsetD16, hipDeviceptr_t to, unsigned short value, size_t count)
+KERNPORT_RETURN(rt::fill(to, value, {count}, nullptr, rt::synchronous))
 KERNPORT_CALL(MemsetD8, hipDeviceptr_t to, unsigned char value, size_t count) { return hipMemset(to, value, count); }
 
 #endif

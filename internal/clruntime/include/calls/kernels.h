@@ -12,7 +12,8 @@ namespace kernport {
 
 // Sets the shape of the next launch on this thread.
 inline void configure(dim3 grid, dim3 block, size_t shared = 0, __KP(Stream_t) stream = nullptr) {
-  runtime::configurations.push({{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared, stream, &runtime::__KP(_limits), nullptr});
+  runtime::configurations.push({{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared, stream, &runtime::__KP(_limits),
+                                nullptr});
 }
 
 namespace runtime {
@@ -25,7 +26,8 @@ Status launch_from_array(void (*stub)(Parameters...), [[maybe_unused]] void **ar
 inline Status kernel_attributes(__KP(FuncAttributes) *out, const Kernel *kernel) {
   if (!out) return invalid_value;
   cl_ulong private_memory = 0;
-  clGetKernelWorkGroupInfo(kernel->handle, platform().devices[current_device], CL_KERNEL_PRIVATE_MEM_SIZE, sizeof private_memory, &private_memory, nullptr);
+  clGetKernelWorkGroupInfo(kernel->handle, platform().devices[current_device], CL_KERNEL_PRIVATE_MEM_SIZE,
+                           sizeof private_memory, &private_memory, nullptr);
   memset(out, 0, sizeof *out);
   out->sharedSizeBytes = kernel->static_shared;
   out->localSizeBytes = private_memory;
@@ -39,9 +41,11 @@ inline Status kernel_attributes(__KP(FuncAttributes) *out, const Kernel *kernel)
 }
 
 inline Status set_kernel_attribute(Kernel *kernel, __KP(FuncAttribute) attribute, int value) {
-  if (attribute == __KP(FuncAttributePreferredSharedMemoryCarveout)) return value < -1 || value > 100 ? invalid_value : give(&kernel->carveout, value);
+  if (attribute == __KP(FuncAttributePreferredSharedMemoryCarveout))
+    return value < -1 || value > 100 ? invalid_value : give(&kernel->carveout, value);
   // Room that only this device lacks stops the launch that uses it, with a message.
-  if (attribute != __KP(FuncAttributeMaxDynamicSharedMemorySize) || value < 0 || value + own_shared(*kernel) > __KP(_limits).shared_opt_in)
+  if (attribute != __KP(FuncAttributeMaxDynamicSharedMemorySize) || value < 0 ||
+      value + own_shared(*kernel) > __KP(_limits).shared_opt_in)
     return invalid_value;
   return give(&kernel->dynamic_limit, value);
 }
@@ -70,7 +74,8 @@ inline int __KP(_resident)(const Kernel &kernel, int threads, size_t shared) {
 
 KERNPORT_KERNEL_CALL(LaunchKernel, KERNPORT_STUB, __KP_LAUNCH) {
   namespace rt = kernport::runtime;
-  if (!stub || (sizeof...(Parameters) > 0 && !arguments)) return (__KP(Error_t))rt::record(stub ? rt::invalid_value : rt::invalid_function);
+  if (!stub || (sizeof...(Parameters) > 0 && !arguments))
+    return (__KP(Error_t))rt::record(stub ? rt::invalid_value : rt::invalid_function);
   kernport::configure(grid, block, shared, stream);
   return (__KP(Error_t))rt::launch_from_array(stub, arguments, std::index_sequence_for<Parameters...>());
 }
@@ -84,7 +89,8 @@ KERNPORT_WITH_KERNEL(return rt::set_kernel_attribute(kernel, attribute, value))
 KERNPORT_KERNEL_CALL(OccupancyMaxActiveBlocksPerMultiprocessor, int *blocks, KERNPORT_STUB, int threads, size_t shared)
 KERNPORT_WITH_KERNEL(return threads > 0 ? rt::give(blocks, rt::__KP(_resident)(*kernel, threads, shared)) : rt::invalid_value)
 
-KERNPORT_KERNEL_CALL(OccupancyMaxActiveBlocksPerMultiprocessorWithFlags, int *blocks, KERNPORT_STUB, int threads, size_t shared, unsigned) {
+KERNPORT_KERNEL_CALL(OccupancyMaxActiveBlocksPerMultiprocessorWithFlags, int *blocks, KERNPORT_STUB, int threads, size_t shared,
+                     unsigned) {
   return __KP(OccupancyMaxActiveBlocksPerMultiprocessor)(blocks, stub, threads, shared);
 }
 
@@ -99,7 +105,8 @@ KERNPORT_WITH_KERNEL({
 
 // Preferences that OpenCL leaves to the driver.
 KERNPORT_CALL(FuncSetCacheConfig, const void *kernel, __KP_CACHE) KERNPORT_RETURN(kernel ? rt::success : rt::invalid_function)
-KERNPORT_CALL(FuncSetSharedMemConfig, const void *kernel, __KP(SharedMemConfig)) KERNPORT_RETURN(kernel ? rt::success : rt::invalid_function)
+KERNPORT_CALL(FuncSetSharedMemConfig, const void *kernel, __KP(SharedMemConfig))
+KERNPORT_RETURN(kernel ? rt::success : rt::invalid_function)
 
 #undef KERNPORT_KERNEL_CALL
 #undef KERNPORT_STUB

@@ -113,7 +113,8 @@ KERNPORT_CALL(DeviceGetAttribute, int *value, __KP_PICK(cudaDeviceAttr, hipDevic
   if (attribute == __KP_PICK(cudaDevAttr##cuda_name, hipDeviceAttribute##hip_name)) return rt::give(value, fact);
     KERNPORT_ATTRIBUTES(KERNPORT_ROW)
 #undef KERNPORT_ROW
-    return (unsigned)attribute < __KP_PICK(cudaDevAttrMax, hipDeviceAttributeAmdSpecificEnd) ? rt::give(value, 0) : rt::invalid_value;
+    return (unsigned)attribute < __KP_PICK(cudaDevAttrMax, hipDeviceAttributeAmdSpecificEnd)
+        ? rt::give(value, 0) : rt::invalid_value;
   });
 }
 

@@ -14,8 +14,11 @@ KERNPORT_CALL(StreamCreate, __KP(Stream_t) *stream) { return __KP(StreamCreateWi
 KERNPORT_CALL(StreamDestroy, __KP(Stream_t) stream) KERNPORT_RETURN(rt::destroy_stream(stream))
 
 // There is one priority, to which any other is clamped.
-KERNPORT_CALL(DeviceGetStreamPriorityRange, int *least, int *greatest) KERNPORT_RETURN(rt::give(least, 0), rt::give(greatest, 0), rt::success)
-KERNPORT_CALL(StreamCreateWithPriority, __KP(Stream_t) *stream, unsigned flags, int) { return __KP(StreamCreateWithFlags)(stream, flags); }
+KERNPORT_CALL(DeviceGetStreamPriorityRange, int *least, int *greatest)
+KERNPORT_RETURN(rt::give(least, 0), rt::give(greatest, 0), rt::success)
+KERNPORT_CALL(StreamCreateWithPriority, __KP(Stream_t) *stream, unsigned flags, int) {
+  return __KP(StreamCreateWithFlags)(stream, flags);
+}
 
 // The body of a call that has `found`, the stream that its handle names.
 #define KERNPORT_IN_STREAM(...)                  \
@@ -29,16 +32,20 @@ KERNPORT_CALL(StreamGetPriority, __KP(Stream_t) stream, int *priority) KERNPORT_
 KERNPORT_CALL(StreamGetFlags, __KP(Stream_t) stream, unsigned *flags) KERNPORT_IN_STREAM(rt::give(flags, found->flags))
 KERNPORT_CALL(StreamQuery, __KP(Stream_t) stream) KERNPORT_IN_STREAM(rt::query(*found))
 KERNPORT_CALL(StreamSynchronize, __KP(Stream_t) stream) KERNPORT_IN_STREAM(rt::synchronize(*found), rt::success)
-KERNPORT_CALL(StreamWaitEvent, __KP(Stream_t) stream, __KP(Event_t) event, unsigned) KERNPORT_IN_STREAM(rt::await_event_in(*found, rt::find_event(event)))
+KERNPORT_CALL(StreamWaitEvent, __KP(Stream_t) stream, __KP(Event_t) event, unsigned)
+KERNPORT_IN_STREAM(rt::await_event_in(*found, rt::find_event(event)))
 KERNPORT_CALL(LaunchHostFunc, __KP(Stream_t) stream, __KP(HostFn_t) function, void *data)
 KERNPORT_IN_STREAM(function ? rt::call_in_order(*found, [=] { function(data); }) : rt::invalid_value)
 KERNPORT_CALL(StreamAddCallback, __KP(Stream_t) stream, __KP(StreamCallback_t) callback, void *data, unsigned flags)
-KERNPORT_IN_STREAM(callback && !flags ? rt::call_in_order(*found, [=] { callback(stream, __KP(Success), data); }) : rt::invalid_value)
+KERNPORT_IN_STREAM(callback && !flags ? rt::call_in_order(*found, [=] { callback(stream, __KP(Success), data); })
+                                      : rt::invalid_value)
 
-KERNPORT_CALL(EventCreateWithFlags, __KP(Event_t) *event, unsigned flags) KERNPORT_RETURN(event ? rt::give(event, rt::create_event(flags)) : rt::invalid_value)
+KERNPORT_CALL(EventCreateWithFlags, __KP(Event_t) *event, unsigned flags)
+KERNPORT_RETURN(event ? rt::give(event, rt::create_event(flags)) : rt::invalid_value)
 KERNPORT_CALL(EventCreate, __KP(Event_t) *event) { return __KP(EventCreateWithFlags)(event, 0); }
 KERNPORT_CALL(EventDestroy, __KP(Event_t) event) KERNPORT_RETURN(rt::destroy_event(rt::find_event(event)))
-KERNPORT_CALL(EventRecord, __KP(Event_t) event, __KP(Stream_t) stream) KERNPORT_IN_STREAM(rt::record_event(rt::find_event(event), *found))
+KERNPORT_CALL(EventRecord, __KP(Event_t) event, __KP(Stream_t) stream)
+KERNPORT_IN_STREAM(rt::record_event(rt::find_event(event), *found))
 KERNPORT_CALL(EventQuery, __KP(Event_t) event) KERNPORT_RETURN(rt::query_event(rt::find_event(event)))
 KERNPORT_CALL(EventSynchronize, __KP(Event_t) event) KERNPORT_RETURN(rt::await_event(rt::find_event(event)))
 KERNPORT_CALL(EventElapsedTime, float *milliseconds, __KP(Event_t) start, __KP(Event_t) end)

@@ -23,8 +23,11 @@ template <class Value> Argument argument(const Value &value) {
 }
 
 [[noreturn]] inline void refuse_stranded(const Kernel &kernel, const Allocation &a) {
-  if (a.symbol) fatal("%s may use the address of the variable %s, which %s cannot give to a kernel", kernel.name, a.symbol->id, platform().name);
-  fatal("%s may follow a stored pointer to host memory, which %s cannot do: allocate it as mapped or managed", kernel.name, platform().name);
+  if (a.symbol)
+    fatal("%s may use the address of the variable %s, which %s cannot give to a kernel", kernel.name, a.symbol->id,
+          platform().name);
+  fatal("%s may follow a stored pointer to host memory, which %s cannot do: allocate it as mapped or managed", kernel.name,
+        platform().name);
 }
 
 class Binding {
@@ -37,7 +40,8 @@ class Binding {
   }
 
   void set(cl_uint index, Argument argument) {
-    const cl_int error = argument.size ? clSetKernelArg(kernel.handle, index, argument.size, argument.value) : set_pointer(index, argument.value);
+    const cl_int error =
+        argument.size ? clSetKernelArg(kernel.handle, index, argument.size, argument.value) : set_pointer(index, argument.value);
     if (error)
       fatal("%s does not take argument %u, of %zu bytes on the host (OpenCL error %d)", kernel.name, index + 1,
             argument.size ? argument.size : sizeof(void *), error);
@@ -57,7 +61,8 @@ class Binding {
       if (a->svm) blocks.add(a->svm);
     }
     if (blocks.count)
-      check(clSetKernelExecInfo(kernel.handle, CL_KERNEL_EXEC_INFO_SVM_PTRS, blocks.count * sizeof(void *), blocks.items), "listing a kernel's memory");
+      check(clSetKernelExecInfo(kernel.handle, CL_KERNEL_EXEC_INFO_SVM_PTRS, blocks.count * sizeof(void *), blocks.items),
+            "listing a kernel's memory");
     free(blocks.items);
   }
 
@@ -66,9 +71,12 @@ class Binding {
  private:
   cl_int set_pointer(cl_uint index, const void *pointer) {
     Allocation *a = find_allocation(pointer, true);
-    // Programs pass stray pointers that the kernel never follows.
-    if (!a && (!pointer || platform().sharing != Sharing::system)) return clSetKernelArg(kernel.handle, index, sizeof(cl_mem), nullptr);
-    if (!a) return clSetKernelArgSVMPointer(kernel.handle, index, pointer);
+    if (!a) {
+      // It may lie just before an allocation, or be a stray one that the kernel never follows.
+      if (pointer && platform().sharing != Sharing::none && !clSetKernelArgSVMPointer(kernel.handle, index, pointer))
+        return CL_SUCCESS;
+      return clSetKernelArg(kernel.handle, index, sizeof(cl_mem), nullptr);
+    }
     const size_t offset = (const char *)pointer - a->address;
     if (a->backing == Backing::shadow) {
       a = &place_of(own_copy(*a->symbol), device);
@@ -76,7 +84,8 @@ class Binding {
     }
     if (a->backing == Backing::variable) refuse_stranded(kernel, *a);
     if (a->backing == Backing::mapped || a->backing == Backing::mirrored) loans.add(a);
-    if (a->backing == Backing::shared || a->backing == Backing::mapped) return clSetKernelArgSVMPointer(kernel.handle, index, a->address + offset);
+    if (a->backing == Backing::shared || a->backing == Backing::mapped)
+      return clSetKernelArgSVMPointer(kernel.handle, index, a->address + offset);
     cl_mem buffer = buffer_from(*a, offset);
     return clSetKernelArg(kernel.handle, index, sizeof buffer, &buffer);
   }
@@ -95,8 +104,8 @@ class Binding {
     const cl_buffer_region region = {offset, a.size - offset};
     cl_mem part = clCreateSubBuffer(a.buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &error);
     if (error)
-      fatal("%s is given a pointer %zu bytes into an allocation, for which %s would need shared virtual memory (OpenCL error %d)", kernel.name,
-            offset, platform().name, error);
+      fatal("%s is given a pointer %zu bytes into an allocation, for which %s would need shared virtual memory (OpenCL error %d)",
+            kernel.name, offset, platform().name, error);
     parts.add(part);
     return part;
   }

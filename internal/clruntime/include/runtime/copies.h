@@ -21,7 +21,8 @@ struct Region {
   size_t pitch, slice;
   Allocation *allocation = nullptr;  // null for ordinary host memory
 
-  Region(const void *start, size_t row_pitch = 0, size_t slice_pitch = 0) : address((char *)start), pitch(row_pitch), slice(slice_pitch) {}
+  Region(const void *start, size_t row_pitch = 0, size_t slice_pitch = 0)
+      : address((char *)start), pitch(row_pitch), slice(slice_pitch) {}
 
   Region row(size_t y, size_t z) const {
     Region moved = *this;
@@ -68,14 +69,17 @@ inline void copy_row(cl_command_queue queue, const Region &to, const Region &fro
   } else if (to.is(Backing::variable) && from.plain()) {
     access_variable(*to.allocation, queue, Access::write, from.address, to.offset(), size);
   } else if (to.plain() && from.is(Backing::buffer)) {
-    check(clEnqueueReadBuffer(queue, from.allocation->buffer, CL_FALSE, from.offset(), size, to.address, 0, nullptr, nullptr), action);
+    check(clEnqueueReadBuffer(queue, from.allocation->buffer, CL_FALSE, from.offset(), size, to.address, 0, nullptr, nullptr),
+          action);
   } else if (to.is(Backing::buffer) && from.plain()) {
-    check(clEnqueueWriteBuffer(queue, to.allocation->buffer, CL_FALSE, to.offset(), size, from.address, 0, nullptr, nullptr), action);
+    check(clEnqueueWriteBuffer(queue, to.allocation->buffer, CL_FALSE, to.offset(), size, from.address, 0, nullptr, nullptr),
+          action);
   } else if (const bool apart = to.address + size <= from.address || from.address + size <= to.address;
              apart && addressable(to) && addressable(from)) {
     check(clEnqueueSVMMemcpy(queue, CL_FALSE, to.address, from.address, size, 0, nullptr, nullptr), action);
   } else if (apart && to.is(Backing::buffer) && from.is(Backing::buffer)) {
-    check(clEnqueueCopyBuffer(queue, from.allocation->buffer, to.allocation->buffer, from.offset(), to.offset(), size, 0, nullptr, nullptr), action);
+    check(clEnqueueCopyBuffer(queue, from.allocation->buffer, to.allocation->buffer, from.offset(), to.offset(), size, 0,
+                              nullptr, nullptr), action);
   } else {
     // No one command joins these two, or they overlap.
     Scratch between(size);
@@ -139,12 +143,16 @@ inline Status copy_from_symbol(void *to, const void *shadow, size_t size, size_t
 }
 
 inline void fill_row(cl_command_queue queue, const Region &to, const void *pattern, size_t unit, size_t size) {
-  if (to.is(Backing::shared)) return check(clEnqueueSVMMemFill(queue, to.address, pattern, unit, size, 0, nullptr, nullptr), "setting memory");
+  // PoCL crashes on a fill of memory that clSVMAlloc did not give.
+  if (to.is(Backing::shared) && to.allocation->svm)
+    return check(clEnqueueSVMMemFill(queue, to.address, pattern, unit, size, 0, nullptr, nullptr), "setting memory");
   if (to.is(Backing::buffer))
-    return check(clEnqueueFillBuffer(queue, to.allocation->buffer, pattern, unit, to.offset(), size, 0, nullptr, nullptr), "setting memory");
+    return check(clEnqueueFillBuffer(queue, to.allocation->buffer, pattern, unit, to.offset(), size, 0, nullptr, nullptr),
+                 "setting memory");
   Scratch filled(size);
   for (size_t i = 0; i < size; i++) filled.bytes[i] = ((const char *)pattern)[i & (unit - 1)];
   copy_row(queue, to, filled.bytes, size);
+  finish(queue);
 }
 
 // The box's width counts patterns.

@@ -68,7 +68,8 @@ inline Status elapsed(float *milliseconds, Event *start, Event *end) {
   cl_long nanoseconds[2];
   for (int i = 0; i < 2; i++) {
     if (progress(both[i]->marker)) return not_ready;
-    check(clGetEventProfilingInfo(both[i]->marker, CL_PROFILING_COMMAND_END, sizeof(cl_long), &nanoseconds[i], nullptr), "timing an event");
+    check(clGetEventProfilingInfo(both[i]->marker, CL_PROFILING_COMMAND_END, sizeof(cl_long), &nanoseconds[i], nullptr),
+          "timing an event");
   }
   *milliseconds = float(double(nanoseconds[1] - nanoseconds[0]) / 1e6);
   return success;

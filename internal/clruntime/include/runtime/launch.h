@@ -51,11 +51,14 @@ inline size_t dynamic_limit(const Kernel &kernel, const Limits &limits) {
   return kernel.dynamic_limit >= 0 ? kernel.dynamic_limit : limits.shared - least(limits.shared, own_shared(kernel));
 }
 
-inline size_t room_for_dynamic(const Kernel &kernel) { return platform().local_memory - least(platform().local_memory, kernel.static_shared); }
+inline size_t room_for_dynamic(const Kernel &kernel) {
+  return platform().local_memory - least(platform().local_memory, kernel.static_shared);
+}
 
 inline size_t most_threads(const Kernel &kernel) {
   size_t most;
-  check(clGetKernelWorkGroupInfo(kernel.handle, platform().devices[current_device], CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, nullptr),
+  check(clGetKernelWorkGroupInfo(kernel.handle, platform().devices[current_device], CL_KERNEL_WORK_GROUP_SIZE, sizeof most,
+                                 &most, nullptr),
         "querying a kernel");
   return least(most, platform().max_threads);
 }
@@ -77,7 +80,8 @@ inline Status start(const Configuration &c, Program &program, const char *name, 
   binding.set_reachable();
   const size_t dynamic = kernel.parameters > count ? (c.shared ? c.shared : 1) : 0;
   if (kernel.static_shared + least(dynamic, c.shared) > platform().local_memory)
-    fatal("%s needs %zu bytes of local memory, and %s has %zu", name, kernel.static_shared + dynamic, platform().name, platform().local_memory);
+    fatal("%s needs %zu bytes of local memory, and %s has %zu", name, kernel.static_shared + dynamic, platform().name,
+          platform().local_memory);
   if (dynamic) binding.set(count, {nullptr, dynamic});
 
   size_t all[3], group[3];
@@ -86,7 +90,8 @@ inline Status start(const Configuration &c, Program &program, const char *name, 
   cl_command_queue queue = next_in(*stream);
   binding.loans.hand_over(queue);
   if (cl_int error = clEnqueueNDRangeKernel(queue, kernel.handle, 3, nullptr, all, group, 0, nullptr, nullptr))
-    fatal("%s cannot run %s in blocks of %zu x %zu x %zu threads (OpenCL error %d)", platform().name, name, group[0], group[1], group[2], error);
+    fatal("%s cannot run %s in blocks of %zu x %zu x %zu threads (OpenCL error %d)", platform().name, name, group[0], group[1],
+          group[2], error);
   check(clFlush(queue), "starting a stream");
   binding.loans.take_back(queue);
   return success;

@@ -94,7 +94,9 @@ inline Allocation *track(const Allocation &made) {
   return allocation;
 }
 
-inline size_t available_memory() { return platform().global_memory - least(platform().global_memory, usage.slot(current_device).bytes); }
+inline size_t available_memory() {
+  return platform().global_memory - least(platform().global_memory, usage.slot(current_device).bytes);
+}
 
 inline Backing backing_for(Kind kind, unsigned flags) {
   const Sharing sharing = platform().sharing;
@@ -149,7 +151,8 @@ inline Status allocate_rows(void **pointer, size_t *pitch, size_t width, size_t 
   *pointer = nullptr;
   *pitch = rounded_up(width, 512);
   size_t size;
-  if (*pitch < width || __builtin_mul_overflow(*pitch, height, &size) || __builtin_mul_overflow(size, depth, &size)) return out_of_memory;
+  if (*pitch < width || __builtin_mul_overflow(*pitch, height, &size) || __builtin_mul_overflow(size, depth, &size))
+    return out_of_memory;
   return allocate(pointer, size, Kind::device);
 }
 

@@ -38,6 +38,7 @@ struct Platform {
   unsigned features;
   Sharing sharing;
   bool is_cpu, rounds_division;
+  bool is_simulator;  // Oclgrind has no thread of its own, and works only inside a call that waits
   size_t global_memory, local_memory, max_threads;
 };
 
@@ -153,11 +154,13 @@ inline void describe(Platform &p) {
 
   p.name = device_text(device, CL_DEVICE_NAME);
   p.is_cpu = device_value<cl_device_type>(device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU;
+  p.is_simulator = strstr(p.name, "Oclgrind");
   p.rounds_division = device_value<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
   p.global_memory = device_value<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
   p.local_memory = device_value<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
   p.max_threads = least<size_t>(device_value<size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE), 1024);
-  if (device_value<cl_uint>(device, CL_DEVICE_ADDRESS_BITS) != 64) fatal("%s lacks 64-bit addresses, which this program needs", p.name);
+  if (device_value<cl_uint>(device, CL_DEVICE_ADDRESS_BITS) != 64)
+    fatal("%s lacks 64-bit addresses, which this program needs", p.name);
 }
 
 // The platform, which may have no device.
@@ -199,7 +202,8 @@ inline void require(unsigned needs, const char *unit) {
   char lacking[512] = "";
   for (const auto &row : names)
     if (needs & ~platform().features & row.need) strcat(strcat(lacking, "\n  "), row.name);
-  if (*lacking) fatal("the kernels of %s need what %s lacks:%s\nKERNPORT_DEVICE picks another device", unit, platform().name, lacking);
+  if (*lacking)
+    fatal("the kernels of %s need what %s lacks:%s\nKERNPORT_DEVICE picks another device", unit, platform().name, lacking);
 }
 
 }  // namespace runtime

@@ -2,7 +2,7 @@
 #ifndef KERNPORT_OPENCL_RUNTIME_PROGRAM_H
 #define KERNPORT_OPENCL_RUNTIME_PROGRAM_H
 
-#include "platform.h"
+#include "linker.h"
 #include "source.h"
 
 namespace kernport {
@@ -45,6 +45,7 @@ namespace runtime {
 inline cl_program compile(const Program &program, cl_device_id device) {
   const Platform &p = platform();
   require(program.needs, program.name);
+  require_linker(device);
   char options[160] = "-w";
   cl_int error;
   cl_program handle;
@@ -53,9 +54,9 @@ inline cl_program compile(const Program &program, cl_device_id device) {
   } else {
     const char *source = program.code;
     handle = clCreateProgramWithSource(p.context, 1, &source, nullptr, &error);
-    snprintf(options, sizeof options, "-w -cl-std=CL%s -DKERNPORT_LANES=%d", p.language == 1 ? "1.2" : p.language == 2 ? "2.0" : "3.0",
+    snprintf(options, sizeof options, "-w -cl-std=CL%s -DKERNPORT_LANES=%d",
+             p.language == 1 ? "1.2" : p.language == 2 ? "2.0" : "3.0",
              KERNPORT_LANES);
-    if (p.language > 1) strcat(options, " -cl-uniform-work-group-size");
   }
   if (error) fatal("%s does not take the kernels of %s (OpenCL error %d)", p.name, program.name, error);
   if (p.rounds_division) strcat(options, " -cl-fp32-correctly-rounded-divide-sqrt");

@@ -31,7 +31,8 @@ inline void synchronize_device(int device) {
   List<cl_command_queue> queues;
   auto gather = [&](const List<Stream *> &list) {
     for (Stream *stream : list)
-      if (stream && (device == every_device || stream->device == device)) clRetainCommandQueue(stream->queue), queues.add(stream->queue);
+      if (stream && (device == every_device || stream->device == device))
+        clRetainCommandQueue(stream->queue), queues.add(stream->queue);
   };
   gather(default_streams);
   gather(streams);
@@ -42,15 +43,16 @@ inline void synchronize_device(int device) {
 }
 
 // Lets kernels end, and print, before the program does. A thread's objects are destroyed before
-// any static one, so the driver is still whole then.
+// any static one, so the driver is still whole then. The static one is for threads that outlive main.
 inline void finish_at_exit() {
-  static thread_local struct Finisher {
+  struct Finisher {
     ~Finisher() {
       Locked locked;
       synchronize_device(every_device);
     }
-  } finisher;
-  (void)finisher;
+  };
+  static thread_local Finisher with_thread;
+  static Finisher with_program;
 }
 
 inline Stream *new_stream(int device, unsigned flags) {
@@ -158,6 +160,13 @@ inline Status destroy_stream(void *handle) {
   return success;
 }
 
+inline cl_event user_event() {
+  cl_int error;
+  cl_event event = clCreateUserEvent(platform().context, &error);
+  check(error, "creating an event");
+  return event;
+}
+
 // Calls a function on one of the driver's threads, and holds the stream until it returns.
 template <class Function> Status call_in_order(Stream &stream, Function function) {
   struct Call {
@@ -171,11 +180,21 @@ template <class Function> Status call_in_order(Stream &stream, Function function
       delete call;
     }
   };
-  cl_int error;
-  cl_event ready = mark(next_in(stream)), done = clCreateUserEvent(platform().context, &error);
-  check(error, "creating an event");
+  cl_command_queue queue = next_in(stream);
+  if (platform().is_simulator) {
+    synchronize(stream);
+    Unlocked unlocked;
+    function();
+    return success;
+  }
+  // A callback for an event that is already complete would run on this thread.
+  cl_event added = user_event(), done = user_event();
+  hold_until(stream, added);
+  cl_event ready = mark(queue);
   hold_until(stream, done);
   check(clSetEventCallback(ready, CL_COMPLETE, Call::run, new Call{function, done}), "adding a callback");
+  check(clSetUserEventStatus(added, CL_COMPLETE), "adding a callback");
+  clReleaseEvent(added);
   clReleaseEvent(ready);
   return success;
 }

@@ -8,6 +8,7 @@
 
 namespace kernport {
 
+// A symbol is external in a unit that only declares it.
 enum : unsigned { symbol_constant = 1, symbol_external = 2, symbol_managed = 4 };
 
 namespace runtime {
@@ -59,7 +60,8 @@ inline void run_accessor(Symbol &symbol, int device, cl_command_queue queue, Acc
   const char *action = "copying a device variable";
   const bool writes = access == Access::write;
   cl_int error;
-  cl_mem buffer = clCreateBuffer(platform().context, CL_MEM_READ_WRITE | (writes ? CL_MEM_COPY_HOST_PTR : 0), size, writes ? bytes : nullptr, &error);
+  cl_mem buffer = clCreateBuffer(platform().context, CL_MEM_READ_WRITE | (writes ? CL_MEM_COPY_HOST_PTR : 0), size,
+                                 writes ? bytes : nullptr, &error);
   check(error, action);
   check(clSetKernelArg(kernel, 0, sizeof buffer, &buffer), action);
   check(clSetKernelArg(kernel, 1, sizeof offset, &offset), action);
@@ -95,7 +97,8 @@ inline Allocation &place_of(Symbol &symbol, int device) {
   run_accessor(symbol, device, aside->queue, Access::describe, &facts, 0, sizeof facts);
   clReleaseCommandQueue(aside->queue);
   delete aside;
-  if (facts.size != symbol.size) fatal("the variable %s has %zu bytes on the host and %zu on the device", symbol.id, symbol.size, facts.size);
+  if (facts.size != symbol.size)
+    fatal("the variable %s has %zu bytes on the host and %zu on the device", symbol.id, symbol.size, facts.size);
 
   // A CPU keeps its variables in this process's memory.
   const bool direct = platform().is_cpu && platform().sharing == Sharing::system && !facts.read_only;
@@ -108,8 +111,11 @@ inline Allocation &place_of(Symbol &symbol, int device) {
 
 inline Symbol *&current_copy(Symbol &symbol, int device) {
   Symbol *&copy = symbol.first->current.slot(device);
-  if (!copy) copy = symbol.first;
-  return copy;
+  if (copy) return copy;
+  // Only the unit that defines a variable has its first value.
+  for (Symbol *twin : exchanged_symbols)
+    if (twin->first == symbol.first && !(twin->flags & symbol_external)) return copy = twin;
+  return copy = symbol.first;
 }
 
 inline Symbol *find_symbol(const void *shadow) {
@@ -123,7 +129,8 @@ inline Status symbol_range(char **address, const void *shadow, size_t offset, si
   Symbol *symbol = find_symbol(shadow);
   if (!symbol) return invalid_symbol;
   if (offset > symbol->size || size > symbol->size - offset) return invalid_value;
-  *address = offset + (symbol->flags & symbol_managed ? symbol->shadow : place_of(*current_copy(*symbol, current_device), current_device).address);
+  *address = offset + (symbol->flags & symbol_managed ? symbol->shadow : place_of(*current_copy(*symbol, current_device),
+                                                                                  current_device).address);
   return success;
 }
 
@@ -149,7 +156,8 @@ inline Status symbol_address(void **address, const void *shadow) {
   if (!address) return invalid_value;
   if (symbol->flags & symbol_managed) return *address = symbol->shadow, success;
   const bool read_only = place_of(*symbol, current_device).read_only;
-  if (!read_only && exchanged_symbols.has(symbol)) fatal("%s has no single address, since each unit that uses it has a copy", symbol->id);
+  if (!read_only && exchanged_symbols.has(symbol))
+    fatal("%s has no single address, since each unit that uses it has a copy", symbol->id);
   Allocation *&place = symbol->places[current_device];
   if (place->backing == Backing::variable && read_only) move_to_memory(*symbol, place);
   if (place->backing == Backing::variable) place->stranded = true, allocation_changes++;

@@ -30,9 +30,6 @@ func (b *build) planUnit(ctx context.Context, source *stage.Source, target ast.D
 	u = &unit{source: source, target: target, product: b.Product}
 	u.flags = driver.Flags{Defines: b.Defines, Optimize: b.Optimize, Relocatable: b.Relocatable, Scratch: b.scratch}
 	if target == ast.OpenCL && u.product < DeviceCode {
-		if source.Dialect != ast.OpenCL {
-			return nil, fmt.Errorf("only the kernels of %s can be compiled for OpenCL; pass --device-only, or use `kernport run`", source.Name)
-		}
 		u.product = DeviceCode
 	}
 	if u.flags.Std, err = b.std(target); err != nil {

@@ -39,29 +39,47 @@ type build struct {
 // Files builds source files, and returns the paths that it wrote. For an Executable they may
 // also be objects and libraries. Nothing is written unless all of it builds, and when ctx
 // ends, so does every process that was started.
-func Files(ctx context.Context, paths []string, options Options) ([]string, error) {
+func Files(ctx context.Context, paths []string, options Options) (written []string, err error) {
+	err = withScratch(options, func(b *build) error {
+		sources, libraries, err := b.read(paths)
+		if err == nil && b.isProgramForOpenCL(sources) {
+			err = b.programForOpenCL(ctx, paths, sources, libraries)
+		} else if err == nil {
+			err = b.all(ctx, paths, sources, libraries)
+		}
+		if err = cmp.Or(ctx.Err(), err); err == nil && !b.DryRun {
+			written, err = b.deliver()
+		}
+		return err
+	})
+	return written, err
+}
+
+func withScratch(options Options, work func(*build) error) (err error) {
 	b := &build{Options: options}
 	b.Stdout, b.Stderr = cmp.Or(b.Stdout, io.Discard), cmp.Or(b.Stderr, io.Discard)
 	if err := b.check(); err != nil {
-		return nil, err
+		return err
 	}
 	if b.Launcher != "" {
 		if _, err := exec.LookPath(b.Launcher); err != nil {
-			return nil, fmt.Errorf("the launcher %s was not found", b.Launcher)
+			return fmt.Errorf("the launcher %s was not found", b.Launcher)
 		}
 	}
-	var err error
 	if b.scratch, err = os.MkdirTemp("", "kernport"); err != nil {
-		return nil, err
+		return err
 	}
 	defer func() { _ = os.RemoveAll(b.scratch) }()
+	return work(b)
+}
 
-	units, libraries, err := b.plan(ctx, paths)
+func (b *build) all(ctx context.Context, paths []string, sources []*stage.Source, libraries []string) error {
+	units, err := b.plan(ctx, sources, libraries)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := b.checkOutputs(paths); err != nil {
-		return nil, err
+		return err
 	}
 	// Like any compiler, it goes on to the next file after an error in one.
 	var failure error
@@ -69,21 +87,17 @@ func Files(ctx context.Context, paths []string, options Options) ([]string, erro
 		if err := b.compile(ctx, u); errors.Is(err, ErrSource) {
 			failure = err
 		} else if err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if failure == nil && units[0].product == Executable {
 		failure = b.link(ctx, units, libraries)
 	}
-	if failure = cmp.Or(ctx.Err(), failure); failure != nil || b.DryRun {
-		return nil, failure
-	}
-	return b.deliver()
+	return failure
 }
 
-// plan reads the sources, and settles how each is built before any is.
-func (b *build) plan(ctx context.Context, paths []string) (units []*unit, libraries []string, err error) {
-	var sources []*stage.Source
+// read reads the sources, and tells them from the files for the linker.
+func (b *build) read(paths []string) (sources []*stage.Source, libraries []string, err error) {
 	for _, path := range paths {
 		if slices.Contains(linkable, filepath.Ext(path)) {
 			if b.Product != Executable {
@@ -101,13 +115,18 @@ func (b *build) plan(ctx context.Context, paths []string) (units []*unit, librar
 		}
 		sources = append(sources, source)
 	}
+	return sources, libraries, nil
+}
+
+// plan settles how each source is built before any is.
+func (b *build) plan(ctx context.Context, sources []*stage.Source, libraries []string) (units []*unit, err error) {
 	// Host code that shows no dialect is built like the files beside it.
 	prevailing := b.To
 	if i := slices.IndexFunc(sources, func(s *stage.Source) bool { return !s.Plain }); i >= 0 {
 		prevailing = cmp.Or(b.To, sources[i].Dialect)
 	}
 	if sources == nil && (libraries == nil || b.To != ast.CUDA && b.To != ast.HIP) {
-		return nil, nil, errors.New("no source file was given; to link objects alone, pass --to cuda or --to hip")
+		return nil, errors.New("no source file was given; to link objects alone, pass --to")
 	} else if sources == nil {
 		sources = []*stage.Source{nil}
 	}
@@ -118,18 +137,18 @@ func (b *build) plan(ctx context.Context, paths []string) (units []*unit, librar
 		}
 		u, err := b.planUnit(ctx, source, target)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		if units = append(units, u); b.Product == Executable && target != units[0].target {
-			return nil, nil, fmt.Errorf("%s is %s and %s is %s; pass --to to build them as one", units[0].source.Name, units[0].target, source.Name, target)
+			return nil, fmt.Errorf("%s is %s and %s is %s; pass --to to build them as one", units[0].source.Name, units[0].target, source.Name, target)
 		}
 	}
 	if units[0].product == Executable {
 		b.outputs = []output{{path: cmp.Or(b.Output, "a.out"), made: b.temporary(""), executable: true}}
 	} else if len(units) > 1 && b.Output != "" || libraries != nil {
-		return nil, nil, errors.New("-o takes one input, unless an executable is linked")
+		return nil, errors.New("-o takes one input, unless an executable is linked")
 	}
-	return units, libraries, nil
+	return units, nil
 }
 
 func (b *build) report(diagnostics []diag.Diagnostic) {

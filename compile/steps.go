@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"github.com/kernport/kernport/compile/internal/driver"
 	"github.com/kernport/kernport/compile/internal/emitted"
 	"github.com/kernport/kernport/compile/internal/process"
+	"github.com/kernport/kernport/compile/internal/stage"
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/report"
@@ -31,6 +33,9 @@ func (b *build) compile(ctx context.Context, u *unit) error {
 		return err
 	} else if prepared == nil {
 		return ErrSource
+	}
+	if stage.IsCXXForOpenCL(prepared.Path) && u.source.Dialect != ast.OpenCL {
+		return b.cxxKernels(ctx, u)
 	}
 	job := driver.Job{Unit: prepared, Flags: u.flags}
 	offloader, offloads := u.compiler.(driver.Offloader)
@@ -151,8 +156,19 @@ func (b *build) link(ctx context.Context, units []*unit, libraries []string) err
 // A compiler that dies may still exit as it does for an error in the source.
 var crashed = regexp.MustCompile(`PLEASE submit a bug report|command failed due to signal|died due to signal|unable to execute command`)
 
-// run runs a command whose last argument is its output, and tells errors in the source from a broken tool.
+// run executes a command whose last argument is its output.
 func (b *build) run(ctx context.Context, line driver.Line, launcher string) error {
+	if err := b.execute(ctx, line, launcher); err != nil || b.DryRun {
+		return err
+	}
+	if _, err := os.Stat(line[len(line)-1]); err != nil {
+		return fmt.Errorf("%s wrote no output; see `kernport backend status`", cmp.Or(launcher, line[0]))
+	}
+	return nil
+}
+
+// execute runs a command, and tells errors in the source from a broken tool.
+func (b *build) execute(ctx context.Context, line driver.Line, launcher string) error {
 	command := process.Command{Args: line}
 	if launcher != "" {
 		command.Args = slices.Concat([]string{launcher}, line)
@@ -169,9 +185,6 @@ func (b *build) run(ctx context.Context, line driver.Line, launcher string) erro
 	}
 	_, _ = io.WriteString(b.Stderr, messages)
 	if err == nil {
-		if _, err := os.Stat(line[len(line)-1]); err != nil {
-			return fmt.Errorf("%s wrote no output; see `kernport backend status`", command.Args[0])
-		}
 		return nil
 	}
 	var exit *exec.ExitError

@@ -78,7 +78,7 @@ func (p *pass) lowerPTX(asm *ast.Asm, template string) {
 		if unsupported.Reason != "" {
 			reason = ": " + unsupported.Reason
 		}
-		p.fail(report.InlinePTX, asm, "inline PTX `%s` has no HIP equivalent%s", unsupported.Instruction, reason)
+		p.fail(report.InlinePTX, asm, "inline PTX `%s` has no %s equivalent%s", unsupported.Instruction, p.To, reason)
 		return
 	}
 	if len(lowered.Statements) == 0 && len(written) == 0 {
@@ -95,7 +95,7 @@ func (p *pass) lowerPTX(asm *ast.Asm, template string) {
 	}
 	p.replace(asm, pieces...)
 	for _, header := range lowered.Headers {
-		if p.need(header, asm); strings.Contains(header, "warp") {
+		if p.need(header, asm); strings.Contains(header, "warp") && p.To == ast.HIP {
 			p.dependsOnLanes(asm)
 		}
 	}

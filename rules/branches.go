@@ -68,7 +68,7 @@ func (p *pass) findDisabledBranches() {
 	p.conditionals = p.Tokens.Conditionals()
 	var frozen, disabled []ast.Span
 	for _, c := range p.conditionals {
-		if header := support.Guarded(p.guardOf(c.Branches[0])); header != "" {
+		if header := support.Guarded(p.guardOf(c.Branches[0])); header != "" && (p.To != ast.OpenCL || strings.HasPrefix(header, "cl_")) {
 			frozen = append(frozen, p.noteInlined(header, c))
 		} else if p.Tokens.Disabled(c.Branches[0]) {
 			disabled = append(disabled, c.Branches[0].Body)

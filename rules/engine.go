@@ -76,6 +76,10 @@ type Settings struct {
 	Sibling func() ast.Dialect
 	// InOpenCL reports whether an input in OpenCL C includes a header. It may be nil.
 	InOpenCL func(path string) bool
+	// Loader reads the includes of a unit that goes to OpenCL.
+	Loader *unit.Loader
+	// Program is set if host code goes to OpenCL too. Otherwise only the kernels are written.
+	Program *Program
 }
 
 // Output is what Apply makes, for kernport's own stages.
@@ -84,6 +88,8 @@ type Output struct {
 	Edits []edit.Edit
 	// Support holds the headers that the edited file includes, by path from the output's root.
 	Support map[string]string
+	// Kernels is the file of device code, towards OpenCL. The edits then make the host code, if Settings.Program is set.
+	Kernels *Kernels
 }
 
 // Apply parses a unit and runs the rules on it. Diagnostics go to the unit's log.
@@ -91,13 +97,20 @@ type Output struct {
 func Apply(u *unit.Unit, settings Settings) Output {
 	p := &pass{Unit: u, Settings: settings, claimed: map[ast.Pos]bool{}}
 	p.read()
-	active := slices.DeleteFunc(slices.Clone(all), func(r *rule) bool { return !r.serves(p.From, p.To) || r.When != nil && !r.When(p) })
+	if p.To == ast.OpenCL && p.From != ast.OpenCL {
+		return p.toOpenCL()
+	}
+	p.run(slices.DeleteFunc(slices.Clone(all), func(r *rule) bool { return !r.serves(p.From, p.To) }))
+	p.joinReleaseWarnings()
+	return Output{From: p.From, Edits: p.edits, Support: p.supportFiles()}
+}
+
+func (p *pass) run(rules []*rule) {
+	active := slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool { return r.When != nil && !r.When(p) })
 	p.each(active, func(r *rule) func(*pass) { return r.Start })
 	p.walk(active)
 	p.each(active, func(r *rule) func(*pass) { return r.Finish })
 	p.obeyControls()
-	p.joinReleaseWarnings()
-	return Output{From: p.From, Edits: p.edits, Support: p.supportFiles()}
 }
 
 // Read parses a unit in the dialect given, or else in the one that it shows.

@@ -168,7 +168,7 @@ func (p *pass) callee(call *ast.Call) (name string, id *ast.Ident) {
 	if !ok {
 		return "", nil
 	}
-	return p.aliased(id.Name, id.Start), id
+	return p.aliased(id.Name), id
 }
 
 // aliasTargets returns the names that the file's words are macros for.
@@ -176,7 +176,7 @@ func (p *pass) aliasTargets() []string {
 	if p.aliases == nil {
 		p.aliases = []string{}
 		for _, word := range p.Tokens.Words {
-			if target := p.aliased(word, 0); target != word {
+			if target := p.aliased(word); target != word {
 				p.aliases = append(p.aliases, target)
 			}
 		}

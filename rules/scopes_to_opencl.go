@@ -323,6 +323,7 @@ func (p *pass) isFeatureStated(name string, at ast.Node) bool {
 	state := p.CLFeatures.State(name)
 	if state == clext.Off {
 		p.fail(report.FeatureOff, at, "this needs `%s`, which is turned off", name)
+		p.finally(at)
 	}
 	return state != clext.Unstated
 }

@@ -123,9 +123,9 @@ func (p *pass) lowerShadows(n *ast.Declaration) {
 			lowered = append(lowered, s)
 		}
 	}
-	if lowered != nil && p.To == ast.OpenCL {
+	if lowered != nil && p.cl.text != nil {
 		p.keepTwinsOnly(lowered)
-	} else if lowered != nil {
+	} else if lowered != nil && p.To != ast.OpenCL {
 		p.addTwins(n, lowered)
 	}
 }
@@ -173,10 +173,7 @@ func (p *pass) addTwins(n *ast.Declaration, shadows []*sema.Symbol) {
 		linkage = "static "
 		p.needToolkit(p.runtimeHeader(), n)
 	}
-	end := n.End
-	if comment, ok := spans(p.Tokens.Comments).at(ast.Pos(len(p.Tokens.Source) - len(strings.TrimLeft(p.Tokens.Source[end:], " \t")))); ok {
-		end = comment.End
-	}
+	end := p.afterComment(n.End)
 	for _, s := range shadows {
 		p.insert(end, fmt.Sprintf("\n%salignas(__alignof__(%s)) %s__device__ unsigned char %s[sizeof(%[2]s)];", p.indentAt(n.Start), s.Name, linkage, p.twinName(s)))
 	}

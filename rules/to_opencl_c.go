@@ -36,6 +36,8 @@ var plainC = rule{
 			}
 		case *ast.Using:
 			p.writeTypedef(n)
+		case *ast.Namespace:
+			p.openNamespace(n)
 		case *ast.InitList:
 			if n.Type != nil {
 				p.wrap(n.Type, "(", ")")
@@ -238,8 +240,8 @@ func (p *pass) nameTags(d *ast.Declaration) {
 
 // outsideRecords returns a declaration, or the whole struct that it is a member of.
 func (p *pass) outsideRecords(d *ast.Declaration) ast.Span {
-	for _, kept := range p.cl.kept {
-		if outer, ok := kept.(*ast.Declaration); ok && outer.Contains(d.Start) {
+	for _, top := range p.Tree.Decls {
+		if outer, ok := top.(*ast.Declaration); ok && outer.Contains(d.Start) {
 			return outer.Span
 		}
 	}
@@ -263,6 +265,17 @@ func (p *pass) isUsedBare(tag *ast.Ident) (bare bool) {
 		bare = bare || !slices.Contains([]string{"struct", "union", "enum"}, p.spelling(i-1)) && p.Tokens.At(i).Span != tag.Span
 	})
 	return bare || isHeader(p.Path)
+}
+
+// openNamespace leaves a namespace's members at the top. A name that needs its qualifier is refused elsewhere.
+func (p *pass) openNamespace(n *ast.Namespace) {
+	if n.Decls == nil {
+		p.removeLine(n.Span)
+		return
+	}
+	brace := slices.IndexFunc(p.Tokens.Within(n.Span), func(t token.Token) bool { return t.Kind == token.LBrace })
+	p.removeLine(between(n.Start, p.Tokens.Within(n.Span)[brace].End))
+	p.removeLine(between(n.End-1, n.End))
 }
 
 func (p *pass) writeTypedef(u *ast.Using) {

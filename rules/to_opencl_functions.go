@@ -25,7 +25,7 @@ var functionQualifiers = rule{
 				p.removeWord(n.Span)
 			}
 		case *ast.SpaceSpec:
-			if n.Space == ast.SpaceManaged {
+			if n.Space == ast.SpaceManaged && !p.cl.whole() {
 				p.fail(report.NoOpenCL, n, "OpenCL C has no managed variables; use shared virtual memory")
 			} else if n.Space != ast.SpaceNumbered {
 				p.removeWord(n.Span)
@@ -87,7 +87,7 @@ func (p *pass) fixedSizeType(spec ast.Spec) string {
 func (p *pass) aliasedType(name string) string {
 	const longestChain = 4
 	for range longestChain {
-		name = p.aliased(name, 0)
+		name = p.aliased(name)
 		symbols := p.Info.Qualified("", name)
 		if len(symbols) != 1 || symbols[0].Kind != sema.Alias || len(symbols[0].Declarator.Derived) > 0 {
 			break
@@ -163,31 +163,13 @@ func (p *pass) checkPlace(n *ast.Declaration, d *ast.Declarator, space ast.Space
 const wholeBarrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"
 
 var barriers = rule{
-	Name: "opencl-barriers",
-	Doc: "Writes __syncthreads as a barrier on local and global memory. A return that only some threads take before a " +
-		"barrier is an error, and volatile shared memory gets a warning.",
+	Name:    "opencl-barriers",
+	Doc:     "Writes __syncthreads as a barrier on local and global memory.",
 	Targets: openCL,
 	Call: func(p *pass, call *ast.Call) {
 		if name, id := p.callee(call); name == "__syncthreads" && p.isBuiltin(name, id) {
 			p.claimed[id.Start] = true
 			p.replace(call, wholeBarrier)
-		}
-	},
-	Node: func(p *pass, node ast.Node) {
-		if !p.open(node.Range().Start) {
-			return
-		}
-		switch n := node.(type) {
-		case *ast.Function:
-			if f := p.Info.FunctionAt(n.Start); f.Definition == n {
-				p.checkReturns(f)
-			}
-		case *ast.Declaration:
-			for _, d := range n.Declarators {
-				p.checkVolatile(n.Specs, d)
-			}
-		case *ast.Param:
-			p.checkVolatile(n.Specs, n.Declarator)
 		}
 	},
 	Finish: func(p *pass) {
@@ -196,69 +178,6 @@ var barriers = rule{
 			p.claimed[p.Tokens.At(i).Start] = p.kind(i+1) != token.LParen || p.claimed[p.Tokens.At(i).Start]
 		})
 	},
-}
-
-func (p *pass) checkVolatile(specs []ast.Spec, d *ast.Declarator) {
-	if !sema.HasKeyword(specs, "volatile") {
-		return
-	}
-	p.eachVersion(d, func() {
-		if depth := sema.Depth(d.Derived, false); depth == 0 && p.Info.Placed(specs) == ast.SpaceShared && len(d.Derived) > 0 ||
-			depth > 0 && p.levels(d, depth)[0] == ast.SpaceShared {
-			p.warn(report.DivergentBarrier, d, "volatile shared memory suggests that a warp's lanes run in step, which OpenCL does not promise")
-			p.advise(d, "put a barrier, which all threads reach, between each write and the reads of it")
-		}
-	})
-}
-
-func (p *pass) checkReturns(f *sema.Function) {
-	var last ast.Pos
-	var loops []ast.Span
-	ast.Walk(f.Definition.Body, func(node ast.Node) bool {
-		switch n := node.(type) {
-		case *ast.For, *ast.While, *ast.Do:
-			loops = append(loops, n.Range())
-		case *ast.Ident:
-			if p.waits(n.Name, map[string]bool{}) && p.open(n.Start) {
-				last = n.Start
-			}
-		}
-		return true
-	})
-	if last == 0 {
-		return
-	}
-	barrier := between(last, last+1)
-	if i := slices.IndexFunc(loops, func(loop ast.Span) bool { return loop.Contains(last) }); i >= 0 {
-		last = loops[i].End
-	}
-	p.Info.Divergence(f, p.cl.graph).Walk(f.Definition.Body, func(node ast.Node, divergent bool) {
-		if jump, ok := node.(*ast.Jump); ok && jump.Keyword == "return" && divergent && jump.Start < last {
-			p.fail(report.DivergentBarrier, jump, "only some threads may return here, before the barrier %s, which OpenCL leaves undefined", p.where(barrier))
-		}
-	})
-}
-
-// waits reports whether a function or macro of a name comes to a barrier.
-func (p *pass) waits(name string, seen map[string]bool) bool {
-	if name == "__syncthreads" || name == "" || seen[name] {
-		return name == "__syncthreads"
-	}
-	seen[name] = true
-	in := func(file *token.File, tokens []token.Token) bool {
-		return slices.ContainsFunc(tokens, func(t token.Token) bool { return p.waits(file.Words[t.Word], seen) })
-	}
-	for _, def := range p.Macros.Lookup(name) {
-		if in(def.File, def.Body) {
-			return true
-		}
-	}
-	for _, s := range p.Info.Qualified("", name) {
-		if definition, ok := s.Node.(*ast.Function); ok && in(p.tokensOf(s), p.tokensOf(s).Within(definition.Body.Span)) {
-			return true
-		}
-	}
-	return false
 }
 
 // tokensOf returns the file that declares a symbol.

@@ -1,429 +1,277 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/dialect"
-	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/clruntime"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/sema"
 	"github.com/kernport/kernport/internal/token"
-	"github.com/kernport/kernport/internal/unit"
+	"github.com/kernport/kernport/rules/internal/lockstep"
 )
 
-var kernelsOnly = rule{
-	Name: "kernels-only",
-	Doc: "Keeps the device code, with the types, constants, macros and includes that it uses, and leaves out the host " +
-		"code. Tests of the compiler and of the device pass take the device's branch.",
+var hostCode = rule{
+	Name:    "host-code",
+	Doc:     "Takes the device functions out of the host code, and leaves of each kernel a stub that launches it.",
 	Targets: openCL,
 	Start: func(p *pass) {
-		s := &selection{pass: p, keep: make([]bool, len(p.Tokens.Tokens)), used: map[string]bool{}, offered: map[string][]ast.Node{}}
-		p.leaveHostBranches()
-		s.offer(p.Tree.Decls)
-		s.offerDirectives()
-		s.follow()
-		s.keepDirectives()
-		s.removeRest()
-	},
-	Finish: func(p *pass) {
-		p.eachWord(func(_ token.Word, text string) bool { _, known := vendorMacro(text); return known }, p.deviceMacro)
-	},
-}
-
-// A selection works out which tokens the device code needs.
-type selection struct {
-	*pass
-	keep []bool
-	used map[string]bool
-	// offered holds declarations and macros by name, to be kept if the name is used.
-	offered map[string][]ast.Node
-	work    []string
-	host    ast.Node
-}
-
-func (s *selection) take(n ast.Node) {
-	span := n.Range()
-	first := s.Tokens.Index(span.Start)
-	if first == len(s.keep) || s.keep[first] {
-		return
-	}
-	if declaration, ok := n.(ast.Stmt); ok {
-		s.cl.kept = append(s.cl.kept, declaration)
-	}
-	for i, t := range s.Tokens.Within(span) {
-		if s.keep[first+i] = true; !s.frozen.has(t.Start) {
-			s.use(s.Tokens.Words[t.Word])
-		}
-	}
-}
-
-func (s *selection) use(name string) {
-	if name != "" && !s.used[name] {
-		s.used[name], s.work = true, append(s.work, name)
-	}
-}
-
-func (s *selection) follow() {
-	for ; len(s.work) > 0; s.work = s.work[1:] {
-		for _, n := range s.offered[s.work[0]] {
-			s.take(n)
-		}
-	}
-}
-
-func (s *selection) offer(decls []ast.Stmt) {
-	for _, d := range decls {
-		switch n := d.(type) {
-		case *ast.Linkage:
-			s.offer(n.Decls)
-		case *ast.Namespace:
-			s.offer(n.Decls)
-		default:
-			if !s.frozen.has(d.Range().Start) {
-				s.offerOne(d)
+		p.leaveDeviceBranches()
+		s := newSelection(p, true)
+		ast.Walk(p.Tree, func(node ast.Node) bool {
+			if d, ok := node.(ast.Stmt); ok && p.open(d.Range().Start) {
+				return s.splitDeclaration(d)
 			}
-		}
-	}
-}
-
-func (s *selection) offerOne(whole ast.Stmt) {
-	d := whole
-	for template, ok := d.(*ast.Template); ok; template, ok = d.(*ast.Template) {
-		d = template.Decl
-	}
-	var execution ast.Execution
-	isData := false
-	switch n := d.(type) {
-	case *ast.Function:
-		execution = s.Info.Runs(s.Info.FunctionAt(n.Start))
-	case *ast.Declaration:
-		switch {
-		case len(n.Declarators) > 0 && n.Declarators[0].Signature() != nil && !sema.HasKeyword(n.Specs, "typedef"):
-			execution = s.Info.Execution(n.Specs)
-		case s.Info.Placed(n.Specs) != ast.SpaceNone:
-			execution = ast.OnDevice
-		default:
-			isData = len(n.Declarators) == 0 || sema.HasKeyword(n.Specs, "typedef") || isConstant(n.Specs, n.Declarators[0]) ||
-				s.Info.MarksShadow(n.Specs, n.Declarators[0])
-		}
-	case *ast.Using:
-		isData = n.Type != nil
-	default:
-		if s.reachesDeviceWord(s.Tokens, s.Tokens.Within(whole.Range()), 0) {
-			s.take(whole)
-		}
-		return
-	}
-	onDevice := execution&(ast.OnDevice|ast.Kernel) != 0
-	switch _, isUsing := d.(*ast.Using); {
-	case execution&ast.Kernel != 0, onDevice && execution&ast.OnHost == 0 && whole == d,
-		isHeader(s.Path) && whole == d && (onDevice || isData && s.isPlain(whole)):
-		s.take(whole)
-	case onDevice || isData:
-		for _, name := range s.namesDeclaredIn(whole) {
-			s.offered[name] = append(s.offered[name], whole)
-		}
-	case s.host == nil && !isUsing:
-		s.host = whole
-	}
-}
-
-func (s *selection) namesDeclaredIn(d ast.Stmt) (names []string) {
-	ast.Walk(d, func(node ast.Node) bool {
-		switch n := node.(type) {
-		case *ast.Declarator:
-			names = append(names, sema.LastName(n.Name))
-		case *ast.Record:
-			if n.Body != nil || d.Range().Start == n.Start && d.Range().End == n.End+1 {
-				names = append(names, sema.LastName(n.Name))
-			}
-		case *ast.Enum:
-			names = append(names, sema.LastName(n.Name))
 			return true
-		case *ast.Using:
-			names = append(names, sema.LastName(n.Names[0]))
-		case *ast.Template, *ast.Declaration, *ast.Function:
-			return true
-		}
-		return false
-	})
-	return names
-}
-
-// isPlain reports whether a header's type or constant is C that needs nothing from the host.
-func (s *selection) isPlain(d ast.Stmt) bool {
-	plain := true
-	ast.Walk(d, func(node ast.Node) bool {
-		if what, _ := s.cxxFeature(node); what != "" {
-			plain = false
-		} else if named, ok := node.(*ast.TypeName); ok {
-			name := sema.LastName(named.Name)
-			_, isVector := dialect.VectorType(name, ast.CUDA)
-			own := s.Info.Lookup(name, named.Start)
-			plain = plain && (isVector || s.Info.AsType(named.Name).IsArithmetic() || s.Macros.Lookup(name) != nil ||
-				own != nil && (own.Info == s.Info && s.offered[name] == nil || own.Info != s.Info && s.needsCXX(own) == ""))
-		} else if literal, ok := node.(*ast.Literal); ok && literal.Kind == ast.String {
-			plain = false
-		}
-		return plain
-	})
-	return plain
-}
-
-// needsCXX names what keeps an included file's type or template out of that file's translation.
-func (p *pass) needsCXX(s *sema.Symbol) (what string) {
-	if s.Template {
-		return "templates"
-	}
-	if s.IsType() {
-		ast.Walk(s.Node, func(node ast.Node) bool {
-			if what == "" {
-				what, _ = p.cxxFeature(node)
-			}
-			return what == ""
 		})
-	}
-	return what
+		stubs := p.frozen
+		s.removeRest()
+		p.frozen = merged(slices.Concat(p.frozen, stubs))
+	},
+	Node: func(p *pass, node ast.Node) {
+		switch n := node.(type) {
+		case *ast.ExecutionSpec:
+			p.removeWord(n.Span)
+		case *ast.Attribute:
+			if n.Name == "__launch_bounds__" || n.Name == "__maxnreg__" {
+				p.removeWord(n.Span)
+			}
+		case *ast.Lambda:
+			if p.Info.FunctionAt(n.Start).Declared&ast.OnDevice != 0 && p.Info.ExecutionAt(n.Start-1)&ast.OnDevice == 0 {
+				p.fail(report.NoOpenCL, p.Tokens.At(p.Tokens.Index(n.Start)), "a lambda of host code cannot go to a kernel in OpenCL")
+				p.advise(p.Tokens.At(p.Tokens.Index(n.Start)), "make it a struct with an operator(), outside the function")
+			}
+		case *ast.Opaque, *ast.Tokens:
+			if slices.ContainsFunc(p.Tokens.Within(n.Range()), func(t token.Token) bool { return p.text(t) == "__global__" }) && strings.Contains(p.text(n), "{") {
+				p.fail(report.Unparsed, n, "this kernel could not be parsed, so the host gets no stub for it")
+			}
+		}
+	},
 }
 
-func (s *selection) reachesDeviceWord(file *token.File, tokens []token.Token, depth int) bool {
-	const deepest = 3
-	return slices.ContainsFunc(tokens, func(t token.Token) bool {
-		word := file.Words[t.Word]
-		defs := s.Macros.Lookup(word)
-		return word == "__global__" || word == "__device__" || word == "__constant__" ||
-			defs != nil && depth < deepest && s.reachesDeviceWord(defs[0].File, defs[0].Body, depth+1)
+// leaveDeviceBranches freezes the branches that no host compiler takes, and silences those that need a flag.
+func (p *pass) leaveDeviceBranches() {
+	var frozen, disabled []ast.Span
+	for _, c := range p.conditionals {
+		possible, chosen := evaluator{pass: p, on: p.From, host: true}.taken(c), evaluator{pass: p, on: p.From, host: true, noFlags: true}.taken(c)
+		for i, branch := range c.Branches {
+			if !possible[i] {
+				frozen = append(frozen, branch.Body)
+			} else if !chosen[i] {
+				disabled = append(disabled, branch.Body)
+			}
+		}
+	}
+	p.frozen, p.disabled = merged(append(frozen, p.frozen...)), merged(append(disabled, p.disabled...))
+}
+
+// splitDeclaration deals with a function or shared variable, and reports whether to look inside.
+func (s *selection) splitDeclaration(whole ast.Stmt) bool {
+	_, d := functionOf(whole)
+	f, isDefinition := withoutTemplate(whole).(*ast.Function)
+	n, isDeclaration := whole.(*ast.Declaration)
+	switch {
+	case d == nil && (!isDeclaration || s.Info.Placed(n.Specs) != ast.SpaceShared):
+		return true
+	case d != nil && s.executionOfDeclared(whole)&ast.Kernel != 0:
+		if isDefinition {
+			s.writeStub(whole, f)
+		}
+	case d != nil && !s.isForDeviceAlone(whole, map[string]bool{}):
+		return true
+	case s.inDirective(whole.Range().Start):
+		s.remove(whole)
+		s.frozen = s.frozen.with(whole.Range())
+	default:
+		s.drop(whole.Range())
+	}
+	return false
+}
+
+// drop removes text, but for the directives in it that reach beyond it.
+func (s *selection) drop(span ast.Span) {
+	first := s.Tokens.Index(span.Start)
+	for i, t := range s.Tokens.Within(span) {
+		s.keep[first+i] = t.InDirective && s.reachesBeyond(t, span)
+	}
+	// extern "C" with no braces goes with its function.
+	if s.kind(first-1) == token.String && s.spelling(first-2) == "extern" {
+		s.keep[first-1], s.keep[first-2] = false, false
+	}
+}
+
+func (p *pass) reachesBeyond(t token.Token, span ast.Span) bool {
+	d, _ := p.Tokens.DirectiveAt(t.Start)
+	return slices.ContainsFunc(p.conditionals, func(c *token.Conditional) bool {
+		last := c.Branches[len(c.Branches)-1]
+		has := last.Body.End == d.Start || slices.ContainsFunc(c.Branches, func(b *token.Branch) bool { return b.Directive.Start == d.Start })
+		return has && !within(between(c.Branches[0].Directive.Start, last.Body.End), span)
 	})
 }
 
-func (s *selection) offerDirectives() {
-	for _, def := range s.Macros[0].All {
-		s.offered[def.Name] = append(s.offered[def.Name], def.Directive)
-		if isHeader(s.Path) && !slices.ContainsFunc(def.Body, s.isHostToken) {
-			s.use(def.Name)
-		}
+// isForDeviceAlone is also true of a __host__ __device__ function that the host could never call.
+func (p *pass) isForDeviceAlone(whole ast.Stmt, seen map[string]bool) bool {
+	execution := p.executionOfDeclared(whole)
+	f, isDefinition := withoutTemplate(whole).(*ast.Function)
+	if execution&ast.OnDevice == 0 || execution&ast.OnHost == 0 || !isDefinition {
+		specs, _ := functionOf(whole)
+		return execution&(ast.OnHost|ast.OnDevice) == ast.OnDevice && !sema.HasKeyword(specs, "virtual")
 	}
-	for _, c := range s.conditionals {
-		for _, branch := range c.Branches {
-			for _, t := range s.Tokens.Operands(branch.Directive) {
-				s.use(s.Tokens.Words[t.Word])
+	first := p.Tokens.Index(f.Body.Start)
+	for i, t := range p.Tokens.Within(f.Body.Span) {
+		if name := p.Tokens.Words[t.Word]; name != "" && !seen[name] && !p.frozen.has(t.Start) && !t.InDirective && !p.isMember(first+i) {
+			if seen[name] = true; p.isDeviceName(name, t, seen) {
+				return true
 			}
-		}
-	}
-	// What a header uses and does not declare may be declared here.
-	for _, h := range s.Headers {
-		for _, word := range h.Tokens.Words {
-			if hasDeviceCode(h) && h.Outline(s.From).Named(word) == nil && h.Outline(s.From).Macros.Lookup(word) == nil {
-				s.use(word)
-			}
-		}
-	}
-}
-
-func hasDeviceCode(h *unit.Header) bool {
-	return h.Tokens.Find("__global__")+h.Tokens.Find("__device__")+h.Tokens.Find("__constant__") != 0
-}
-
-func (s *selection) isHostToken(t token.Token) bool {
-	name := s.Tokens.Words[t.Word]
-	if own := s.Info.Lookup(name, t.Start); own != nil && own.Kind == sema.Func {
-		return s.Info.Execution(own.Specs)&ast.OnDevice == 0
-	}
-	return hostFunctions()[name] || s.vendorOf(t) != 0 || t.Kind == token.Scope || t.Kind == token.String ||
-		t.Kind == token.ShiftLeft && s.Tokens.Source[t.End:min(int(t.End)+1, len(s.Tokens.Source))] == "<"
-}
-
-func (s *selection) keepDirectives() {
-	for _, d := range s.Tokens.Directives {
-		include, isInclude := s.Tokens.Include(d)
-		switch {
-		case isInclude && s.needsInclude(d, include):
-			s.take(d)
-			if own := s.Included[d.Start]; own != nil && own.IsInput && s.Renames && !isHeader(include.Path) {
-				s.replace(include.Span, dialect.Rename(include.Path, ast.OpenCL))
-			}
-		case d.Name == "pragma" && s.spelling(d.First+2) == "once", d.Name == "undef" && s.used[s.spelling(d.First+2)]:
-			s.take(d)
-		}
-	}
-	for _, c := range slices.Backward(s.conditionals) {
-		first, last := c.Branches[0], c.Branches[len(c.Branches)-1]
-		whole := slices.Contains(s.keep[first.Directive.First:last.Limit], true)
-		for _, branch := range c.Branches {
-			s.mark(branch.Directive, whole)
-			if d, ok := s.Tokens.DirectiveAt(s.Tokens.At(branch.First).Start); ok && whole && d.Name == "error" && branch.First < branch.Limit {
-				s.mark(d, true)
-			}
-		}
-		if end, ok := s.Tokens.DirectiveAt(last.Body.End); ok {
-			s.mark(end, whole)
-		}
-	}
-}
-
-func (s *selection) mark(d token.Directive, keep bool) {
-	for i := d.First; i < d.Limit; i++ {
-		s.keep[i] = keep
-	}
-}
-
-func (s *selection) needsInclude(d token.Directive, include token.Include) bool {
-	h := s.Included[d.Start]
-	if h == nil {
-		return include.Quoted && !IsToolkitHeader(include.Path) && !IsSupportHeader(include.Path) && s.usesUnknownNames()
-	}
-	// The header may only pass on another, so any that is reached counts.
-	return isHeader(s.Path) && h.IsInput || hasDeviceCode(h) || s.declaresUsedName(h) || includesOwnFile(h) && slices.ContainsFunc(s.Headers, func(other *unit.Header) bool {
-		return (hasDeviceCode(other) || s.declaresUsedName(other)) && !s.includesDirectly(other)
-	})
-}
-
-func (s *selection) includesDirectly(h *unit.Header) bool {
-	for _, direct := range s.Included {
-		if direct == h {
-			return true
 		}
 	}
 	return false
 }
 
-func includesOwnFile(h *unit.Header) bool {
-	return slices.ContainsFunc(h.Tokens.Directives, func(d token.Directive) bool {
-		include, ok := h.Tokens.Include(d)
-		return ok && include.Quoted
+func (p *pass) isDeviceName(name string, at token.Token, seen map[string]bool) bool {
+	symbols := p.Info.Overloads(name, at.Start)
+	if symbols == nil {
+		isIntrinsic := strings.HasPrefix(name, "__") && p.words[at.Word] != nil || strings.HasPrefix(name, "atomic") && p.words[at.Word] != nil
+		return p.Macros.Lookup(name) == nil && (name != "dim3" && slices.Contains(launchVariables, name) || lockstep.Meets(name) ||
+			isIntrinsic && !strings.HasSuffix(name, "__") && !clruntime.Has(name))
+	}
+	return !p.isKnownToOpenCL(name) && !slices.ContainsFunc(symbols, func(s *sema.Symbol) bool {
+		d, ok := s.Node.(ast.Stmt)
+		if s.Info != p.Info {
+			return s.Kind != sema.Func || p.Info.Execution(s.Specs) != ast.OnDevice
+		}
+		return !ok || s.Kind != sema.Func || !p.isForDeviceAlone(d, seen)
 	})
 }
 
-func (s *selection) declaresUsedName(h *unit.Header) bool {
-	return slices.ContainsFunc(h.Outline(s.From).Members, func(m *sema.Symbol) bool { return m.Kind != sema.Field && m.Kind != sema.Func && s.used[m.Name] }) ||
-		slices.ContainsFunc(h.Macros.All, func(def *macro.Definition) bool { return s.used[def.Name] })
+func (s *selection) writeStub(whole ast.Stmt, f *ast.Function) {
+	var arguments []string
+	for i := 0; f.Declarator.Signature() != nil && i < len(f.Declarator.Signature().Params); i++ {
+		param := f.Declarator.Signature().Params[i]
+		if name := s.nameOf(param, "unused"+strconv.Itoa(i)); s.text(param) != "void" {
+			arguments = append(arguments, name+strings.Repeat("...", min(strings.Count(s.text(param), "..."), 1)))
+		}
+	}
+	name, launch := sema.LastName(f.Declarator.Name), "KERNPORT_LAUNCH("
+	if template, ok := whole.(*ast.Template); ok {
+		launch = "KERNPORT_LAUNCH_TEMPLATE((" + s.templateArguments(template, f) + ")" + strings.Repeat(", ", min(len(arguments), 1))
+	} else if isReservedForKernel(name) {
+		launch = `KERNPORT_LAUNCH_AS("` + name + `_"` + strings.Repeat(", ", min(len(arguments), 1))
+	}
+	// A directive that reaches out of the body must stay.
+	var directives string
+	for _, t := range s.Tokens.Within(f.Body.Span) {
+		if d, _ := s.Tokens.DirectiveAt(t.Start); d.Start == t.Start && s.reachesBeyond(t, f.Body.Span) {
+			directives += "\n" + s.text(d) + "\n"
+		}
+	}
+	if directives != "" {
+		s.fail(report.NoOpenCL, s.Tokens.At(s.Tokens.Index(f.Body.Start)), "an #if cuts across this kernel's body, so the host gets no stub for it")
+	}
+	s.replace(f.Body, fmt.Sprintf("{ %s%s); }", launch, strings.Join(arguments, ", ")))
+	s.frozen = s.frozen.with(f.Body.Span)
 }
 
-// usesUnknownNames reports whether the device code names a type or macro that may come from a header that was not found.
-func (s *selection) usesUnknownNames() (unknown bool) {
-	for _, d := range s.cl.kept {
-		ast.Walk(d, func(node ast.Node) bool {
-			switch n := node.(type) {
-			case *ast.Member:
-				return false
-			case *ast.Ident:
-				unknown = unknown || s.isBuiltin(n.Name, n) && !s.isKnownToOpenCL(n.Name)
+// nameOf returns a parameter's name, and gives it one if it has none.
+func (p *pass) nameOf(param *ast.Param, spare string) string {
+	if d := param.Declarator; d.Name != nil {
+		return p.text(d.Name)
+	} else if d.Init != nil {
+		p.insert(p.Tokens.At(p.Tokens.Index(d.Init.Range().Start)-2).End, " "+spare)
+	} else if p.text(param) != "void" {
+		p.insert(param.End, " "+spare)
+	}
+	return spare
+}
+
+// templateArguments names a kernel's template parameters, up to those that only steer overloading.
+func (p *pass) templateArguments(template *ast.Template, f *ast.Function) string {
+	var names []string
+	if instance, ok := f.Declarator.Name.(*ast.Instance); ok {
+		for _, arg := range instance.Args {
+			names = append(names, p.text(arg))
+		}
+	}
+	for i, param := range template.Params {
+		if param.Declarator.Name == nil && param.Declarator.Init != nil {
+			break
+		}
+		names = append(names, p.nameOf(param, "Unused"+strconv.Itoa(i)))
+	}
+	return strings.Join(names, ", ")
+}
+
+// kernelArgument gives the position of the kernel in the runtime's calls that take one.
+var kernelArgument = map[string]int{
+	"LaunchKernel": 0, "FuncSetAttribute": 0, "FuncSetCacheConfig": 0, "FuncSetSharedMemConfig": 0, "FuncGetAttributes": 1,
+	"OccupancyMaxActiveBlocksPerMultiprocessor": 1, "OccupancyMaxPotentialBlockSize": 2,
+}
+
+var hostLaunches = rule{
+	Name:    "host-launches",
+	Doc:     "Writes a launch as its configuration and a call of the kernel's stub, which converts the arguments as before.",
+	Targets: openCL,
+	Call: func(p *pass, call *ast.Call) {
+		if _, isLaunch := call.Fun.(*ast.Launch); isLaunch {
+			if i := p.Tokens.Index(call.Start); p.kind(p.Tokens.Index(call.End)) != token.Semicolon || p.kind(i-1) == token.Colon && p.kind(i-2) == token.RParen {
+				p.wrap(call, "(", ")")
 			}
-			return !unknown
-		})
-	}
-	return unknown
-}
-
-// removeRest removes each run of tokens that is not kept, with the comments in it and on it.
-func (s *selection) removeRest() {
-	if s.host != nil && !isHeader(s.Path) {
-		s.warn(report.HostCode, s.Tokens.At(s.Tokens.Index(s.host.Range().Start)), "host code is left out: only the kernels are translated to OpenCL")
-	}
-	var removed []ast.Span
-	plan := &includePlan{pass: s.pass}
-	for i := 0; i < len(s.keep); i++ {
-		if s.keep[i] {
-			continue
+			return
 		}
-		first := i
-		for i+1 < len(s.keep) && !s.keep[i+1] {
-			i++
-		}
-		span := between(s.Tokens.At(first).Start, s.Tokens.At(i).End)
-		before, after := s.Tokens.At(first-1), s.Tokens.At(i+1)
-		if after.Kind != token.None && !after.StartsLine {
-			// Such as the extern "C" before a kernel. The lines above it go by themselves.
-			line := s.Tokens.Index(s.lineStart(after.Start))
-			if line > first && s.Tokens.At(line).StartsLine && endsItem(s.Tokens.At(line-1)) {
-				i = line - 1
-				after, span.End = s.Tokens.At(line), s.Tokens.At(i).End
-			}
-		}
-		if after.Kind != token.None && !after.StartsLine {
-			span.End = after.Start
-		} else if span.End = s.nextLine(span.End); first > 0 && !s.Tokens.At(first).StartsLine {
-			span = between(before.End, s.Tokens.At(i).End)
-		} else {
-			span = s.withBlankLines(between(max(plan.aboveComments(s.Tokens.At(first)), s.lineAfter(before)), span.End))
-		}
-		if last := len(removed) - 1; last >= 0 {
-			span.Start = max(span.Start, removed[last].End)
-		}
-		removed = append(removed, span)
-		s.edits = append(s.edits, s.editOf(span, ""))
-	}
-	s.frozen = merged(append(removed, s.frozen...))
-}
-
-func endsItem(t token.Token) bool {
-	return t.InDirective || t.Kind == token.Semicolon || t.Kind == token.RBrace
-}
-
-func (s *selection) lineAfter(t token.Token) ast.Pos {
-	if t.Kind == token.None {
-		return 0
-	}
-	return s.nextLine(t.End)
-}
-
-// withBlankLines widens whole lines so that their removal leaves one blank line at most, and none at either end of the file.
-func (s *selection) withBlankLines(span ast.Span) ast.Span {
-	source := s.Tokens.Source
-	head, tail := strings.TrimRight(source[:span.Start], " \t\r\n"), strings.TrimLeft(source[span.End:], " \t\r\n")
-	if tail == "" && head != "" {
-		return between(s.nextLine(ast.Pos(len(head))), ast.Pos(len(source)))
-	}
-	if head == "" || head == token.BOM || s.nextLine(ast.Pos(len(head))) < span.Start {
-		span.End = max(span.End, s.lineStart(ast.Pos(len(source)-len(tail))))
-	}
-	return span
-}
-
-// leaveHostBranches freezes the branches that the source's compiler does not take while it compiles for the device.
-func (p *pass) leaveHostBranches() {
-	frozen := slices.Clone(p.frozen)
-	for _, c := range p.conditionals {
-		first := c.Branches[0]
-		operands := slices.DeleteFunc(slices.Clone(p.Tokens.Operands(first.Directive)), func(t token.Token) bool {
-			return t.Kind == token.LParen || t.Kind == token.RParen || p.Tokens.Spelling(t) == "defined"
-		})
-		negated := first.Directive.Name == "ifndef"
-		if len(operands) == 2 && operands[0].Kind == token.Not {
-			operands, negated = operands[1:], true
-		}
-		if len(operands) != 1 {
-			continue
-		}
-		if m, known := vendorMacro(p.Tokens.Spelling(operands[0])); !known || m.vendor != p.From || m.platform {
-			continue
-		}
-		for i, branch := range c.Branches {
-			if negated == (i == 0) {
-				frozen = append(frozen, branch.Body)
+		name, _ := p.callee(call)
+		if i, takes := kernelArgument[strings.TrimPrefix(strings.TrimPrefix(name, "cuda"), "hip")]; takes && i < len(call.Args) {
+			// The runtime finds a kernel through its type.
+			if to, kernel, isCast := p.Info.CastType(call.Args[i]); isCast && to.Base == "void" {
+				p.replace(call.Args[i], kernel)
 			}
 		}
-	}
-	p.frozen = merged(frozen)
+	},
+	Node: func(p *pass, node ast.Node) {
+		if launch, ok := node.(*ast.Launch); ok {
+			p.replace(launch, "kernport::configure(", between(launch.Open.End, launch.Close.Start), "), ", launch.Kernel)
+		}
+	},
 }
 
-func (p *pass) deviceMacro(i int) {
-	t := p.Tokens.At(i)
-	d, _ := p.Tokens.DirectiveAt(t.Start)
-	switch m, _ := vendorMacro(p.spelling(i)); {
-	case m.vendor != p.From || m.platform || strings.Contains(p.spelling(i), "_R"):
-	case m.number == "" || p.definesAt(i) || d.Name != "" && !p.compares(d, t.Word):
-		p.rename(t, "__OPENCL_C_VERSION__")
-	default:
-		p.rename(t, assumedNumbers[m.number])
-		p.warn(report.FeatureTest, t, "OpenCL has no `%s`; tests of it now see %s", p.spelling(i), assumed(m))
-	}
+var symbolFlags = map[ast.Space]string{ast.SpaceConstant: "kernport::symbol_constant", ast.SpaceManaged: "kernport::symbol_managed"}
+
+var hostVariables = rule{
+	Name:    "host-variables",
+	Doc:     "Leaves of each device variable a shadow on the host, registered with its name, size and flags, so that the symbol calls find it.",
+	Targets: openCL,
+	Node: func(p *pass, node ast.Node) {
+		switch n := node.(type) {
+		case *ast.SpaceSpec:
+			p.removeWord(n.Span)
+		case *ast.Declaration:
+			for i, d := range n.Declarators {
+				if symbols := p.Info.Named(sema.LastName(d.Name)); !p.inDirective(n.Start) && p.open(n.Start) {
+					if j := slices.IndexFunc(symbols, func(s *sema.Symbol) bool { return s.Declarator == d }); j >= 0 {
+						p.register(symbols[j], n, i == 0)
+					}
+				}
+			}
+		}
+	},
 }
 
-// assumedNumbers are the values that version.h gives.
-var assumedNumbers = map[string]string{
-	"KERNPORT_CUDA_ARCH": "800", "KERNPORT_CUDA_VERSION": "12000", "KERNPORT_CUDA_MAJOR": "12", "KERNPORT_CUDA_MINOR": "0",
-	"KERNPORT_HIP_VERSION": "60200000", "KERNPORT_HIP_MAJOR": "6", "KERNPORT_HIP_MINOR": "2", "KERNPORT_HIP_PATCH": "0",
+func (p *pass) register(s *sema.Symbol, n *ast.Declaration, isFirst bool) {
+	space, isExtern := p.Info.Placed(s.Specs), sema.HasKeyword(s.Specs, "extern")
+	if s.Kind != sema.Variable || s.Template || space == ast.SpaceNone && !p.Info.IsDeviceShadow(s) || isExtern && s.Declarator.Init == nil {
+		return
+	}
+	flags := symbolFlags[space]
+	isExternal := isExtern || slices.ContainsFunc(p.Info.Overloads(s.Name, s.End), func(other *sema.Symbol) bool { return sema.HasKeyword(other.Specs, "extern") })
+	if isExternal {
+		flags = strings.TrimPrefix(flags+" | kernport::symbol_external", " | ")
+	} else if isFirst && !sema.HasKeyword(s.Specs, "static") && !isConstant(s.Specs, s.Declarator) {
+		p.insert(p.typeStart(n.Specs), "static ")
+	}
+	if flags == "" {
+		flags = "0"
+	}
+	p.insert(p.afterComment(n.End), fmt.Sprintf("\n%sKERNPORT_REGISTER(%s, %s, %s);", p.indentAt(n.Start), symbolID(s), s.Name, flags))
 }

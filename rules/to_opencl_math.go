@@ -131,7 +131,7 @@ func (p *pass) extremum(call *ast.Call) {
 		p.convertArgument(arg, common)
 	}
 	if !common.IsInteger() {
-		p.rename(id, "f"+p.aliased(name, id.Start))
+		p.rename(id, "f"+p.aliased(name))
 	}
 }
 
@@ -244,6 +244,10 @@ var conversions = rule{
 }
 
 func (p *pass) saturates(to sema.Type, x ast.Expr) bool {
+	// For C++, `kernport compile` makes the conversions to 32 and 64 bits saturate.
+	if p.cl.isCXX && to.Is(to.Promoted().Base) {
+		return false
+	}
 	if x == nil || !to.IsInteger() || to.Is("bool") || to.Varies || !p.Info.TypeOf(x).Is("float", "double") {
 		return false
 	}

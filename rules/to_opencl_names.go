@@ -7,10 +7,12 @@ import (
 	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/cllibrary"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/sema"
 	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/rules/internal/lockstep"
 )
 
 var openCLNames = rule{
@@ -25,6 +27,9 @@ var openCLNames = rule{
 		case *ast.Function:
 			if name := sema.LastName(n.Declarator.Name); p.Info.Execution(n.Specs)&ast.Kernel != 0 && p.openCLSpelling(name) != name {
 				p.warn(report.KernelInterface, n.Declarator.Name, "OpenCL reserves `%s`, so this kernel is called `%s`", name, p.openCLSpelling(name))
+				if p.cl.whole() && p.openCLSpelling(name) != name+"_" {
+					p.fail(report.NoOpenCL, n.Declarator.Name, "the host would look for this kernel as `%s_`, which is taken", name)
+				}
 			}
 		}
 	},
@@ -34,12 +39,22 @@ var openCLNames = rule{
 				p.nameForOpenCL(i)
 			}
 		})
-		for _, t := range p.Tokens.Tokens {
-			if t.Kind == token.Number && strings.ContainsAny(p.text(t), "lL'") {
-				p.rename(t, shortLongs.Replace(p.text(t)))
-			}
-		}
+		p.shortenLongs()
 	},
+}
+
+func (p *pass) shortenLongs() {
+	for _, t := range p.Tokens.Tokens {
+		if t.Kind == token.Number && strings.ContainsAny(p.text(t), "lL'") {
+			p.rename(t, shortLongs.Replace(p.text(t)))
+		}
+	}
+}
+
+// isDirectiveWord reports whether token i is a directive's name, or part of a pragma.
+func (p *pass) isDirectiveWord(i int) bool {
+	d, ok := p.Tokens.DirectiveAt(p.Tokens.At(i).Start)
+	return ok && (i == d.First+1 || d.Name == "pragma")
 }
 
 var shortLongs = strings.NewReplacer("ll", "l", "LL", "L", "'", "")
@@ -97,7 +112,8 @@ func (p *pass) isKnownToOpenCL(name string) bool {
 	_, isMath := dialect.MathFunction(name)
 	_, isVector := dialect.VectorType(strings.TrimPrefix(name, "make_"), ast.CUDA)
 	_, respelled := openCLWordFor[name]
-	return isMath || isVector || respelled || alikeWords()[name] || fixedWidth[name] != "" || rewrittenFunctions[name] != nil ||
+	_, inLibrary := cllibrary.Header(name)
+	return isMath || isVector || respelled || inLibrary || alikeWords()[name] || fixedWidth[name] != "" || rewrittenFunctions[name] != nil ||
 		p.wordOf(name) != nil || strings.HasPrefix(name, "__") || slices.Contains(launchVariables, name) || strings.HasSuffix(name, "_cast")
 }
 
@@ -117,6 +133,13 @@ func (p *pass) openCLSpelling(name string) string {
 	return name
 }
 
+// isReservedForKernel is openCLSpelling's test for a kernel's name, which needs no view of the kernels' file.
+func isReservedForKernel(name string) bool {
+	_, isVector := dialect.VectorType(name, ast.OpenCL)
+	m, isMath := dialect.MathFunction(name)
+	return reservedWords()[name] || reservedFunctions()[name] || isVector || isMath && m.OpenCL == name
+}
+
 // hidesFunction reports whether a local of a name would hide a function that the output calls.
 func (p *pass) hidesFunction(name string) bool {
 	called := name == "barrier" || strings.HasPrefix(name, "get_") || strings.HasPrefix(name, "atomic_") ||
@@ -129,7 +152,7 @@ func (p *pass) hidesFunction(name string) bool {
 
 func (p *pass) nameForOpenCL(i int) {
 	t, name := p.Tokens.At(i), p.spelling(i)
-	if d, ok := p.Tokens.DirectiveAt(t.Start); ok && (i == d.First+1 || d.Name == "pragma") {
+	if p.isDirectiveWord(i) {
 		return
 	}
 	own := p.Info.Lookup(name, t.Start)
@@ -147,13 +170,6 @@ func (p *pass) nameForOpenCL(i int) {
 	case p.Macros.Lookup(name) != nil:
 	case own != nil && !p.repeatsBuiltin(own):
 		p.rename(t, p.openCLSpelling(name))
-		if own.Info != p.Info && own.Kind == sema.Func && p.isMarkedHere(own) {
-			p.fail(report.NoOpenCL, t, "`%s` is a device function only through a macro of this file, so its header's translation leaves it out", name)
-			p.advise(t, "define the macro in that header")
-		}
-		if own.Info != p.Info && p.needsCXX(own) != "" {
-			p.fail(report.NoOpenCL, t, "`%s` is declared with %s, which OpenCL C does not have", name, p.needsCXX(own))
-		}
 		if own.Kind == sema.Variable && own.IsGlobal() && p.placeOf(own) == ast.SpaceConstant && own.Declarator != nil && own.Declarator.Init == nil {
 			p.fail(report.NoOpenCL, t, "`%s` is a host variable, so it is not in the OpenCL output", name)
 		}
@@ -162,20 +178,15 @@ func (p *pass) nameForOpenCL(i int) {
 	}
 }
 
-// isMarkedHere reports whether a header's function owes its execution space to a macro of the including file.
-func (p *pass) isMarkedHere(s *sema.Symbol) bool {
-	return s.Info.Execution(s.Specs) == 0 && slices.ContainsFunc(s.Specs, func(spec ast.Spec) bool {
-		defs := p.Macros.Lookup(p.tokensOf(s).Text(spec.Range()))
-		return defs != nil && defs[0].File == p.Tokens && p.Info.Execution([]ast.Spec{spec}) != 0
-	})
-}
-
 func (p *pass) builtinForOpenCL(i int) {
 	t, name := p.Tokens.At(i), p.spelling(i)
 	v, isVector := dialect.VectorType(name, ast.CUDA)
 	m, isMath := dialect.MathFunction(name)
 	spelling, respelled := openCLWordFor[name]
-	switch {
+	_, inLibrary := cllibrary.Header(name)
+	switch value, _ := p.deviceMacro(name); {
+	case value != "":
+		p.rename(t, value)
 	case name == "long" && p.spelling(i+1) == "double", name == "long" && p.spelling(i+1) == "long":
 		p.remove(between(t.Start, p.Tokens.At(i+1).Start))
 	case name == "double":
@@ -194,7 +205,9 @@ func (p *pass) builtinForOpenCL(i int) {
 			p.need(openCLMathHeader, t)
 		}
 	case alikeWords()[name], slices.Contains(integerFunctions, name), p.definesAt(i), p.kind(i+1) == token.Paste:
-	case p.words[t.Word] != nil, hostFunctions()[name], slices.Contains(launchVariables, name), name == "half",
+	case name == lockstep.When:
+		p.fail(report.NoOpenCL, t, "a value whose type is not known here must be kept from threads that are not active, which takes C++")
+	case p.words[t.Word] != nil, inLibrary, hostFunctions()[name], slices.Contains(launchVariables, name), name == "half",
 		strings.HasPrefix(name, "__") && p.kind(i+1) == token.LParen:
 		p.fail(report.NoOpenCL, t, "`%s` is not translated to OpenCL C", name)
 	}

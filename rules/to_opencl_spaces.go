@@ -11,7 +11,6 @@ import (
 	"github.com/kernport/kernport/internal/edit"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/sema"
-	"github.com/kernport/kernport/internal/unit"
 )
 
 const (
@@ -93,6 +92,7 @@ func (p *pass) inferSpaces() {
 	for _, write := range p.cl.spaces.Writes {
 		p.fail(report.AddressSpace, write.At, "this writes to constant memory, declared %s", p.where(write.Declared))
 		p.advise(write.At, "declare the variable __device__, or remove the write")
+		p.finally(write.At)
 	}
 	for _, at := range p.cl.spaces.Forged {
 		p.fail(report.AddressSpace, at, "this pointer is made from an integer, so its address space cannot be settled")
@@ -118,12 +118,16 @@ func (p *pass) where(at ast.Span) string {
 	if at.End <= 0 {
 		return "in an included file"
 	}
+	if p.cl.text != nil {
+		place := p.cl.text.Origin(at.Start)
+		return fmt.Sprintf("at %s:%d", filepath.Base(place.File.Path), report.NewLog("", place.File.Tokens.Source).Line(place.Offset))
+	}
 	return fmt.Sprintf("at %s:%d", filepath.Base(p.Path), p.Log.Line(at.Start))
 }
 
 // hasUnseenCallers is true of functions that a header declares, and of those that a macro calls.
 func (p *pass) hasUnseenCallers(s *sema.Symbol) bool {
-	if isHeader(p.Path) || slices.ContainsFunc(p.Info.Qualified("", s.Name), func(other *sema.Symbol) bool { return other.Info != p.Info }) {
+	if isHeader(p.Path) {
 		return true
 	}
 	word := p.Tokens.Find(s.Name)
@@ -137,12 +141,9 @@ func (p *pass) hasUnseenCallers(s *sema.Symbol) bool {
 	return false
 }
 
-// unseenSpace must give the same answer in a header and in the files that include it.
+// unseenSpace is where the pointers of a function point if no call of it is in view.
 func (p *pass) unseenSpace(s *sema.Symbol) ast.Space {
-	inUnit := s.Info == p.Info && !p.hasUnseenCallers(s) || slices.ContainsFunc(p.Headers, func(h *unit.Header) bool {
-		return h.Outline(p.From) == s.Info && !isHeader(h.Path)
-	})
-	if inUnit || p.CLStd == dialect.CL12 {
+	if !p.hasUnseenCallers(s) || p.CLStd == dialect.CL12 {
 		return ast.SpaceGlobal
 	}
 	return ast.SpaceGeneric
@@ -170,17 +171,8 @@ func isConstant(specs []ast.Spec, d *ast.Declarator) bool {
 	return sema.HasKeyword(specs, "constexpr") || sema.HasKeyword(specs, "const") && sema.Depth(d.Derived, false) == 0
 }
 
-// hostNames reports whether the file's host code hands a device variable to a symbol call.
-func (p *pass) hostNames(s *sema.Symbol) (named bool) {
-	if s.Info == p.Info {
-		p.eachUse(s.Name, func(i int) {
-			for before := i - 1; before >= max(i-6, 0); before-- {
-				named = named || strings.Contains(p.spelling(before), "ToSymbol") || strings.Contains(p.spelling(before), "SymbolAddress")
-			}
-		})
-	}
-	return named
-}
+// hostNames reports whether host code can name a device variable.
+func (p *pass) hostNames(s *sema.Symbol) bool { return !s.Local && p.cl.named[s.Name] }
 
 // spaceOf returns the space that a pointer points into in the current version, or SpaceNone.
 func (p *pass) spaceOf(pointer ast.Expr) ast.Space { return p.cl.version.SpaceOf(pointer) }

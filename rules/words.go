@@ -164,10 +164,15 @@ func (p *pass) detectVendor() ast.Dialect {
 		portable = compilerTests(p.Tokens)
 	}
 	votes := p.evidence(func(pos ast.Pos) bool { return !portable.has(pos) }).votes()
-	if votes[ast.HIP] > votes[ast.CUDA] || votes[ast.HIP] == votes[ast.CUDA] && dialect.OfPath(p.Path) == ast.HIP {
+	if votes[ast.HIP] > votes[ast.CUDA] || votes[ast.HIP] == votes[ast.CUDA] && p.isAmongHIP() {
 		return ast.HIP
 	}
 	return ast.CUDA
+}
+
+func (p *pass) isAmongHIP() bool {
+	return dialect.OfPath(p.Path) == ast.HIP || p.Sibling != nil && p.Sibling() == ast.HIP ||
+		slices.ContainsFunc(p.Headers, func(h *unit.Header) bool { return DialectOfIncludes(h.Tokens) == ast.HIP })
 }
 
 // compilerTests returns the conditionals that ask which compiler reads them, and so show no dialect.

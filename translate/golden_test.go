@@ -177,6 +177,9 @@ func (tr *tree) check(t *testing.T, verb string, args []string) {
 	if std == "" {
 		std = "CL3.0"
 	}
+	if target == ast.OpenCL {
+		units = slices.DeleteFunc(units, func(name string) bool { return filepath.Ext(name) == ".cpp" })
+	}
 	switch {
 	case verb == "compiles" && target == ast.OpenCL:
 		for _, unit := range units {

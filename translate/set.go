@@ -30,7 +30,7 @@ type Set struct {
 // NewSet plans the translation of some files. It fails for bad options, and if two
 // of the files would get one name. Support headers among them are left out.
 func NewSet(paths []string, options Options) (*Set, error) {
-	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return rules.IsSupportHeader(filepath.ToSlash(path)) })
+	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return isSupport(options.To)(filepath.ToSlash(path)) })
 	t, err := newTranslator(options, paths)
 	if err != nil {
 		return nil, err
@@ -42,7 +42,10 @@ func NewSet(paths []string, options Options) (*Set, error) {
 	s := &Set{translator: t}
 	origins := map[string]int{}
 	for i, path := range paths {
-		output := dialect.Rename(relative[i], options.To)
+		output := relative[i]
+		if options.To != ast.OpenCL {
+			output = dialect.Rename(output, options.To)
+		}
 		if earlier, taken := origins[output]; !taken {
 			origins[output] = i
 			s.inputs, s.relative = append(s.inputs, path), append(s.relative, relative[i])
@@ -50,9 +53,16 @@ func NewSet(paths []string, options Options) (*Set, error) {
 			return nil, fmt.Errorf("%s and %s would both become %s", paths[earlier], path, output)
 		}
 	}
-	s.settings.Renames, s.settings.Sibling = true, sync.OnceValue(s.prevailingDialect)
-	s.settings.InOpenCL = s.includedByOpenCL()
+	s.connect(true)
 	return s, nil
+}
+
+// connect gives the rules what they may ask about the other inputs.
+func (s *Set) connect(renames bool) {
+	s.settings.Renames, s.settings.Sibling = renames, sync.OnceValue(s.prevailingDialect)
+	if s.settings.InOpenCL = s.includedByOpenCL(); s.settings.To == ast.OpenCL {
+		s.planSplits()
+	}
 }
 
 // includedByOpenCL finds the headers that are OpenCL C, which plain C in them does not show.
@@ -130,7 +140,7 @@ func (s *Set) prevailingDialect() ast.Dialect {
 func (s *Set) Outputs() []string {
 	outputs := make([]string, len(s.relative))
 	for i, path := range s.relative {
-		outputs[i] = s.rename(path)
+		outputs[i] = s.rename(s.inputs[i], path)
 	}
 	return outputs
 }

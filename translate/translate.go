@@ -14,6 +14,7 @@ import (
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/edit"
+	"github.com/kernport/kernport/internal/gather"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/unit"
 	"github.com/kernport/kernport/rules"
@@ -25,14 +26,24 @@ type File struct {
 	Path string
 	Text []byte
 
-	origins edit.Map
-	edits   []edit.Edit
-	source  []byte
+	origins  edit.Map
+	gathered *gather.Text
+	edits    []edit.Edit
+	source   []byte
 }
 
-// SourceOffset returns the offset in the input that the byte at an offset in Text came from.
-// New text leads to the start of what it replaces.
-func (f File) SourceOffset(offset int) int { return int(f.origins.Source(offset)) }
+// Origin returns the offset of the source that the byte at an offset in Text came from. New text leads to the
+// start of what it replaces. The path is empty for the input itself: OpenCL's kernels also come from its headers.
+func (f File) Origin(offset int) (path string, sourceOffset int) {
+	if f.gathered == nil {
+		return "", int(f.origins.Source(offset))
+	}
+	place := f.gathered.Origin(ast.Pos(offset))
+	if place.File.Path == f.gathered.Main() {
+		return "", int(place.Offset)
+	}
+	return place.File.Path, int(place.Offset)
+}
 
 // A Result is the translation of one input.
 type Result struct {
@@ -40,7 +51,8 @@ type Result struct {
 	// Source is the input's content, in the results of a Set.
 	Source []byte
 	From   ast.Dialect
-	// Files holds the translation. It is empty if the input could not be read as source.
+	// Files holds the translation. It is empty if the input could not be read as source. Towards
+	// OpenCL, a Set gives the host code and then any kernels; a single translation gives the kernels.
 	Files []File
 	// Support holds the headers that Files include. Several results may hold the same one.
 	Support     []File
@@ -82,13 +94,25 @@ type translator struct {
 	// loaders holds those of the inputs that have flags of their own.
 	loaders   map[string]*unit.Loader
 	keepNames bool
+	// splits holds what each input of a set becomes, towards OpenCL.
+	splits map[string]*split
+}
+
+func (t *translator) loaderOf(name string) *unit.Loader { return cmp.Or(t.loaders[name], t.loader) }
+
+// isSupport tells the headers that are no inputs. Those for CUDA and HIP must go to OpenCL like the user's own.
+func isSupport(to ast.Dialect) func(path string) bool {
+	if to == ast.OpenCL {
+		return rules.IsOpenCLSupport
+	}
+	return rules.IsSupportHeader
 }
 
 func newTranslator(options Options, inputs []string) (*translator, error) {
 	settings, err := options.settings()
 	loader := unit.NewLoader(unit.Search{
 		Dirs: options.IncludeDirs, Defines: options.Defines, Inputs: inputs,
-		IsToolkit: rules.IsToolkitHeader, IsSupport: rules.IsSupportHeader,
+		IsToolkit: rules.IsToolkitHeader, IsSupport: isSupport(options.To),
 	})
 	return &translator{settings: settings, loader: loader, pretty: options.Pretty}, err
 }
@@ -104,33 +128,42 @@ func (t *translator) translate(name string, source []byte, relative, supportPath
 			result = refused(name, report.Internal, fmt.Sprint(failure))
 		}
 	}()
-	u := cmp.Or(t.loaders[name], t.loader).Load(name, string(source))
+	u := t.loaderOf(name).Load(name, string(source))
 	if len(bytes.TrimSpace(source)) == 0 {
 		u.Log.Warning(report.EmptyFile, ast.Span{}, "the file is empty")
 	}
 	settings := t.settings
-	settings.SupportPath = supportPath
+	settings.SupportPath, settings.Loader = supportPath, t.loaderOf(name)
+	if planned := t.splits[name]; planned != nil {
+		settings.Program = &planned.Program
+	}
 	output := rules.Apply(u, settings)
 	text, origins, err := edit.Apply(u.Tokens.Source, output.Edits, u.Tokens.LineEnd())
 	if err != nil {
 		return refused(name, report.Internal, err.Error())
 	}
-	if t.pretty {
-		text = prettify(u, text, settings.To)
+	if own := (File{Path: t.rename(name, relative), Text: text, origins: origins}); output.Kernels == nil || t.splits != nil {
+		if t.pretty {
+			own.Text = prettify(u, text, settings.To)
+		} else {
+			own.edits, own.source = output.Edits, source
+		}
+		result.Files = []File{own}
 	}
-	result.From, result.Diagnostics = output.From, u.Log.Diagnostics()
-	result.Files = []File{{Path: t.rename(relative), Text: text, origins: origins}}
-	if !t.pretty {
-		result.Files[0].edits, result.Files[0].source = output.Edits, source
+	if output.Kernels != nil {
+		result.Files, result.Diagnostics = append(result.Files, t.kernelsFile(u, output.Kernels, relative)), output.Kernels.Diagnostics
 	}
+	result.From, result.Diagnostics = output.From, append(u.Log.Diagnostics(), result.Diagnostics...)
 	for _, header := range slices.Sorted(maps.Keys(output.Support)) {
 		result.Support = append(result.Support, File{Path: header, Text: []byte(output.Support[header])})
 	}
 	return result
 }
 
-func (t *translator) rename(path string) string {
-	if t.keepNames {
+func (t *translator) rename(name, path string) string {
+	if planned := t.splits[name]; planned != nil {
+		return planned.host
+	} else if t.keepNames {
 		return path
 	}
 	return dialect.Rename(path, t.settings.To)

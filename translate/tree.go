@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/kernport/kernport/internal/unit"
 )
@@ -51,7 +50,6 @@ func NewTreeSet(tree Tree, options Options) (*Set, error) {
 		}
 		s.loaders[full(path)] = shared[key]
 	}
-	s.settings.Renames, s.settings.Sibling = !tree.KeepNames, sync.OnceValue(s.prevailingDialect)
-	s.settings.InOpenCL = s.includedByOpenCL()
+	s.connect(!tree.KeepNames)
 	return s, nil
 }

@@ -34,7 +34,9 @@ func commands() []*cli.Command {
 		inspectCommand(),
 		explainCommand(),
 		compileCommand(),
+		runCommand(),
 		backendCommand(),
+		hipifyCommand(),
 	}
 }
 
@@ -62,7 +64,7 @@ Exit status: 0 done, 1 an error in the source, 2 wrong usage.`,
 	for _, command := range app.Commands {
 		command.OnUsageError, command.HideHelpCommand = passUsageError, true
 	}
-	args, err := flagsFirst(app, args)
+	args, err := flagsFirst(app, commandFromName(args))
 	if err == nil {
 		err = app.Run(args)
 	}

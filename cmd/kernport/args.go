@@ -11,7 +11,7 @@ import (
 // flagsFirst moves a command's flags before its operands, since urfave/cli stops
 // at the first operand, and splits a compiler's joined -Idir, -DX=1 and -O2.
 func flagsFirst(app *cli.App, args []string) ([]string, error) {
-	if len(args) < 2 || app.Command(args[1]) == nil {
+	if len(args) < 2 || app.Command(args[1]) == nil || app.Command(args[1]).SkipFlagParsing {
 		return args, nil
 	}
 	takesValue := map[string]bool{}
@@ -27,6 +27,10 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 		name, _, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
 		_, known := takesValue[name]
 		switch {
+		case arg == "--" && takesValue[argumentFlag]:
+			for i++; i < len(args); i++ {
+				flags = append(flags, "--"+argumentFlag, args[i])
+			}
 		case arg == "--":
 			operands, i = append(operands, args[i+1:]...), len(args)
 		case arg == "--help" || arg == "-h":

@@ -25,7 +25,9 @@ Examples:
   kernport compile --to hip --device-only --offload-arch gfx90a scan.cu
   kernport compile -S --offload-arch sm_80 -o - scan.cu
   kernport compile --offload-arch native -o scan scan.cu main.cpp
-  kernport compile reduce.cl`,
+  kernport compile reduce.cl
+  kernport compile --to opencl -o scan scan.cu
+  kernport compile --host -- c++ -O2 scan.cpp -o scan -lOpenCL`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "to", Usage: "build as `DIALECT`: cuda, hip or opencl", DefaultText: "the source's"},
 			&cli.StringSliceFlag{Name: "offload-arch", Usage: "build for the GPU `ARCH`, such as sm_80, gfx90a or native"},
@@ -39,6 +41,7 @@ Examples:
 			&cli.StringSliceFlag{Name: "cl-ext", Usage: "turn OpenCL's optional `FEATURES` on or off, as in +__opencl_c_subgroups,-cl_khr_fp64"},
 			&cli.StringFlag{Name: "compiler", EnvVars: []string{"KERNPORT_COMPILER"}, Usage: "force the `CHOICE` of compiler: bundled or vendor"},
 			&cli.StringFlag{Name: "launcher", Usage: "put `PROGRAM`, such as sccache, before each command that compiles"},
+			&cli.BoolFlag{Name: "host", Usage: "run the host compiler's command after --, and add C++ for OpenCL to its objects", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "v", Usage: "show the commands", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "dry-run", Usage: "show the commands, and run none", DisableDefaultText: true},
 		}, sourceFlags()),
@@ -77,6 +80,9 @@ func runCompile(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if c.Bool("host") {
+		return building(c, func(ctx context.Context) error { return compile.Host(ctx, c.Args().Slice(), options) })
+	}
 	if !c.Args().Present() || slices.Contains(c.Args().Slice(), "-") {
 		return errors.New("name the files to compile; standard input is not read")
 	}
@@ -84,10 +90,14 @@ func runCompile(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	err = withBackend(c, func(ctx context.Context) error {
+	return building(c, func(ctx context.Context) error {
 		_, err := compile.Files(ctx, inputs, options)
 		return err
 	})
+}
+
+func building(c *cli.Context, work func(context.Context) error) error {
+	err := withBackend(c, work)
 	if errors.Is(err, compile.ErrSource) {
 		return errReported
 	}

@@ -141,3 +141,14 @@ func (s Scope) At(name string, pos ast.Pos) *Definition {
 	}
 	return defs[0]
 }
+
+// Only returns a scope with some of the own file's macros.
+func (s Scope) Only(keep func(name string) bool) Scope {
+	table := &Table{byName: map[string][]*Definition{}}
+	for name, defs := range s[0].byName {
+		if keep(name) {
+			table.byName[name] = defs
+		}
+	}
+	return Scope{table}
+}

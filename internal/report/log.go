@@ -22,6 +22,8 @@ type Entry struct {
 	Message  string
 	// Advice replaces the kind's own.
 	Advice string
+	// Final marks an error that no other way of translating would avoid.
+	Final bool
 }
 
 // A Log holds the diagnostics of one file.

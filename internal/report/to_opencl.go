@@ -4,16 +4,35 @@ package report
 var (
 	HostCode = kind(Kind{
 		Name:    "host-code",
-		Summary: "Towards OpenCL, only the kernels and what they use are written.",
-		Detail:  "The host must build the .cl file, set the kernels' arguments and launch them through OpenCL's own API.",
-		Advice:  "write the host side with OpenCL's API",
+		Summary: "Towards OpenCL, a single output holds only the kernels and what they use.",
+		Detail:  "The host code is a file of its own, which is written when the output is a folder.",
+		Advice:  "use --out-dir to get the host code too",
+	})
+	NeedsCompile = kind(Kind{
+		Name:    "needs-compile",
+		Summary: "The kernels use C++, so they become C++ for OpenCL, which must be compiled before the program runs.",
+		Detail: "OpenCL drivers build only OpenCL C from source. `kernport compile` builds the kernels that the host code " +
+			"launches to SPIR-V, and puts that in the unit's object. The program then runs without kernport.",
+		Advice: "build this unit's host code with `kernport compile`",
+	})
+	OmittedBranch = kind(Kind{
+		Name:    "omitted-branch",
+		Summary: "An #if branch of device code is left out of the OpenCL output.",
+		Detail:  "It is not taken with the -D flags given, and could not be translated beside the one that is. An #error stands in its place.",
+		Advice:  "if you build with this branch, translate with its -D flags",
+	})
+	MissingInclude = kind(Kind{
+		Name:    "missing-include",
+		Summary: "A header that the kernels may need was not found.",
+		Detail:  "The kernels' file holds the device code of the unit's headers too, so they must be read.",
+		Advice:  "pass its folder with -I",
 	})
 	NoOpenCL = kind(Kind{
 		Name:    "no-opencl",
-		Summary: "Device code uses something that is not translated to OpenCL C.",
-		Detail: "That covers C++ (templates, classes, references, overloads, lambdas, namespaces), recursion, warp " +
-			"functions, half precision, textures, inline assembly and CUDA's libraries.",
-		Advice: "write it in plain C, with what OpenCL C has",
+		Summary: "The code uses something that is not translated to OpenCL.",
+		Detail: "That covers textures, the toolkit's libraries, graphs, launches from device code, tensor cores, recursion, " +
+			"virtual functions, pointers to functions and the device's heap. For OpenCL C 1.2 it covers C++ too.",
+		Advice: "write it with what OpenCL has; docs/to-opencl.md lists that",
 	})
 	AddressSpace = kind(Kind{
 		Name:    "address-space",
@@ -33,9 +52,9 @@ var (
 	DivergentBarrier = kind(Kind{
 		Name:    "divergent-barrier",
 		Summary: "Threads rely on one another in a way that OpenCL leaves undefined.",
-		Detail: "In CUDA and HIP a thread may return while others go on to a barrier, and older code lets the lanes of " +
-			"a warp share volatile memory with no barrier at all. In OpenCL every work-item must reach every barrier.",
-		Advice:     "keep all threads running, and put a condition around the work between the barriers",
+		Detail: "In OpenCL every work-item must come to every barrier and warp function. kernport rewrites returns, branches " +
+			"and loops around them with flags, and reports the places where it cannot.",
+		Advice:     "move the call where all threads come to it, and put the condition around the work",
 		EveryPlace: true,
 	})
 	Precision = kind(Kind{

@@ -324,7 +324,11 @@ func (in *Info) typeOfBuiltin(call *ast.Call) Type {
 		return args[0].Promoted()
 	case result == dialect.LikePointee && len(args) > 0:
 		return args[0].Elem()
-	case result != dialect.LikeArguments && result != dialect.LikePointee:
+	case result == dialect.LikeFirst && len(args) > 0:
+		return args[0].Promoted()
+	case result == dialect.LikeSecond && len(args) > 1:
+		return args[1].Promoted()
+	case !strings.HasPrefix(result, "("):
 		return Type{Base: result}
 	}
 	return Type{}

@@ -2,7 +2,13 @@ package unit
 
 import (
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
+
+	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/token"
 )
 
 // With returns a new Loader for other inputs. Each alias is an input too, and is read from the file that it maps to.
@@ -25,3 +31,33 @@ func (l *Loader) Under(dirs, defines []string) *Loader {
 	other.inputs, other.aliases = l.inputs, l.aliases
 	return other
 }
+
+// Find returns the user's file that an #include in another file names, or nil.
+func (l *Loader) Find(include token.Include, from string) *Header {
+	return l.header(l.find(include, l.identity(from)))
+}
+
+// Defines returns the -D macros.
+func (l *Loader) Defines() []string { return l.search.Defines }
+
+// Alone returns a unit of a text that has its includes in it already.
+func (l *Loader) Alone(path, source string) *Unit {
+	u := &Unit{Path: path, Tokens: token.Lex(source), Log: report.NewLog(path, source)}
+	if u.Macros = (macro.Scope{macro.Collect(u.Tokens)}); l.predefined != nil {
+		u.Macros = append(u.Macros, l.predefined)
+	}
+	return u
+}
+
+// Shown returns a path as the user would type it.
+func Shown(path string) string {
+	if here, err := os.Getwd(); err == nil {
+		if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
+			return relative
+		}
+	}
+	return path
+}
+
+// Read returns a file as an #include would find it, or nil.
+func (l *Loader) Read(path string) *Header { return l.header(l.identity(path)) }

@@ -58,7 +58,7 @@ func firstLine(text string) string {
 func (b *Backend) abilities(ctx context.Context, scratch string) []Fact {
 	source, object := filepath.Join(scratch, "devices.cpp"), filepath.Join(scratch, "devices.o")
 	lister := filepath.Join(scratch, "devices")
-	cxx := onPath([]string{cmp.Or(os.Getenv("CXX"), "g++"), "c++"})
+	cxx := HostCompiler()
 	err := os.WriteFile(source, devicesSource, 0o666)
 	if err == nil {
 		_, err = process.Command{Args: []string{b.Clang, "-c", source, "-o", object}}.Output(ctx)

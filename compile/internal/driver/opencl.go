@@ -56,6 +56,25 @@ func (c OpenCL) Device(j Job, a arch.Arch, assembly bool, output string) ([]Line
 	return []Line{bitcode, {translator, output + ".bc", "-o", output + ".spv"}, {disassembler, output + ".spv", "-o", output}}, err
 }
 
+// Instances returns the commands that build C++ for OpenCL, and then the kernels in wrappers, with the macros among
+// a host compiler's flags. The first writes LLVM IR, in which local memory must be placed before the others run.
+func (c OpenCL) Instances(source, wrappers string, hostFlags []string, ir, output string) ([]Line, error) {
+	translator, err := c.Backend.Path(backend.SPIRV)
+	common := []string{c.Backend.Clang, "--target=spir64", "-O0", "-emit-llvm", "-fno-crash-diagnostics", "-w"}
+	// Conversions from floating types saturate, as on GPUs.
+	first := slices.Concat(common, []string{"-x", "clcpp", "-cl-std=CLC++2021", "-fno-strict-float-cast-overflow", "-fno-threadsafe-statics"})
+	for i, flag := range hostFlags {
+		if strings.HasPrefix(flag, "-D") || strings.HasPrefix(flag, "-U") || i > 0 && (hostFlags[i-1] == "-D" || hostFlags[i-1] == "-U") {
+			first = append(first, flag)
+		}
+	}
+	return []Line{
+		append(first, "-include", source, "-S", wrappers, "-o", ir),
+		slices.Concat(common, []string{"-c", ir, "-o", ir + ".bc"}),
+		{translator, ir + ".bc", "-o", output},
+	}, err
+}
+
 // featureFlags passes the macros, and each feature in the form that works, however it was given.
 func (f Flags) featureFlags() (flags []string) {
 	for _, define := range f.Defines {

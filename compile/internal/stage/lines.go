@@ -2,26 +2,52 @@ package stage
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/unit"
+	"github.com/kernport/kernport/translate"
 )
 
 const byteOrderMark = "\xef\xbb\xbf"
 
 var branchEnds = []string{"else", "elif", "elifdef", "elifndef", "endif"}
 
+// markFile is markLines for a file of a translation. The lines that make OpenCL C a string stay outermost.
+func markFile(f translate.File, input string) []byte {
+	text, head, tail := string(f.Text), "", ""
+	if lines := strings.SplitAfter(text, "\n"); len(lines) > 2*embeddingLines && strings.HasPrefix(text, "#ifdef KERNPORT_EMBED") {
+		head, tail = strings.Join(lines[:embeddingLines], ""), strings.Join(lines[len(lines)-1-embeddingLines:], "")
+	}
+	logs := map[string]*report.Log{}
+	return slices.Concat([]byte(head), markLines(input, text[len(head):len(text)-len(tail)], func(offset int) (string, int) {
+		path, at := f.Origin(len(head) + offset)
+		if path = cmp.Or(path, input); logs[path] == nil {
+			source, _ := os.ReadFile(path)
+			logs[path] = report.NewLog(path, string(source))
+		}
+		if path == input {
+			return path, logs[path].Line(ast.Pos(at))
+		}
+		return unit.Shown(path), logs[path].Line(ast.Pos(at))
+	}), []byte(tail))
+}
+
+const embeddingLines = 3
+
 // markLines adds #line directives to a translation, so that every compiler's messages, __FILE__,
-// __LINE__ and debug information name the original. origin leads from an offset in text to one in source.
-func markLines(name, source, text string, origin func(int) int) []byte {
-	file := token.Lex(text)
-	sourceLines, textLines := report.NewLog(name, source), report.NewLog(name, text)
+// __LINE__ and debug information name the original. origin leads from an offset in text to a file and line.
+func markLines(name, text string, origin func(int) (string, int)) []byte {
+	file, textLines := token.Lex(text), report.NewLog(name, text)
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "#line 1 %s\n", quote(name))
+	current, hasOthers := name, false
 	copied := len(text) - len(strings.TrimPrefix(text, byteOrderMark))
 	// After a #line of the user's own, lines are counted from it and not from the file's start.
 	end := len(text)
@@ -36,10 +62,14 @@ func markLines(name, source, text string, origin func(int) int) []byte {
 		d, inDirective := file.DirectiveAt(t.Start)
 		start := len(strings.TrimRight(text[:t.Start], " \t"))
 		if before := text[:start]; (start == copied || endsLine(before)) && (!inDirective || d.Start == t.Start) {
-			line := sourceLines.Line(ast.Pos(min(origin(int(t.Start)), len(source))))
-			if now := line - textLines.Line(t.Start); now != drift || unsure {
-				fmt.Fprintf(&out, "%s#line %d\n", text[copied:start], line)
-				copied, drift, marked, unsure = start, now, true, false
+			path, line := origin(int(t.Start))
+			if now := line - textLines.Line(t.Start); now != drift || unsure || path != current {
+				fmt.Fprintf(&out, "%s#line %d", text[copied:start], line)
+				if hasOthers = hasOthers || path != name; hasOthers {
+					out.WriteString(" " + quote(path))
+				}
+				out.WriteByte('\n')
+				copied, drift, marked, unsure, current = start, now, true, false, path
 			}
 		}
 		// The compiler may have skipped the branch, and the marks in it.

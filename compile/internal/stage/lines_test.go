@@ -6,6 +6,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/edit"
+	"github.com/kernport/kernport/internal/report"
 )
 
 // In each source, @ becomes two new lines, and ~ goes away with its line end.
@@ -36,7 +37,9 @@ func TestMarkLines(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		marked := markLines(`a "b".cu`, source, string(text), func(offset int) int { return int(origins.Source(offset)) })
+		marked := markLines(`a "b".cu`, string(text), func(offset int) (string, int) {
+			return `a "b".cu`, report.NewLog("", source).Line(origins.Source(offset))
+		})
 		if got, named := strings.CutPrefix(string(marked), `#line 1 "a \"b\".cu"`+"\n"); !named || got != want {
 			t.Errorf("%q gives %q, want %q", source, marked, want)
 		}

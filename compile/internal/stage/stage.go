@@ -53,8 +53,8 @@ func Read(name string, options translate.Options) (*Source, error) {
 	s.tokens = map[string]*token.File{name: u.Tokens}
 	included := rules.DialectOfIncludes(u.Tokens)
 	for _, h := range u.Headers {
-		s.names = append(s.names, shown(h.Path))
-		s.tokens[shown(h.Path)] = h.Tokens
+		s.names = append(s.names, unit.Shown(h.Path))
+		s.tokens[unit.Shown(h.Path)] = h.Tokens
 		if included == 0 {
 			included = rules.DialectOfIncludes(h.Tokens)
 		}
@@ -79,16 +79,6 @@ func Read(name string, options translate.Options) (*Source, error) {
 
 // IsCXXForOpenCL tells C++ for OpenCL by its extension.
 func IsCXXForOpenCL(name string) bool { return strings.EqualFold(filepath.Ext(name), ".clcpp") }
-
-// shown is a path as the user would type it.
-func shown(path string) string {
-	if here, err := os.Getwd(); err == nil {
-		if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
-			return relative
-		}
-	}
-	return path
-}
 
 // Place returns a diagnostic at a word on a line of one of the files. With no line it is
 // at the word's first use.
@@ -139,6 +129,8 @@ var unsafe = regexp.MustCompile(`[^\w./+-]`)
 func (s *Source) Prepare(options translate.Options, plainNames bool, scratch string) (*Unit, []diag.Diagnostic, error) {
 	if s.Dialect == options.To || s.Dialect == ast.OpenCL {
 		options.From = s.Dialect
+	} else if options.To == ast.OpenCL {
+		return s.prepareKernels(options, scratch)
 	}
 	set, err := translate.NewSet(s.names, options)
 	if err != nil {
@@ -198,7 +190,7 @@ func (s *Source) mirror(results []*translate.Result, dirs []string, scratch stri
 		output := r.Files[0]
 		name := unsafe.ReplaceAllString(filepath.Base(output.Path), "_")
 		dir := filepath.Dir(rooted(r.Input))
-		text := markLines(r.Input, s.tokens[r.Input].Source, string(output.Text), output.SourceOffset)
+		text := markFile(output, r.Input)
 		if r.Input == s.Name {
 			main = filepath.Join(dir, name)
 			files[main] = text

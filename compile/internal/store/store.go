@@ -96,3 +96,28 @@ func prune(parent string) {
 		}
 	}
 }
+
+// Built returns the path of the file that a key stands for. If the cache lacks it, build must write it to the path given.
+func Built(kind string, key []string, build func(path string) error) (string, error) {
+	cache, err := Cache()
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(cache, kind, fmt.Sprintf("%.10x", sha256.Sum256(fmt.Appendf(nil, "%q", key))))
+	if now := time.Now(); os.Chtimes(path, now, now) == nil {
+		return path, nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return "", err
+	}
+	prune(filepath.Dir(path))
+	partial, err := os.MkdirTemp(filepath.Dir(path), "partial")
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = os.RemoveAll(partial) }()
+	if err := build(filepath.Join(partial, "program")); err != nil {
+		return "", err
+	}
+	return path, os.Rename(filepath.Join(partial, "program"), path)
+}

@@ -1,0 +1,128 @@
+package stage
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/compile/internal/store"
+	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/unit"
+	"github.com/kernport/kernport/rules"
+	"github.com/kernport/kernport/translate"
+)
+
+// A Program is CUDA or HIP sources as host code and kernels for OpenCL, in a folder that is named after its content.
+type Program struct {
+	Root string
+	// Units holds the host code of each source that no other includes. Dirs are for -I.
+	Units, Dirs []string
+}
+
+// PrepareProgram translates sources, and the headers that they include, to OpenCL. There is no program if a diagnostic is an error.
+func PrepareProgram(sources []*Source, options translate.Options, scratch string) (*Program, []diag.Diagnostic, error) {
+	names, included := withHeaders(sources, options)
+	set, err := translate.NewSet(names, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	var diagnostics []diag.Diagnostic
+	files, p, failed := map[string][]byte{}, &Program{}, false
+	var top string
+	for r := range set.Results() {
+		for _, d := range r.Diagnostics {
+			if d.Name != report.EmptyFile.Name && d.Name != report.NeedsCompile.Name && !slices.Contains(diagnostics, d) {
+				diagnostics = append(diagnostics, d)
+			}
+		}
+		if failed = failed || r.Failed() || r.Files == nil; failed {
+			continue
+		}
+		top = filepath.Join(filepath.Dir(rooted(r.Input)), strings.Repeat("../", strings.Count(r.Files[0].Path, "/")))
+		for _, f := range r.Files {
+			files[filepath.Join(top, f.Path)] = markFile(f, r.Input)
+		}
+		for _, header := range r.Support {
+			files[filepath.Join(top, header.Path)] = header.Text
+		}
+		if !included[absolute(r.Input)] {
+			p.Units = append(p.Units, filepath.Join(top, r.Files[0].Path))
+		}
+	}
+	if failed {
+		return nil, diagnostics, nil
+	}
+	p.Root, err = store.Put("sources", files, scratch)
+	for i, path := range p.Units {
+		p.Units[i] = filepath.Join(p.Root, path)
+	}
+	for _, dir := range options.IncludeDirs {
+		p.Dirs = append(p.Dirs, filepath.Join(p.Root, rooted(dir)), absolute(dir))
+	}
+	return p, diagnostics, err
+}
+
+// withHeaders lists the sources and all that they include, the support headers of an earlier translation too.
+func withHeaders(sources []*Source, options translate.Options) (names []string, included map[string]bool) {
+	for _, s := range sources {
+		names = append(names, s.Name)
+	}
+	loader := unit.NewLoader(unit.Search{Dirs: options.IncludeDirs, Defines: options.Defines, IsToolkit: rules.IsToolkitHeader, IsSupport: rules.IsOpenCLSupport})
+	included = map[string]bool{}
+	for _, s := range sources {
+		for _, h := range loader.Load(s.Name, s.tokens[s.Name].Source).Headers {
+			if !included[h.Path] {
+				included[h.Path], names = true, append(names, unit.Shown(h.Path))
+			}
+		}
+	}
+	return names, included
+}
+
+// IsHostCodeForOpenCL reports whether the source is what a translation to OpenCL wrote for the host.
+func (s *Source) IsHostCodeForOpenCL() bool {
+	file := s.tokens[s.Name]
+	return slices.ContainsFunc(file.Directives, func(d token.Directive) bool {
+		include, _ := file.Include(d)
+		return rules.IsOpenCLSupport(include.Path) && strings.Contains(include.Path, "/opencl/")
+	})
+}
+
+// prepareKernels translates a source's device code alone. There is no unit if a diagnostic is an error.
+func (s *Source) prepareKernels(options translate.Options, scratch string) (*Unit, []diag.Diagnostic, error) {
+	r, err := translate.Source(s.Name, []byte(s.tokens[s.Name].Source), options)
+	if err != nil {
+		return nil, nil, err
+	}
+	diagnostics := slices.DeleteFunc(r.Diagnostics, func(d diag.Diagnostic) bool {
+		return d.Name == report.HostCode.Name || d.Name == report.NeedsCompile.Name
+	})
+	if r.Failed() || r.Files == nil {
+		return nil, diagnostics, nil
+	}
+	name := unsafe.ReplaceAllString(r.Files[0].Path, "_")
+	files := map[string][]byte{name: markFile(r.Files[0], s.Name)}
+	for _, header := range r.Support {
+		files[header.Path] = header.Text
+	}
+	root, err := store.Put("sources", files, scratch)
+	return &Unit{Path: filepath.Join(root, name)}, diagnostics, err
+}
+
+// Digest sums up the content of sources that are built where they are, with their headers and kernels.
+func Digest(sources []*Source) string {
+	hash := sha256.New()
+	for _, s := range sources {
+		for _, name := range s.names {
+			hash.Write([]byte(s.tokens[name].Source))
+		}
+		kernels, _ := os.ReadFile(strings.TrimSuffix(s.Name, filepath.Ext(s.Name)) + ".clcpp")
+		hash.Write(kernels)
+	}
+	return fmt.Sprintf("%.10x", hash.Sum(nil))
+}

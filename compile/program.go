@@ -1,0 +1,194 @@
+package compile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/compile/internal/backend"
+	"github.com/kernport/kernport/compile/internal/stage"
+	"github.com/kernport/kernport/compile/internal/store"
+	"github.com/kernport/kernport/grammar/ast"
+)
+
+// A Runnable is a program that is built for OpenCL.
+type Runnable struct {
+	Path string
+	// Env holds NAME=VALUE pairs to add to its environment.
+	Env []string
+}
+
+// RunOptions are the choices of ForRun beyond those of a build.
+type RunOptions struct {
+	// Lanes is the width of a warp: 32, the default, or 64 for HIP as on AMD's gfx9.
+	Lanes int
+	// Device is the index of an OpenCL device, or part of its name. It is the backend's PoCL by default.
+	Device string
+}
+
+// ForRun translates a CUDA or HIP program to OpenCL, and builds it in the user's cache unless it is there already.
+func ForRun(ctx context.Context, paths []string, options Options, run RunOptions) (program Runnable, err error) {
+	if run.Lanes != 0 && run.Lanes != 32 && run.Lanes != 64 {
+		return program, fmt.Errorf("a warp has 32 or 64 lanes, not %d", run.Lanes)
+	}
+	err = withScratch(options, func(b *build) error {
+		b.To, b.Product = ast.OpenCL, Executable
+		sources, libraries, err := b.read(paths)
+		if err != nil {
+			return err
+		}
+		if run.Lanes == 64 {
+			if !slices.ContainsFunc(sources, func(s *stage.Source) bool { return s.Dialect == ast.HIP }) {
+				return errors.New("CUDA's warps have 32 lanes; to see a port on 64, translate it to HIP and run that")
+			}
+			b.Defines = append(slices.Clone(b.Defines), "KERNPORT_LANES=64")
+		}
+		h, err := b.hostBuild(sources)
+		if err != nil {
+			return err
+		}
+		if program.Env, err = h.backend.RunEnv(run.Device, b.scratch); err != nil {
+			return err
+		}
+		line := slices.Concat(h.flags, h.units, libraries, h.libraries)
+		program.Path, err = store.Built("programs", stamps(line), func(path string) error { return b.hostAll(ctx, h, libraries, path) })
+		return err
+	})
+	return program, err
+}
+
+// stamps adds to a command what shows that its compiler, its libraries or kernport itself has changed.
+func stamps(line []string) []string {
+	self, _ := os.Executable()
+	all := slices.Clone(line)
+	for i, path := range append(slices.Clone(line), self) {
+		if info, err := os.Stat(path); err == nil && (i == 0 || i == len(line) || slices.Contains(linkable, filepath.Ext(path))) {
+			all = append(all, fmt.Sprint(absolute(path), info.Size(), info.ModTime()))
+		}
+	}
+	return all
+}
+
+// A hostBuild is a translated program with the parts of its command line.
+type hostBuild struct {
+	backend                 *backend.Backend
+	flags, units, libraries []string
+}
+
+func (b *build) hostBuild(sources []*stage.Source) (h hostBuild, err error) {
+	if i := slices.IndexFunc(sources, func(s *stage.Source) bool { return s.Dialect == ast.OpenCL }); i >= 0 {
+		return h, fmt.Errorf("%s holds OpenCL kernels and no program; give the CUDA or HIP sources", sources[i].Name)
+	}
+	std, err := b.std(ast.CUDA)
+	if err != nil {
+		return h, err
+	}
+	if h.backend, err = backend.Find(); err != nil {
+		return h, err
+	}
+	compiler := backend.HostCompiler()
+	if compiler == "" {
+		return h, errors.New("host code needs a C++ compiler: install g++, or set CXX")
+	}
+	// The runtime needs C++17.
+	h.flags = []string{compiler, "-std=" + max(strings.Replace(std, "gnu", "c", 1), "c++17"), "-O" + cmp.Or(b.Optimize, "2"), "-pthread", "-Wno-narrowing", "-Wno-unused-result"}
+	for _, define := range b.Defines {
+		h.flags = append(h.flags, "-D"+define)
+	}
+	dirs := b.IncludeDirs
+	if slices.ContainsFunc(sources, (*stage.Source).IsHostCodeForOpenCL) || sources == nil {
+		for _, s := range sources {
+			h.units = append(h.units, absolute(s.Name))
+		}
+		h.flags = append(h.flags, "-DKERNPORT_SOURCES="+stage.Digest(sources))
+	} else {
+		program, diagnostics, err := stage.PrepareProgram(sources, b.translation(ast.OpenCL), b.scratch)
+		if b.report(diagnostics); err != nil || program == nil {
+			return h, cmp.Or(err, ErrSource)
+		}
+		h.units, dirs = program.Units, program.Dirs
+	}
+	for _, dir := range dirs {
+		h.flags = append(h.flags, "-I"+absolute(dir))
+	}
+	lib := filepath.Join(h.backend.Prefix, "lib")
+	h.flags = append(h.flags, "-idirafter", filepath.Join(h.backend.Prefix, "include"))
+	h.libraries = []string{"-L" + lib, "-Xlinker", "-rpath", "-Xlinker", lib, "-lOpenCL"}
+	return h, nil
+}
+
+// object compiles one unit. C stays C, as it does under nvcc.
+func (b *build) object(ctx context.Context, h hostBuild, unit, output string) error {
+	flags := h.flags
+	if filepath.Ext(unit) == ".c" {
+		flags = slices.Concat(flags[:1], []string{"-x", "c"}, flags[2:])
+	}
+	return b.host(ctx, slices.Concat(flags, []string{"-c", unit, "-o", output}))
+}
+
+func (b *build) hostAll(ctx context.Context, h hostBuild, libraries []string, output string) error {
+	line := []string{h.flags[0], "-pthread"}
+	for _, unit := range h.units {
+		line = append(line, b.temporary(".o"))
+		if err := b.object(ctx, h, unit, line[len(line)-1]); err != nil {
+			return err
+		}
+	}
+	for _, library := range libraries {
+		line = append(line, absolute(library))
+	}
+	return b.run(ctx, slices.Concat(line, h.libraries, []string{"-o", output}), "")
+}
+
+// isProgramForOpenCL reports whether the build is of host code that runs kernels through OpenCL.
+func (b *build) isProgramForOpenCL(sources []*stage.Source) bool {
+	return b.Product < DeviceCode && (slices.ContainsFunc(sources, (*stage.Source).IsHostCodeForOpenCL) ||
+		b.To == ast.OpenCL && !slices.ContainsFunc(sources, func(s *stage.Source) bool { return s.Dialect == ast.OpenCL }))
+}
+
+// programForOpenCL builds objects or an executable that hold their kernels.
+func (b *build) programForOpenCL(ctx context.Context, paths []string, sources []*stage.Source, libraries []string) error {
+	if b.Product == Object && len(sources) > 1 && b.Output != "" {
+		return errors.New("-o takes one input, unless an executable is linked")
+	}
+	b.outputs = []output{{path: cmp.Or(b.Output, "a.out"), made: b.temporary(""), executable: true}}
+	h, err := b.hostBuild(sources)
+	if err != nil {
+		return err
+	}
+	if b.Product == Object {
+		b.outputs = nil
+		for _, unit := range h.units {
+			stem, _, _ := strings.Cut(filepath.Base(unit), ".cu.")
+			b.outputs = append(b.outputs, output{path: cmp.Or(b.Output, strings.TrimSuffix(stem, filepath.Ext(stem))+".o"), made: b.temporary(".o")})
+		}
+	}
+	if err = b.checkOutputs(paths); err == nil && b.Product == Executable {
+		return b.hostAll(ctx, h, libraries, b.outputs[0].made)
+	}
+	for i := 0; i < len(h.units) && err == nil; i++ {
+		err = b.object(ctx, h, h.units[i], b.outputs[i].made)
+	}
+	return err
+}
+
+// cxxKernels builds C++ kernels alone. Which instances there are shows only in the host's object.
+func (b *build) cxxKernels(ctx context.Context, u *unit) error {
+	if u.arches != nil || u.product == DeviceAssembly {
+		return fmt.Errorf("the kernels of %s are C++, which builds for OpenCL only as binary SPIR-V", u.source.Name)
+	}
+	h, err := b.hostBuild([]*stage.Source{u.source})
+	if err != nil {
+		return err
+	}
+	object, kernels := b.temporary(".o"), strings.TrimSuffix(h.units[0], filepath.Ext(h.units[0]))+".clcpp"
+	if err := b.run(ctx, slices.Concat(h.flags, []string{"-DKERNPORT_UNIT=0", "-c", h.units[0], "-o", object}), b.Launcher); err != nil {
+		return err
+	}
+	return b.kernelsFor(ctx, object, kernels, h.flags, u.made[0])
+}

@@ -1,0 +1,189 @@
+package lockstep
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/sema"
+)
+
+// An access is a read or write of memory that threads share.
+type access struct {
+	// root is the shared variable or pointer parameter that it goes through.
+	root                *sema.Symbol
+	indices             []index
+	isWrite, isVolatile bool
+	// leader is the condition, such as threadIdx.x == 0, that picks the one thread that makes it.
+	leader string
+}
+
+// An index is a sum, with its terms spelled and sorted.
+type index struct {
+	own, common []string
+	offset      int
+	// isUnknown is set for a pointer that is handed to code that is not followed.
+	isUnknown bool
+}
+
+func (i index) plus(other index) index {
+	sum := func(a, b []string) []string { return slices.Sorted(slices.Values(slices.Concat(a, b))) }
+	return index{sum(i.own, other.own), sum(i.common, other.common), i.offset + other.offset, i.isUnknown || other.isUnknown}
+}
+
+// shifted adds to the last index, as pointer arithmetic does.
+func (a access) shifted(by index) access {
+	a.indices = slices.Clone(a.indices)
+	if last := len(a.indices) - 1; last >= 0 {
+		a.indices[last] = a.indices[last].plus(by)
+	}
+	return a
+}
+
+func (a access) isPerThread() bool {
+	return slices.ContainsFunc(a.indices, func(i index) bool { return i.own != nil })
+}
+
+func (a access) sameThreadTerms(b access) bool {
+	return slices.EqualFunc(a.indices, b.indices, func(i, j index) bool { return slices.Equal(i.own, j.own) && !i.isUnknown && !j.isUnknown })
+}
+
+func (a access) samePlace(b access) bool {
+	return a.sameThreadTerms(b) && slices.EqualFunc(a.indices, b.indices, func(i, j index) bool { return slices.Equal(i.common, j.common) && i.offset == j.offset })
+}
+
+// definition returns the expression that a variable starts as, if it is at most stepped afterwards.
+func (s *synchronizer) definition(id *ast.Ident) ast.Expr {
+	v := s.private(id)
+	if v == nil || v.Kind != sema.Variable || v.Declarator == nil || s.reassigned[v] || id.Start < v.Declarator.End {
+		return nil
+	}
+	return v.Declarator.Init
+}
+
+func (s *synchronizer) indexOf(x ast.Expr, sign int) index {
+	switch n := x.(type) {
+	case *ast.Paren:
+		return s.indexOf(n.X, sign)
+	case *ast.Literal:
+		if value, err := strconv.Atoi(strings.TrimRight(n.Text, "uU")); err == nil {
+			return index{offset: sign * value}
+		}
+	case *ast.Binary:
+		if second, adds := map[string]int{"+": sign, "-": -sign}[n.Op]; adds {
+			return s.indexOf(n.X, sign).plus(s.indexOf(n.Y, second))
+		}
+	case *ast.Ident:
+		if init := s.definition(n); init != nil && s.varies(init) {
+			return s.indexOf(init, sign)
+		}
+	}
+	term := []string{strings.Join(strings.Fields(s.text(x)), "")}
+	if sign < 0 {
+		term[0] = "-" + term[0]
+	}
+	if s.varies(x) {
+		return index{own: term}
+	}
+	return index{common: term}
+}
+
+// pointee returns the place that a pointer, or an array's name, points to.
+func (s *synchronizer) pointee(x ast.Expr) (access, bool) {
+	if to, operand, isCast := s.Info.CastType(x); isCast && len(to.Derived) > 0 {
+		a, ok := s.pointee(operand)
+		a.isVolatile = a.isVolatile || strings.Contains(s.text(between(x.Range().Start, operand.Range().Start)), "volatile")
+		return a, ok
+	}
+	switch n := x.(type) {
+	case *ast.Paren:
+		return s.pointee(n.X)
+	case *ast.Unary:
+		if n.Op == "&" {
+			return s.place(n.X)
+		}
+	case *ast.Binary:
+		if sign, adds := map[string]int{"+": 1, "-": -1}[n.Op]; adds {
+			a, ok := s.pointee(n.X)
+			return a.shifted(s.indexOf(n.Y, sign)), ok
+		}
+	case *ast.Index, *ast.Member:
+		a, ok := s.place(n)
+		a.indices = append(slices.Clip(a.indices), index{})
+		return a, ok && !isPointer(s.Info.TypeOf(n))
+	case *ast.Ident:
+		return s.namedPointee(n)
+	}
+	return access{}, false
+}
+
+func isPointer(t sema.Type) bool { return len(t.Derived) > 0 && !isArray(t) }
+
+func (s *synchronizer) namedPointee(id *ast.Ident) (access, bool) {
+	v := s.Info.Lookup(id.Name, id.Start)
+	if v == nil || v.Declarator == nil || v.Kind == sema.Func || len(s.Info.SymbolType(v).Derived) == 0 && !sema.HasKeyword(v.Specs, "auto") {
+		return access{}, false
+	}
+	own := access{root: v, indices: []index{{}}, isVolatile: sema.HasKeyword(v.Specs, "volatile")}
+	if init := s.definition(id); init != nil {
+		if a, ok := s.pointee(init); ok {
+			a.isVolatile = a.isVolatile || own.isVolatile
+			return a, true
+		}
+	}
+	return own, s.private(id) == nil || v.Kind == sema.Parameter || isPointer(s.Info.SymbolType(v))
+}
+
+// place returns the shared memory that an lvalue names.
+func (s *synchronizer) place(x ast.Expr) (access, bool) {
+	switch n := x.(type) {
+	case *ast.Paren:
+		return s.place(n.X)
+	case *ast.Index:
+		a, ok := s.pointee(n.X)
+		return a.shifted(s.indexOf(n.Index, 1)), ok
+	case *ast.Unary:
+		if n.Op == "*" {
+			return s.pointee(n.X)
+		}
+	case *ast.Member:
+		if n.Arrow {
+			return s.pointee(n.X)
+		}
+		return s.place(n.X)
+	case *ast.Ident:
+		if v := s.Info.Lookup(n.Name, n.Start); v != nil && v.Span != n.Span && s.Info.Placed(v.Specs) == ast.SpaceShared && !isArray(s.Info.SymbolType(v)) {
+			return access{root: v, indices: []index{{}}, isVolatile: sema.HasKeyword(v.Specs, "volatile")}, true
+		}
+	}
+	return access{}, false
+}
+
+// leaderOf returns a condition's text if it picks one thread, or one of each warp.
+func (s *synchronizer) leaderOf(cond ast.Node) string {
+	switch n := cond.(type) {
+	case *ast.Paren:
+		return s.leaderOf(n.X)
+	case *ast.Unary:
+		if n.Op == "!" && s.Info.TypeOf(n.X).IsInteger() && !s.Info.TypeOf(n.X).Is("bool") && s.isRank(n.X) {
+			return strings.Join(s.indexOf(n.X, 1).own, "+") + "==0"
+		}
+	case *ast.Binary:
+		if n.Op == "&&" {
+			return s.leaderOf(n.X) + s.leaderOf(n.Y)
+		}
+		for _, sides := range [][2]ast.Expr{{n.X, n.Y}, {n.Y, n.X}} {
+			if n.Op == "==" && s.isRank(sides[0]) && !s.varies(sides[1]) {
+				return strings.Join(s.indexOf(sides[0], 1).own, "+") + "==" + s.text(sides[1])
+			}
+		}
+	}
+	return ""
+}
+
+// isRank reports whether a value varies, and is not one that is read from memory.
+func (s *synchronizer) isRank(x ast.Expr) bool {
+	own := s.indexOf(x, 1).own
+	return own != nil && !strings.ContainsAny(strings.Join(own, ""), "[")
+}

@@ -1,0 +1,124 @@
+package lockstep
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/edit"
+	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/unit"
+)
+
+var controlWords = []string{"return", "break", "continue", "goto"}
+
+// Expand opens the macros that hide a meeting, a jump beside one, shared memory or a device function.
+// Other macros stay, also inside those. isIdle tells the definitions that the unit's flags do not choose.
+func Expand(u *unit.Unit, isIdle func(ast.Pos) bool) []edit.Edit {
+	p := newProgram(u)
+	hiding := p.macrosWith(func(def *macro.Definition, word string) bool {
+		defines := (word == "__global__" || word == "__device__" || word == "__constant__") && slices.ContainsFunc(def.Body, func(t token.Token) bool {
+			return t.Kind == token.LBrace || t.Kind == token.Semicolon || t.Kind == token.LBracket
+		})
+		return p.meeting[def.Name] || word == "__shared__" || defines
+	})
+	steering := p.macrosWith(func(def *macro.Definition, word string) bool {
+		last := def.Body[len(def.Body)-1]
+		isHead := (word == "for" || word == "while" || word == "if") && u.Tokens.Spelling(def.Body[0]) != "do" && last.Kind == token.RParen
+		return slices.Contains(controlWords, word) || isHead
+	})
+	scope := u.Macros.Only(func(name string) bool { return hiding[name] || steering[name] })
+	var edits []edit.Edit
+	for i := 0; i < len(u.Tokens.Tokens); i++ {
+		t := u.Tokens.Tokens[i]
+		name := u.Tokens.Words[t.Word]
+		if t.InDirective || !hiding[name] && (!steering[name] || !p.inMeetingFunction(t.Start)) {
+			continue
+		}
+		use := u.Tokens.Tokens[i : p.endOfUse(i)+1]
+		expansion, err := scope.Expand(u.Tokens, use)
+		if err != nil || slices.ContainsFunc(use, func(t token.Token) bool { return t.InDirective }) {
+			u.Log.Error(report.DivergentBarrier, t.Span, "this macro must be expanded to be translated, and cannot be")
+			continue
+		}
+		p.requireOneMeaning(name, expansion, isIdle)
+		edits = append(edits, edit.Edit{Span: between(t.Start, use[len(use)-1].End), Pieces: []edit.Piece{edit.Text(p.layOut(expansion, t.Start))}})
+		i += len(use) - 1
+	}
+	return edits
+}
+
+// macrosWith returns the macros with a wanted word in their bodies, or in those of the macros that they use.
+func (p *program) macrosWith(want func(def *macro.Definition, word string) bool) map[string]bool {
+	found := map[string]bool{}
+	for known := -1; known < len(found); {
+		known = len(found)
+		for _, def := range p.Macros[0].All {
+			if slices.ContainsFunc(def.Body, func(t token.Token) bool {
+				return t.Word != 0 && (found[p.Tokens.Words[t.Word]] || want(def, p.Tokens.Words[t.Word]))
+			}) {
+				found[def.Name] = true
+			}
+		}
+	}
+	return found
+}
+
+func (p *program) inMeetingFunction(pos ast.Pos) bool {
+	f := p.Info.FunctionAt(pos)
+	return f != nil && p.Info.Runs(f)&ast.OnDevice != 0 && slices.ContainsFunc(p.Tokens.Within(f.Span), func(t token.Token) bool {
+		return p.meeting[p.Tokens.Words[t.Word]] || p.role(p.Tokens.Words[t.Word]) != 0
+	})
+}
+
+// endOfUse returns the index of the last token of a macro's use, with any arguments.
+func (p *program) endOfUse(i int) int {
+	depth := 0
+	for j := i + 1; j < len(p.Tokens.Tokens) && (depth > 0 || j == i+1); j++ {
+		switch p.Tokens.Tokens[j].Kind {
+		case token.LParen:
+			depth++
+		case token.RParen:
+			if depth--; depth == 0 {
+				return j
+			}
+		}
+	}
+	return i
+}
+
+// requireOneMeaning reports the other definitions of the macros in an expansion, so that their branches are left out.
+func (p *program) requireOneMeaning(name string, expansion []macro.Token, isIdle func(ast.Pos) bool) {
+	names := map[string]bool{name: true}
+	for _, t := range expansion {
+		for _, origin := range t.Origins {
+			if origin.Macro != nil {
+				names[origin.Macro.Name] = true
+			}
+		}
+	}
+	for _, def := range p.Macros[0].All {
+		if names[def.Name] && isIdle(def.NameSpan.Start) {
+			p.Log.Error(report.NoOpenCL, def.NameSpan, "`"+def.Name+"` is expanded where it is used, so it can have one meaning only")
+		}
+	}
+}
+
+// layOut spells an expansion with the line breaks that its tokens had.
+func (p *program) layOut(expansion []macro.Token, at ast.Pos) string {
+	var text strings.Builder
+	first := 0
+	for i, t := range expansion {
+		if i == 0 || t.Origins == nil {
+			continue
+		}
+		before := t.Origins[0].File.Source[:t.Origins[0].Span.Start]
+		if line := strings.TrimRight(before, " \t"); strings.HasSuffix(line, "\n") {
+			text.WriteString(macro.Join(expansion[first:i]) + "\n" + p.indentAt(at) + before[len(line):])
+			first = i
+		}
+	}
+	return text.String() + macro.Join(expansion[first:])
+}

@@ -1,0 +1,112 @@
+package lockstep
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/edit"
+	"github.com/kernport/kernport/internal/report"
+)
+
+// A writer writes one function's body anew, from pieces of its source and new text.
+type writer struct {
+	*predication
+	function *function
+	region   *region
+	pieces   []edit.Piece
+	// copied is how far the source is written, and extra the indentation that is added to its lines.
+	copied ast.Pos
+	extra  string
+	// hoisted gives the variable that stands for an expression, and replaced the spans of those.
+	hoisted  map[ast.Node]string
+	replaced []ast.Node
+	names    map[string]int
+	// active and result name the function's flag and value.
+	active, result string
+	isChanged      bool
+}
+
+const indentation = "  "
+
+func (w *writer) say(format string, args ...any) {
+	w.pieces, w.isChanged = append(w.pieces, edit.Text(fmt.Sprintf(format, args...))), true
+}
+
+// newLine starts a line that is indented like the one with a node.
+func (w *writer) newLine(like ast.Node) { w.say("\n%s", w.indentAt(like.Range().Start)+w.extra) }
+
+// line writes a statement, and starts a line for the node that follows it.
+func (w *writer) line(before ast.Node, format string, args ...any) {
+	w.say(format, args...)
+	w.newLine(before)
+}
+
+func (w *writer) copyTo(end ast.Pos) {
+	if w.copied < end {
+		w.copy(between(w.copied, end))
+		w.copied = end
+	}
+}
+
+// copy writes source, with the variables that stand for hoisted parts of it.
+func (w *writer) copy(node ast.Node) {
+	span := node.Range()
+	slices.SortStableFunc(w.replaced, func(a, b ast.Node) int {
+		return cmp.Or(cmp.Compare(a.Range().Start, b.Range().Start), cmp.Compare(b.Range().End, a.Range().End))
+	})
+	for _, x := range w.replaced {
+		if inner := x.Range(); inner.Start >= span.Start && inner.End <= span.End {
+			w.copyLines(between(span.Start, inner.Start))
+			w.say("%s", w.hoisted[x])
+			span.Start = inner.End
+		}
+	}
+	w.copyLines(span)
+}
+
+func (w *writer) copyLines(span ast.Span) {
+	for pos := span.Start; pos < span.End && w.extra != ""; pos++ {
+		source := w.Tokens.Source
+		// A lambda is written by itself, so it must stay in one piece.
+		if source[pos] == '\n' && source[pos-1] != '\\' && !strings.ContainsRune("\r\n#", rune(source[pos+1])) && w.Info.FunctionAt(pos) == w.function.Function {
+			w.pieces = append(w.pieces, edit.Source(between(span.Start, pos+1)), edit.Text(w.extra))
+			span.Start = pos + 1
+		}
+	}
+	if span.Start < span.End {
+		w.pieces = append(w.pieces, edit.Source(span))
+	}
+}
+
+// braced writes a block around what inside writes.
+func (w *writer) braced(like ast.Node, inside func()) {
+	outer := w.extra
+	w.extra += indentation
+	w.line(like, "{")
+	inside()
+	w.extra = outer
+	w.newLine(like)
+	w.say("}")
+}
+
+// fresh returns a name that the function does not have.
+func (w *writer) fresh(stem string) string {
+	for {
+		name := stem
+		if w.names[stem]++; w.names[stem] > 1 {
+			name += strconv.Itoa(w.names[stem])
+		}
+		if w.Tokens.Find(name) == 0 {
+			return name
+		}
+	}
+}
+
+func (w *writer) refuse(at ast.Node, what string) {
+	span := w.Tokens.At(w.Tokens.Index(at.Range().Start)).Span
+	w.Log.Error(report.DivergentBarrier, span, "all threads must come to the barriers and warp functions here, and "+what)
+}

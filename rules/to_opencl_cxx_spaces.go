@@ -1,0 +1,214 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/sema"
+)
+
+var cxxSharedMemory = rule{
+	Name:    "cxx-local-memory",
+	Doc:     "Makes each shared variable of C++ for OpenCL a reference to local memory, which `kernport compile` sets aside.",
+	Targets: openCL,
+	When:    mentioning("__shared__", "HIP_DYNAMIC_SHARED"),
+	Call: func(p *pass, call *ast.Call) {
+		if sema.LastName(call.Fun) == "HIP_DYNAMIC_SHARED" && len(call.Args) == 2 {
+			p.claimed[call.Start] = true
+			p.replace(call, "auto *", call.Args[1], " = KERNPORT_DYNAMIC_LOCAL(", call.Args[0], "[]);")
+		}
+	},
+	Node: func(p *pass, node ast.Node) {
+		switch n := node.(type) {
+		case *ast.Declaration:
+			if len(n.Declarators) > 0 && p.Info.Placed(n.Specs) == ast.SpaceShared {
+				p.referToLocal(n)
+			}
+		case *ast.Lambda:
+			p.captureShared(n)
+		}
+	},
+}
+
+func (p *pass) referToLocal(n *ast.Declaration) {
+	var element, alignment, pieces []any
+	for _, spec := range n.Specs {
+		switch s := spec.(type) {
+		case *ast.SpaceSpec, *ast.ExecutionSpec:
+		case *ast.Attribute:
+			alignment = append(alignment, p.alignmentOf(s)...)
+		case *ast.Record:
+			element = append(element, p.nameRecord(s, &pieces), " ")
+		default:
+			if !slices.Contains(storageWords, p.text(spec)) {
+				element = append(element, spec, " ")
+			}
+		}
+	}
+	for _, t := range p.Tokens.Within(n.Span) {
+		p.claimed[t.Start] = p.claimed[t.Start] || p.text(t) == "__shared__" || p.text(t) == "__device__"
+	}
+	if len(element) == 0 {
+		p.fail(report.NoOpenCL, n, "this shared variable has no type that can be read")
+		return
+	}
+	for i, d := range n.Declarators {
+		if i > 0 {
+			pieces = append(pieces, "\n"+p.indentAt(n.Start))
+		}
+		end := d.End
+		for _, spec := range d.Attrs {
+			if attribute, ok := spec.(*ast.Attribute); ok && attribute.Start > d.Name.Range().Start {
+				alignment, end = append(alignment, p.alignmentOf(attribute)...), min(end, attribute.Start)
+			}
+		}
+		whole := slices.Concat(element[:len(element)-1], []any{between(d.Start, d.Name.Range().Start), between(d.Name.Range().End, end), ")"})
+		pieces = append(pieces, p.declareLocal(n, d, alignment, whole)...)
+	}
+	p.replace(n, pieces...)
+}
+
+// nameRecord defines a shared variable's struct or union before it, and returns what the type is called.
+func (p *pass) nameRecord(r *ast.Record, before *[]any) any {
+	if r.Body == nil {
+		return r
+	}
+	name := p.unusedName("Shared" + strings.TrimPrefix(p.where(r.Span)[strings.LastIndexByte(p.where(r.Span), ':'):], ":"))
+	*before = append(*before, "typedef ", r, " "+name+";\n"+p.indentAt(r.Start))
+	return name
+}
+
+func (p *pass) alignmentOf(a *ast.Attribute) []any {
+	for _, arg := range a.Args {
+		if call, ok := arg.(*ast.Call); ok && strings.Contains(sema.LastName(call.Fun), "aligned") && len(call.Args) == 1 {
+			return []any{call.Args[0]}
+		} else if strings.Contains(a.Name, "align") && (!isName(arg) || !p.namesType(arg) || p.isMacro(arg)) {
+			if _, isType := arg.(*ast.Type); !isType {
+				return []any{arg}
+			}
+		}
+	}
+	return nil
+}
+
+func (p *pass) declareLocal(n *ast.Declaration, d *ast.Declarator, alignment, whole []any) []any {
+	start, value := "auto &", []any{"KERNPORT_LOCAL("}
+	if sema.HasKeyword(n.Specs, "extern") {
+		start, value = "auto *", []any{"KERNPORT_DYNAMIC_LOCAL("}
+	} else if alignment != nil {
+		value = []any{"KERNPORT_LOCAL_ALIGNED(", alignment[0], ", "}
+	}
+	if p.Info.FunctionAt(n.Start) != nil {
+		return slices.Concat([]any{start, d.Name, " = "}, value, whole, []any{";"})
+	}
+	// Outside functions it becomes a function, and each use a call.
+	name := sema.LastName(d.Name)
+	p.eachUse(name, func(i int) {
+		t := p.Tokens.At(i)
+		if s := p.Info.Lookup(name, t.Start); s != nil && s.Declarator == d && !n.Contains(t.Start) && !p.isMember(i) {
+			p.wrap(t, "", "()")
+		}
+	})
+	return slices.Concat([]any{"inline " + start, d.Name, "() { return "}, value, whole, []any{"; }"})
+}
+
+// captureShared makes a lambda take shared variables by reference. In CUDA they are static, and need no capture.
+func (p *pass) captureShared(l *ast.Lambda) {
+	if len(l.Captures) > 0 && p.text(l.Captures[0]) == "&" {
+		return
+	}
+	var names []string
+	for _, t := range p.Tokens.Within(l.Body.Span) {
+		s := p.Info.Lookup(p.Tokens.Words[t.Word], t.Start)
+		if s != nil && s.Local && s.Start < l.Start && p.Info.Placed(s.Specs) == ast.SpaceShared && !slices.Contains(names, "&"+s.Name) {
+			names = append(names, "&"+s.Name)
+		}
+	}
+	if names != nil && len(l.Captures) > 0 {
+		p.insert(l.Captures[len(l.Captures)-1].Range().End, ", "+strings.Join(names, ", "))
+	} else if names != nil {
+		p.insert(l.Start+1, strings.Join(names, ", "))
+	}
+}
+
+var cxxDeduction = rule{
+	Name: "cxx-deduction",
+	Doc: "Keeps address spaces out of deduced types in C++ for OpenCL: a template's T * and T & become generic, " +
+		"and so do the arguments of those references.",
+	Targets: openCL,
+	When:    mentioning("template"),
+	Node: func(p *pass, node ast.Node) {
+		switch n := node.(type) {
+		case *ast.Function:
+			p.makeGeneric(n.Declarator)
+		case *ast.Declaration:
+			if _, d := functionOf(n); d != nil {
+				p.makeGeneric(d)
+			}
+		case *ast.Record:
+			if instance, ok := n.Name.(*ast.Instance); ok {
+				for _, arg := range instance.Args {
+					if t, ok := arg.(*ast.Type); ok && sema.Depth(t.Derived, false) > 0 && p.typeParameter(t.Specs) != nil {
+						p.insert(t.Start, "__generic ")
+					}
+				}
+			}
+		}
+	},
+	Call: func(p *pass, call *ast.Call) {
+		name := call.Fun
+		if method, ok := name.(*ast.Member); ok {
+			name = method.Name
+		}
+		for i, arg := range call.Args {
+			if _, isList := arg.(*ast.InitList); !isList && !p.isVariadic(call.Args[i:i+1]) && slices.ContainsFunc(p.Info.Named(sema.LastName(name)), func(s *sema.Symbol) bool {
+				return s.Kind == sema.Func && i < len(s.Declarator.Signature().Params) && p.deducesReferent(s.Declarator, s.Declarator.Signature().Params[i])
+			}) {
+				p.wrap(arg, "kernport::in_any_space(", ")")
+			}
+		}
+	},
+}
+
+// typeParameter returns the template's parameter that specifiers name by itself, or nil.
+func (p *pass) typeParameter(specs []ast.Spec) *sema.Symbol {
+	if id, ok := sema.TypeName(specs).(*ast.Ident); ok {
+		if s := p.Info.Lookup(id.Name, id.Start); s != nil && s.Kind == sema.TypeParameter {
+			return s
+		}
+	}
+	return nil
+}
+
+// deducesReferent reports whether a function takes a T & for a T of its own. An operator's arguments cannot be found.
+func (p *pass) deducesReferent(function *ast.Declarator, param *ast.Param) bool {
+	t := p.typeParameter(param.Specs)
+	if t == nil || strings.HasPrefix(sema.LastName(function.Name), "operator") || sema.Depth(param.Declarator.Derived, false) > 0 ||
+		!strings.Contains(p.text(param), "&") || strings.Contains(p.text(param), "&&") || strings.Contains(p.text(param), "...") ||
+		slices.ContainsFunc(p.Info.Named(sema.LastName(function.Name)), (*sema.Symbol).IsType) {
+		return false
+	}
+	// A class's parameter is declared before the brace of its body, or is part of the function's name.
+	if q, ok := function.Name.(*ast.Qualified); ok && slices.Contains(strings.FieldsFunc(p.text(q), isNotWordPart), t.Name) {
+		return false
+	}
+	return !strings.Contains(p.text(between(t.Start, function.Start)), "{")
+}
+
+func isNotWordPart(r rune) bool {
+	return r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
+}
+
+func (p *pass) makeGeneric(function *ast.Declarator) {
+	if function.Signature() == nil {
+		return
+	}
+	for _, param := range function.Signature().Params {
+		isReference := strings.Contains(p.text(param), "&") && sema.Depth(param.Declarator.Derived, false) == 0
+		if p.typeParameter(param.Specs) != nil && sema.Depth(param.Declarator.Derived, true) > 0 && !isReference || p.deducesReferent(function, param) {
+			p.insert(param.Start, "__generic ")
+		}
+	}
+}

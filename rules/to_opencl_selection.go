@@ -1,0 +1,415 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/gather"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/sema"
+	"github.com/kernport/kernport/internal/token"
+)
+
+var kernelsOnly = rule{
+	Name: "kernels-only",
+	Doc: "Gathers the device code of a unit and its includes into one file, with the types, constants and macros that it " +
+		"uses. Tests of the compiler and of the device pass take the device's branch.",
+	Targets: openCL,
+	Start: func(p *pass) {
+		s := newSelection(p, false)
+		s.offer(p.Tree.Decls)
+		s.offerDirectives()
+		s.follow()
+		s.keepNamespaces(p.Tree.Decls)
+		s.keepDirectives()
+		s.checkCalls()
+		s.findNamedVariables()
+		if s.host != nil && !p.cl.whole() {
+			s.warn(report.HostCode, s.Tokens.At(s.Tokens.Index(s.host.Range().Start)), "host code is left out: this output holds only the kernels")
+		}
+		s.removeRest()
+	},
+}
+
+// A selection works out which tokens one side needs.
+type selection struct {
+	*pass
+	keep []bool
+	used map[string]bool
+	// offered holds declarations and macros by name, to be kept if the name is used.
+	offered map[string][]ast.Node
+	work    []string
+	host    ast.Node
+}
+
+func newSelection(p *pass, keep bool) *selection {
+	return &selection{pass: p, keep: slices.Repeat([]bool{keep}, len(p.Tokens.Tokens)), used: map[string]bool{}, offered: map[string][]ast.Node{}}
+}
+
+func (s *selection) take(n ast.Node) {
+	first := s.Tokens.Index(n.Range().Start)
+	if first == len(s.keep) || s.keep[first] {
+		return
+	}
+	skipped := s.hostMembers(n)
+	for i, t := range s.Tokens.Within(n.Range()) {
+		if skipped.has(t.Start) {
+			continue
+		}
+		name := s.Tokens.Words[t.Word]
+		s.keep[first+i] = true
+		if own := s.Info.Lookup(name, t.Start); s.Macros.Lookup(name) != nil {
+			s.use(name)
+		} else if s.isMember(first + i) {
+			s.use("." + name)
+		} else if own == nil || !own.Local && own.Kind != sema.Field {
+			s.use(name)
+		}
+	}
+}
+
+// hostMembers returns the methods that a declaration has for the host alone.
+func (s *selection) hostMembers(n ast.Node) spans {
+	var found []ast.Span
+	ast.Walk(n, func(node ast.Node) bool {
+		if r, ok := node.(*ast.Record); ok && r.Body != nil && s.Info.FunctionAt(r.Start) == nil {
+			for _, member := range r.Body.List {
+				specs, d := functionOf(member)
+				if d != nil && s.Info.Execution(specs)&ast.OnDevice == 0 && d.Init == nil && !sema.HasKeyword(specs, "constexpr") && !sema.HasKeyword(specs, "virtual") {
+					found = append(found, member.Range())
+				}
+			}
+		}
+		return true
+	})
+	return merged(found)
+}
+
+func withoutTemplate(d ast.Stmt) ast.Stmt {
+	for template, ok := d.(*ast.Template); ok; template, ok = d.(*ast.Template) {
+		d = template.Decl
+	}
+	return d
+}
+
+// functionOf returns the specifiers and declarator of a function's definition or prototype, or nils.
+func functionOf(d ast.Stmt) ([]ast.Spec, *ast.Declarator) {
+	switch n := withoutTemplate(d).(type) {
+	case *ast.Function:
+		return n.Specs, n.Declarator
+	case *ast.Declaration:
+		if len(n.Declarators) > 0 && n.Declarators[0].Signature() != nil && !sema.HasKeyword(n.Specs, "typedef") {
+			return n.Specs, n.Declarators[0]
+		}
+	}
+	return nil, nil
+}
+
+// executionOfDeclared says where a defined or declared function runs.
+func (p *pass) executionOfDeclared(d ast.Stmt) ast.Execution {
+	if f, ok := withoutTemplate(d).(*ast.Function); ok {
+		return p.Info.Runs(p.Info.FunctionAt(f.Start))
+	}
+	specs, _ := functionOf(d)
+	return p.Info.Execution(specs)
+}
+
+func (s *selection) use(name string) {
+	if name != "" && !s.used[name] {
+		s.used[name], s.work = true, append(s.work, name)
+	}
+}
+
+func (s *selection) follow() {
+	for ; len(s.work) > 0; s.work = s.work[1:] {
+		for _, n := range s.offered[s.work[0]] {
+			s.take(n)
+		}
+	}
+}
+
+func (s *selection) offerAs(n ast.Node, names ...string) {
+	for _, name := range names {
+		s.offered[name] = append(s.offered[name], n)
+	}
+}
+
+func (s *selection) offer(decls []ast.Stmt) {
+	for _, d := range decls {
+		switch n := withoutTemplate(d).(type) {
+		case *ast.Linkage:
+			s.offer(n.Decls)
+		case *ast.Namespace:
+			if s.offer(n.Decls); n.Alias != nil {
+				s.offerAs(n, sema.LastName(n.Name))
+			}
+		case *ast.Using:
+			if !n.Namespace {
+				s.offerData(d)
+			}
+		case *ast.Function, *ast.Declaration:
+			if _, declarator := functionOf(d); declarator != nil {
+				s.offerFunction(d)
+			} else if data, ok := n.(*ast.Declaration); ok {
+				s.offerDeclaration(d, data)
+			}
+		default:
+			if s.reachesDeviceWord(s.Tokens.Within(d.Range()), 0) {
+				s.take(d)
+			}
+		}
+	}
+}
+
+// isOwn reports whether a node is in the file being translated, and not in one that it includes.
+func (s *selection) isOwn(n ast.Node) bool {
+	return s.cl.text.Origin(n.Range().Start).File.Path == s.Path
+}
+
+func (s *selection) offerFunction(whole ast.Stmt) {
+	specs, d := functionOf(whole)
+	_, isDefinition := withoutTemplate(whole).(*ast.Function)
+	execution, name := s.executionOfDeclared(whole), sema.LastName(d.Name)
+	_, isTemplate := whole.(*ast.Template)
+	switch {
+	case execution&ast.Kernel != 0:
+		if isDefinition {
+			s.cl.hasCode = true
+			s.take(whole)
+		}
+	case execution&ast.OnDevice == 0 && !sema.HasKeyword(specs, "constexpr"):
+		if s.host == nil {
+			s.host = whole
+		}
+	case isDefinition && !s.cl.lean && s.isOwn(whole) && execution&ast.OnDevice != 0 && (isHeader(s.Path) || execution&ast.OnHost == 0 && !isTemplate):
+		s.cl.hasCode = true
+		s.take(whole)
+	case strings.HasPrefix(name, "operator") || name == "" || name[0] == '~':
+		s.offerOperator(whole, d)
+	default:
+		s.offerAs(whole, name, "."+name)
+	}
+}
+
+// offerOperator keeps an operator with the types that it names, since its uses do not name it.
+func (s *selection) offerOperator(whole ast.Stmt, d *ast.Declarator) {
+	var types []string
+	if q, ok := d.Name.(*ast.Qualified); ok && q.Scope != nil {
+		types = append(types, sema.LastName(q.Scope))
+	}
+	for i := 0; d.Signature() != nil && i < len(d.Signature().Params) && types == nil; i++ {
+		if name := sema.TypeName(d.Signature().Params[i].Specs); name != nil && s.Info.AsType(name).Known() && !s.Info.AsType(name).IsArithmetic() {
+			types = []string{sema.LastName(name), s.Info.AsType(name).Base, "make_" + s.Info.AsType(name).Base}
+		}
+	}
+	if s.offerAs(whole, types...); types == nil {
+		s.take(whole)
+	}
+}
+
+func (s *selection) offerDeclaration(whole ast.Stmt, n *ast.Declaration) {
+	definesType := slices.ContainsFunc(n.Specs, func(spec ast.Spec) bool {
+		r, isRecord := spec.(*ast.Record)
+		e, isEnum := spec.(*ast.Enum)
+		return isRecord && r.Body != nil || isEnum && e.Defined
+	})
+	switch {
+	case s.Info.Placed(n.Specs) != ast.SpaceNone && (len(n.Declarators) == 0 || sema.HasKeyword(n.Specs, "extern") && n.Declarators[0].Init == nil):
+		s.offerData(whole)
+	case s.Info.Placed(n.Specs) != ast.SpaceNone, len(n.Declarators) > 0 && s.Info.MarksShadow(n.Specs, n.Declarators[0]):
+		s.cl.hasCode = true
+		s.take(whole)
+	case definesType || len(n.Declarators) == 0 || sema.HasKeyword(n.Specs, "typedef") || isConstant(n.Specs, n.Declarators[0]):
+		s.offerData(whole)
+	case s.host == nil:
+		s.host = whole
+	}
+}
+
+func (s *selection) offerData(d ast.Stmt) {
+	ast.Walk(d, func(node ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.Declarator:
+			s.offerAs(d, sema.LastName(n.Name))
+		case *ast.Record:
+			if n.Body != nil || d.Range().End == n.End+1 {
+				s.offerAs(d, sema.LastName(n.Name))
+			}
+		case *ast.Enum:
+			s.offerAs(d, sema.LastName(n.Name))
+			return true
+		case *ast.Using:
+			s.offerAs(d, sema.LastName(n.Names[0]))
+		case *ast.Template, *ast.Declaration:
+			return true
+		}
+		return false
+	})
+}
+
+func (s *selection) reachesDeviceWord(tokens []token.Token, depth int) bool {
+	const deepest = 3
+	return slices.ContainsFunc(tokens, func(t token.Token) bool {
+		word := s.Tokens.Words[t.Word]
+		defs := s.Macros[:1].Lookup(word)
+		return word == "__global__" || word == "__device__" || word == "__constant__" ||
+			defs != nil && depth < deepest && s.reachesDeviceWord(defs[0].Body, depth+1)
+	})
+}
+
+func (s *selection) offerDirectives() {
+	for _, def := range s.Macros[0].All {
+		s.offerAs(def.Directive, def.Name)
+	}
+	// What ## makes may be the name of anything.
+	for i, t := range s.Tokens.Tokens {
+		if defs := s.Macros.Lookup(s.spelling(i)); defs != nil && defs[0].Function && s.Macros[0].Pastes && s.keep[i] && !t.InDirective {
+			s.usePasted(i)
+		}
+	}
+}
+
+func (s *selection) usePasted(i int) {
+	end := i
+	for depth := 0; end+1 < len(s.keep) && (depth > 0 || end == i); {
+		if end++; s.kind(end) == token.LParen {
+			depth++
+		} else if s.kind(end) == token.RParen {
+			depth--
+		}
+	}
+	expansion, _ := s.Macros.Expand(s.Tokens, s.Tokens.Tokens[i:end+1])
+	for _, t := range expansion {
+		for _, origin := range t.Origins {
+			if origin.Macro != nil {
+				s.use(origin.Macro.Name)
+			}
+		}
+		if len(t.Origins) > 1 {
+			s.use(t.Text)
+		}
+	}
+}
+
+func (s *selection) holdsKept(span ast.Span) bool {
+	return slices.Contains(s.keep[s.Tokens.Index(span.Start):s.Tokens.Index(span.End)], true)
+}
+
+// keepNamespaces keeps the braces around what is kept, and the directives that open those namespaces.
+func (s *selection) keepNamespaces(decls []ast.Stmt) {
+	for _, d := range decls {
+		switch n := d.(type) {
+		case *ast.Linkage:
+			s.keepNamespaces(n.Decls)
+		case *ast.Namespace:
+			if n.Name != nil && n.Decls != nil && s.holdsKept(n.Span) {
+				s.used["::"+sema.LastName(n.Name)] = true
+				for i := s.Tokens.Index(n.Start); s.kind(i-1) != token.LBrace || s.Tokens.At(i-1).Start < n.Start; i++ {
+					s.keep[i] = true
+				}
+				s.keep[s.Tokens.Index(n.End)-1] = true
+			}
+			if n.Name == nil || s.holdsKept(n.Span) {
+				s.keepNamespaces(n.Decls)
+			}
+		case *ast.Using:
+			if path := sema.Path(n.Names[0]); n.Namespace && (s.used["::"+sema.LastName(n.Names[0])] || slices.Contains(deviceNamespaces, path)) {
+				s.take(n)
+			}
+		}
+	}
+}
+
+var deviceNamespaces = []string{"std", "cooperative_groups", "cuda", "cuda::std"}
+
+// keepDirectives keeps the conditionals around what is kept, and what they test, until nothing is added.
+func (s *selection) keepDirectives() {
+	for known := -1; known < len(s.used); {
+		known = len(s.used)
+		for _, d := range s.Tokens.Directives {
+			include, isInclude := s.Tokens.Include(d)
+			if d.Name == "undef" && s.used[s.spelling(d.First+2)] || s.text(d) == gather.Untranslated {
+				s.take(d)
+			} else if isInclude && include.Quoted && !IsToolkitHeader(include.Path) && s.usesUnknownNames() {
+				s.take(d)
+				s.warn(report.MissingInclude, include.Span, "`%s` was not found, and the kernels use names that it may declare", include.Path)
+			}
+		}
+		for _, c := range slices.Backward(s.conditionals) {
+			s.keepConditional(c)
+		}
+		s.follow()
+	}
+}
+
+func (s *selection) keepConditional(c *token.Conditional) {
+	first, last := c.Branches[0], c.Branches[len(c.Branches)-1]
+	if !slices.Contains(s.keep[first.Directive.First:last.Limit], true) {
+		return
+	}
+	for _, branch := range c.Branches {
+		s.take(branch.Directive)
+		if d, ok := s.Tokens.DirectiveAt(s.Tokens.At(branch.First).Start); ok && d.Name == "error" && branch.First < branch.Limit {
+			s.take(d)
+		}
+	}
+	if end, ok := s.Tokens.DirectiveAt(last.Body.End); ok {
+		s.take(end)
+	}
+}
+
+// usesUnknownNames reports whether the device code names a type or macro that may come from a header that was not found.
+func (s *selection) usesUnknownNames() bool {
+	return slices.ContainsFunc(s.unknownNames(), func(id *ast.Ident) bool { return s.keep[s.Tokens.Index(id.Start)] })
+}
+
+// checkCalls refuses calls of functions that are not among the kernels.
+func (s *selection) checkCalls() {
+	ast.Walk(s.Tree, func(node ast.Node) bool {
+		call, ok := node.(*ast.Call)
+		if !ok || !s.keep[s.Tokens.Index(call.Start)] || s.Info.ExecutionAt(call.Start)&(ast.OnHost|ast.OnDevice) != ast.OnDevice {
+			return true
+		}
+		name, symbols := sema.LastName(call.Fun), s.Info.Resolve(call.Fun)
+		if symbols == nil || s.isKnownToOpenCL(name) || s.Macros.Lookup(name) != nil || slices.ContainsFunc(s.Info.Named(name), func(f *sema.Symbol) bool {
+			return f.Kind != sema.Func || isDefinition(f) && s.keep[s.Tokens.Index(f.Start)]
+		}) || symbols[0].Kind != sema.Func {
+			return true
+		}
+		if s.Info.Execution(symbols[0].Specs)&ast.OnDevice == 0 {
+			s.fail(report.NoOpenCL, call.Fun, "`%s` is a host function, so it is not among the kernels", name)
+		} else if s.cl.whole() && !s.Info.FunctionAt(call.Start).Template {
+			s.cl.undefined = append(s.cl.undefined, name)
+			s.fail(report.NoOpenCL, call.Fun, "`%s` is not defined in this unit, nor in one that is translated with it", name)
+			s.advise(call.Fun, "translate the file that defines it too")
+		}
+		return true
+	})
+}
+
+// findNamedVariables notes the device variables that host code can name.
+func (s *selection) findNamedVariables() {
+	for _, v := range s.Info.Members {
+		space := s.Info.Placed(v.Specs)
+		if v.Kind != sema.Variable || v.Template || space == ast.SpaceShared || space == ast.SpaceNone && !s.Info.IsDeviceShadow(v) {
+			continue
+		}
+		if sema.HasKeyword(v.Specs, "extern") && v.Declarator.Init == nil {
+			if s.used[v.Name] && s.cl.whole() && len(s.Info.Named(v.Name)) == 1 {
+				s.fail(report.NoOpenCL, v.Span, "`%s` is defined in another unit, and each unit's kernels are a program of their own in OpenCL", v.Name)
+				s.advise(v.Span, "pass its address to the kernel, or move the kernels into one unit")
+			}
+			continue
+		}
+		s.eachUse(v.Name, func(i int) {
+			isNamed := !s.keep[i] && (!isConstant(v.Specs, v.Declarator) || s.followsSymbolCall(i))
+			s.cl.named[v.Name] = s.cl.named[v.Name] || isNamed || space == ast.SpaceManaged
+		})
+	}
+}
+
+func (p *pass) followsSymbolCall(i int) bool {
+	const reach = 12
+	return slices.ContainsFunc(p.Tokens.Tokens[max(i-reach, 0):i], func(t token.Token) bool { return strings.Contains(p.Tokens.Words[t.Word], "Symbol") })
+}

@@ -28,7 +28,7 @@ var formats = []struct {
 	patterns []string
 }{
 	{CMake, "CMake", []string{"cmakelists.txt", "*.cmake", "*.cmake.in"}},
-	{Make, "Make", []string{"makefile", "gnumakefile", "makefile[._-]*", "*.makefile", "*.mk", "*.mak", "*.make", "make.inc*", "make.config"}},
+	{Make, "Make", []string{"makefile", "gnumakefile", `makefile[._\-]*`, "*.makefile", "*.mk", "*.mak", "*.make", "make.inc*", "make.config"}},
 	{Setuptools, "setup.py", []string{"setup.py"}},
 	{Bazel, "Bazel", []string{"BUILD", "WORKSPACE", "*.bazel", "*.bzl", ".bazelrc"}},
 	{Meson, "Meson", []string{"meson.build"}},

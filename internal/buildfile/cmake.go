@@ -28,6 +28,8 @@ func (c *command) assignee() (name string, first int) {
 		return c.text(0), 1
 	case c.is("list", "string") && slices.Contains([]string{"APPEND", "PREPEND", "CONCAT", "REMOVE_ITEM"}, c.text(0)):
 		return c.text(1), 2
+	case c.is("string") && c.text(0) == "JOIN":
+		return c.text(2), 3
 	}
 	return "", 0
 }
@@ -123,13 +125,19 @@ func (k *cmakeFacts) guardsGPU(condition string) bool {
 	return m != nil && !strings.Contains(condition, "NOT:") && (m[1] == k.from.language || m[1] == k.from.language+","+k.from.cmake.compilerID)
 }
 
+func (c *command) listsLanguageAt(i int) bool {
+	return c.is("enable_language") || c.is("project") && i > 0 && c.text(i-1) != "DESCRIPTION"
+}
+
 // findUse returns the first command that turns a toolchain on, or links its runtime.
 func (l *listFile) findUse(t *toolchain) *command {
 	runtime := libraryTable()[0].spellings(t.column + " target")
 	for _, c := range l.commands {
-		if c.is("project") && c.index(t.language) > 0 || c.is("enable_language") && c.index(t.language) >= 0 ||
-			c.is("find_package") && isToolkit(c.text(0), t) || c.index(runtime...) >= 0 {
-			return c
+		for i, a := range c.arguments {
+			if c.listsLanguageAt(i) && strings.EqualFold(a.text, t.language) ||
+				c.is("find_package") && isToolkit(c.text(0), t) || slices.Contains(runtime, a.text) {
+				return c
+			}
 		}
 	}
 	return nil

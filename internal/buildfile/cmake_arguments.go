@@ -227,7 +227,7 @@ func (e *cmakeEditor) removeEmptied(c *command, words []listWord, since int) {
 	variable, _ := c.assignee()
 	stays, emptied := map[int]bool{}, map[int]bool{}
 	_, isIdle := optionLists[c.name]
-	isIdle = isIdle || variable != "" && (!c.is("set") || e.at(words[0].span) == "${"+variable+"}")
+	isIdle = isIdle || variable != "" && (c.index("APPEND", "PREPEND") == 0 || e.at(words[0].span) == "${"+variable+"}")
 	for _, w := range words {
 		text := e.at(w.span)
 		if slices.Contains(gone, w.span) {
@@ -243,7 +243,7 @@ func (e *cmakeEditor) removeEmptied(c *command, words []listWord, since int) {
 		case strings.HasSuffix(c.name, "_properties"):
 			e.removals = slices.DeleteFunc(e.removals, a.holds)
 			e.replace(a.outer, `""`)
-		case !c.is("set") || !a.isQuoted():
+		case !c.is("set") || len(c.arguments) > 2 || !a.isQuoted():
 			e.remove(a.outer)
 		}
 	}

@@ -115,7 +115,7 @@ func (e *cmakeEditor) translateLanguage(c *command) {
 	variable, _ := c.assignee()
 	enables := false
 	for i, a := range c.arguments {
-		isList := c.is("enable_language") || c.is("project") && i > 0 && c.text(i-1) != "DESCRIPTION"
+		isList := c.listsLanguageAt(i)
 		if m := cmakeReference.FindStringSubmatch(a.text); isList && m != nil && e.languages[m[2]] {
 			enables = true
 		}
@@ -157,15 +157,14 @@ func (e *cmakeEditor) translatePackage(c *command) bool {
 	if !isToolkit(name, e.from) {
 		found := library(e.from.column+" package", name)
 		if found == nil {
-			if library(e.from.column, strings.ToLower(name)) != nil || slices.Contains([]string{"thrust", "cub", "cccl", "rocprim", "hipcub", "rocthrust"}, strings.ToLower(name)) &&
-				strings.Contains("thrust cub cccl", strings.ToLower(name)) != e.from.isClang {
+			if lower := strings.ToLower(name); library(e.from.column, lower) != nil || slices.Contains(e.from.cmake.ownPackages, lower) {
 				e.manual(c.arguments[0].span, "the package `%s` is for %s", name, e.from.language)
 			}
 			return false
 		}
 		target = found.written(e.to.column + " package")
 	}
-	if !e.once(c, "package "+target) && !e.usesMacros {
+	if !e.once(c, "package "+target) && !isToolkit(name, e.from) {
 		e.removed = true
 		return true
 	}
@@ -176,7 +175,7 @@ func (e *cmakeEditor) translatePackage(c *command) bool {
 		}
 	}
 	e.replace(span{c.arguments[0].outer.start, c.arguments[len(c.arguments)-1].outer.end}, kept+e.to.cmake.hints)
-	if isToolkit(name, e.from) && e.usesMacros && !c.is("find_dependency") {
+	if strings.EqualFold(name, e.from.cmake.module) && e.usesMacros && !c.is("find_dependency") {
 		// The macros compile GPU sources with no language enabled, and link the runtime.
 		lines := append(e.languageDefaults(c), "enable_language("+e.to.language+")", "link_libraries("+libraryTable()[0].written(e.to.column+" target")+")")
 		if c.index("REQUIRED") < 0 {

@@ -11,7 +11,11 @@ import (
 
 func (r *route) translateMake(all []*makefile) {
 	var ported []*makefile
+	assigned := set{}
 	for _, m := range all {
+		for _, s := range m.statements {
+			assigned[s.variable()] = true
+		}
 		if _, found := m.findProgram(r.to); found {
 			ported = append(ported, m)
 		}
@@ -20,7 +24,7 @@ func (r *route) translateMake(all []*makefile) {
 	ported = reach(ported, func(m *makefile) []*makefile { return slices.Concat(m.includes, m.includers) })
 	for _, m := range all {
 		tops := reach([]*makefile{m}, func(m *makefile) []*makefile { return m.includers })
-		e := &makeEditor{makefile: m, makeFacts: r.readMakefiles(reach(tops, func(m *makefile) []*makefile { return m.includes }))}
+		e := &makeEditor{makefile: m, assigned: assigned, makeFacts: r.readMakefiles(reach(tops, func(m *makefile) []*makefile { return m.includes }))}
 		isPorted := slices.Contains(ported, m)
 		if at, found := m.findProgram(r.from); found && isPorted {
 			r.warnOfBoth(m.file, at)
@@ -54,6 +58,8 @@ func (m *makefile) findProgram(t *toolchain) (span, bool) {
 type makeEditor struct {
 	*makefile
 	*makeFacts
+	// assigned holds the variables of all the tree's makefiles, since one may export to another.
+	assigned                                    set
 	needsRoot, setRoot, needsArch, warnedOfArch bool
 }
 
@@ -101,8 +107,8 @@ func (e *makeEditor) translate(s *statement) {
 		e.warnOfArch(s.value, e.archVariable(s.variable()))
 	case e.hostLists[s.variable()] && e.to.forward == "":
 		e.splitHostFlags(s.value, " ")
-	case builtInFlags[s.variable()] != nil && !e.hasCommands && !e.anyRoles["arch"] && e.setsCompiler(s):
-		e.insert(s.value.end, " "+e.archFlag(s.value, ""))
+	case builtInFlags[s.variable()] != nil && !e.hasCommands && e.setsCompiler(s):
+		e.completeBuiltInRules(s)
 	}
 }
 
@@ -123,9 +129,9 @@ func (e *makeEditor) renameVariables(s *statement) {
 			if isReference && at.end < s.end {
 				e.mendSubfolder(e.file, at.end+1)
 			}
-		case e.used[name] && !e.used[renamed] && !e.roots[name]:
+		case (e.used[name] || e.passed[name]) && !e.used[renamed] && !e.roots[name]:
 			e.replace(at, renamed)
-			if name == from && e.values[name] == nil {
+			if name == from && !e.assigned[name] {
 				e.manual(at, "`%s` is set outside the makefiles; set `%s` there now", name, renamed)
 			}
 		}

@@ -35,7 +35,7 @@ func (e *makeEditor) completeCommand(s *statement, command []word) {
 	if !roles["arch"] && (!hasC || hasGPU) {
 		add(true, e.archFlag(compiler.span, e.onlyArchVariable()))
 	}
-	add(!roles["std"] && !e.anyRoles["std"] && (hasGPU || hasCXX) && !hasC, e.to.standard)
+	add(!roles["std"] && (hasGPU || hasCXX) && !hasC, e.to.standard)
 	add(e.to.isClang && e.anyRoles["rdc"] && !roles["rdc"] && !roles["no link"], e.to.rdcFlag)
 	add(roles["bare host"], e.to.forward)
 	if keptName := slices.Contains(all, e.from.extension) && !e.names.anyRenamed; !e.to.isClang && (hasCXX || keptName) && !roles["x"] {
@@ -48,6 +48,16 @@ func (e *makeEditor) completeCommand(s *statement, command []word) {
 	}
 	if e.to.isClang && hasObjects && !roles["no link"] {
 		e.endSources(arguments, inputs)
+	}
+}
+
+// completeBuiltInRules is completeCommand where only make's own rules run the compiler, which s sets.
+func (e *makeEditor) completeBuiltInRules(s *statement) {
+	if !e.anyRoles["arch"] {
+		e.insert(s.value.end, " "+e.archFlag(s.value, ""))
+	}
+	if !e.anyRoles["std"] && s.variable() == "CXX" && e.to.standard != "" {
+		e.insert(s.value.end, " "+e.to.standard)
 	}
 }
 

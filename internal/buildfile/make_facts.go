@@ -16,6 +16,8 @@ type makeFacts struct {
 	values map[string][]*statement
 	// used holds every variable that is assigned or referred to, and targets the base names of rules' targets.
 	used, targets set
+	// passed holds those that recipes set for another program, such as another make.
+	passed set
 	// compilers run the GPU compiler, and roots hold the toolkit's folder.
 	compilers, roots set
 	// forGPU holds the variables that reach the GPU compiler, and forHost those that reach another program.
@@ -33,6 +35,8 @@ var (
 	makeReference      = regexp.MustCompile(`\$[({]([\w.-]+)[:)}]`)
 	wholeReference     = regexp.MustCompile(`^\$+[({]([\w.-]+)[)}]$`)
 	extensionReference = regexp.MustCompile(`\.\$[({](\w+)[)}]`)
+	passedVariable     = regexp.MustCompile(`(?:^|\s)(\w+)\+?=`)
+	wrappedList        = regexp.MustCompile(`addprefix\s+-Xcompiler\s*,\s*\$[({](\w+)`)
 	// builtInFlags holds what make's own rules pass to each compiler.
 	builtInFlags = map[string][]string{
 		"CC":  {"CFLAGS", "CPPFLAGS", "LDFLAGS", "LDLIBS"},
@@ -59,7 +63,7 @@ func referent(text string) string {
 
 func (r *route) readMakefiles(scope []*makefile) *makeFacts {
 	k := &makeFacts{
-		route: r, values: map[string][]*statement{}, used: set{}, targets: set{}, compilers: set{}, roots: set{},
+		route: r, values: map[string][]*statement{}, used: set{}, passed: set{}, targets: set{}, compilers: set{}, roots: set{},
 		hostLists: set{}, archs: set{}, extensions: set{}, roles: map[string]set{}, anyRoles: set{}, inputs: map[string][]string{},
 	}
 	var statements []*statement
@@ -91,9 +95,16 @@ func (k *makeFacts) readNames(s *statement) {
 	for _, m := range extensionReference.FindAllStringSubmatch(text, -1) {
 		k.extensions[m[1]] = true
 	}
+	for _, m := range wrappedList.FindAllStringSubmatch(text, -1) {
+		k.hostLists[m[1]] = true
+	}
 	switch s.kind {
 	case assignment:
 		k.values[s.variable()], k.used[s.variable()] = append(k.values[s.variable()], s), true
+	case recipe:
+		for _, m := range passedVariable.FindAllStringSubmatch(text, -1) {
+			k.passed[m[1]] = true
+		}
 	case conditional:
 		k.used[strings.TrimSpace(s.file.at(s.value))] = true // for ifdef
 	case ruleHead:
@@ -232,7 +243,7 @@ func (k *makeFacts) eachList(s *statement, visit func([]word)) {
 	f := s.file
 	var walk func(words []word, forGPU bool, depth int)
 	walk = func(words []word, forGPU bool, depth int) {
-		if depth > deepestCall || len(words) == 0 || isProse(f, words) {
+		if depth > deepestCall || len(words) == 0 || isProse(f, words) || s.kind == recipe && k.from.tools.MatchString(f.at(words[0].span)) {
 			return
 		}
 		if at := k.findCompiler(f, words); at >= 0 {
@@ -256,7 +267,7 @@ func (k *makeFacts) eachList(s *statement, visit func([]word)) {
 	}
 	switch s.kind {
 	case assignment:
-		walk(f.makeWords(s.value), k.forGPU[s.variable()] && !k.forHost[s.variable()] && f.at(s.operator) != "!=", 0)
+		walk(f.makeWords(s.value), k.forGPU[s.variable()] && !k.forHost[s.variable()] && !k.hostLists[s.variable()] && f.at(s.operator) != "!=", 0)
 	case recipe:
 		for _, command := range s.commands() {
 			walk(command, false, 0)

@@ -56,15 +56,22 @@ type cmakeSpellings struct {
 	// toolkit is the package of the runtime, and module is the older one that has macros.
 	toolkit, module string
 	// hints follows the arguments of find_package.
-	hints                 string
-	compilerID            string
-	root, findRoot        string
-	rootAliases           []string
-	archPrefix            string
-	moduleFlags           string
-	moduleOptions         []string
-	targetRDC, folderRDC  []string
-	rdcNames, formatNames []string
+	hints string
+	// ownPackages are header libraries that the other toolchains have under other names, or not at all.
+	ownPackages []string
+	compilerID  string
+	// findRoot sets the variable root to the toolkit's folder, which rootAliases may hold too.
+	root, findRoot string
+	rootAliases    []string
+	// archPrefix is the part of an architecture's name that CMake leaves out.
+	archPrefix string
+	// moduleFlags is the variable of flags that the macros read, and moduleOptions their keywords for more.
+	moduleFlags   string
+	moduleOptions []string
+	// targetRDC and folderRDC are commands that turn relocatable device code on. rdcNames are the settings that do.
+	targetRDC, folderRDC, rdcNames []string
+	// formatNames are the properties by which the macros take a file for GPU code.
+	formatNames []string
 }
 
 var toolchains = map[ast.Dialect]*toolchain{
@@ -84,7 +91,8 @@ var toolchains = map[ast.Dialect]*toolchain{
 		},
 		cmake: cmakeSpellings{
 			toolkit: "CUDAToolkit", module: "CUDA", compilerID: "NVIDIA", archPrefix: "sm_",
-			root: "CUDAToolkit_ROOT", findRoot: "find_path(CUDAToolkit_ROOT bin/nvcc HINTS $ENV{CUDA_HOME} /usr/local/cuda)",
+			ownPackages: []string{"thrust", "cub", "cccl", "libcudacxx"},
+			root:        "CUDAToolkit_ROOT", findRoot: "find_path(CUDAToolkit_ROOT bin/nvcc HINTS $ENV{CUDA_HOME} /usr/local/cuda)",
 			rootAliases: []string{"CUDAToolkit_ROOT", "CUDAToolkit_TARGET_DIR", "CUDAToolkit_LIBRARY_ROOT", "CUDA_TOOLKIT_ROOT_DIR"},
 			moduleFlags: "CUDA_NVCC_FLAGS", moduleOptions: []string{"OPTIONS"},
 			targetRDC:   []string{"set_property(TARGET %s PROPERTY CUDA_SEPARABLE_COMPILATION ON)"},
@@ -109,7 +117,8 @@ var toolchains = map[ast.Dialect]*toolchain{
 		},
 		cmake: cmakeSpellings{
 			toolkit: "hip", module: "HIP", hints: " HINTS ${ROCM_PATH} $ENV{ROCM_PATH} /opt/rocm", compilerID: "Clang",
-			root: "ROCM_PATH", findRoot: "find_path(ROCM_PATH bin/hipcc HINTS $ENV{ROCM_PATH} /opt/rocm /usr)",
+			ownPackages: []string{"rocthrust", "hipcub", "rocprim", "rocwmma"},
+			root:        "ROCM_PATH", findRoot: "find_path(ROCM_PATH bin/hipcc HINTS $ENV{ROCM_PATH} /opt/rocm /usr)",
 			rootAliases: []string{"ROCM_PATH", "ROCM_ROOT", "HIP_PATH", "HIP_ROOT_DIR"},
 			moduleFlags: "HIP_HIPCC_FLAGS", moduleOptions: []string{"HIPCC_OPTIONS", "CLANG_OPTIONS", "NVCC_OPTIONS"},
 			targetRDC: []string{
@@ -160,7 +169,7 @@ func newRoute(options Options) *route {
 	return r
 }
 
-var underRoot = regexp.MustCompile(`^(/hip\b|/targets/[^/\s]+)?(/lib(?:64|/x64)?(?:/stubs)?\b|/(?:samples|extras|nvvm|llvm|amdgcn)\b)?`)
+var underRoot = regexp.MustCompile(`^(/hip\b|/targets/(?:[\w.-]|\$[({]\w+[)}])+)?(/lib(?:64|/x64)?(?:/stubs)?\b|/(?:samples|extras|nvvm|llvm|amdgcn)\b)?`)
 
 // mendSubfolder translates the path that follows the toolkit's root.
 func (r *route) mendSubfolder(f *file, at int) {

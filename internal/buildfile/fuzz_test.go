@@ -1,0 +1,46 @@
+package buildfile_test
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/buildfile"
+)
+
+func FuzzCMake(f *testing.F) { fuzz(f, "CMakeLists.txt") }
+
+func FuzzMake(f *testing.F) { fuzz(f, "Makefile") }
+
+// ofAToolchain is loose: any flag, or any name that either toolchain has a hand in.
+var ofAToolchain = regexp.MustCompile(`(?i)-|cu|nv|np|nccl|hip|roc|rccl|amd|miopen`)
+
+// fuzz checks that any text is taken, that text with nothing of a toolchain in it stays as it is, and
+// that translation settles. Dropping a flag from nonsense can make another of its neighbours, so one
+// round is asked only of the projects of TestGolden.
+func fuzz(f *testing.F, name string) {
+	for _, p := range projects(f) {
+		for path, text := range p.files {
+			if buildfile.Kind(path) == buildfile.Kind(name) {
+				f.Add(text, p.options.To == ast.CUDA)
+			}
+		}
+	}
+	f.Fuzz(func(t *testing.T, text []byte, toCUDA bool) {
+		options := buildfile.Options{To: map[bool]ast.Dialect{true: ast.CUDA, false: ast.HIP}[toCUDA]}
+		files := tree{name: text, "a.cu": nil, "b.hip": nil}
+		for round := 0; ; round++ {
+			out, _ := files.migrate(options, false)
+			if bytes.Equal(out[name], files[name]) {
+				return
+			} else if !ofAToolchain.Match(text) {
+				t.Fatalf("%q became %q", text, out[name])
+			} else if round > 1+strings.Count(string(text), "-") {
+				t.Fatalf("%q does not settle: it has become %q", text, out[name])
+			}
+			files = out
+		}
+	})
+}

@@ -11,7 +11,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"kernport": main})
+	testscript.Main(m, map[string]func(){"kernport": main, "hipify-perl": main})
 }
 
 // TestScripts runs the command as a user types it. Scripts have two commands beyond testscript's own:

@@ -1,0 +1,2 @@
+// Package compiledb reads the -I and -D flags from compile_commands.json, and from compilers' command lines.
+package compiledb

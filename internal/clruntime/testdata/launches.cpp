@@ -142,6 +142,8 @@ CASE(streams) {
   OK(EventRecord(untimed, free));
   while (API(EventQuery)(untimed) == API(ErrorNotReady)) OK(GetLastError());
   OK(EventSynchronize(end));
+  OK(StreamQuery(free));
+  OK(StreamQuery(0));
   EXPECT(fetch(data + 4) == 21);
   OK(EventElapsedTime(&time, start, end));
   EXPECT(time > 0 && time < 600000);

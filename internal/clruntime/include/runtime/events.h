@@ -33,7 +33,8 @@ inline Status destroy_event(Event *event) {
 inline Status record_event(Event *event, Stream &stream) {
   if (!event) return invalid_handle;
   if (event->marker) clReleaseEvent(event->marker);
-  event->marker = mark(next_in(stream));
+  next_in(stream);
+  clRetainEvent(event->marker = end_of(stream));
   return success;
 }
 

@@ -2,6 +2,8 @@
 #ifndef KERNPORT_OPENCL_RUNTIME_STREAMS_H
 #define KERNPORT_OPENCL_RUNTIME_STREAMS_H
 
+#include <initializer_list>
+
 #include "platform.h"
 
 namespace kernport::runtime {
@@ -12,8 +14,11 @@ struct Stream {
   cl_command_queue queue;
   int device;
   unsigned flags;
-  // Counts of commands: this stream's, how many of them the default stream has waited for, and the reverse.
-  size_t submitted, awaited_by_default, awaited_of_default;
+  // Counts of commands: all of this stream's, those known to be done, and those before the marker.
+  size_t submitted = 0, finished = 0, marked = 0;
+  cl_event marker = nullptr;
+  // How many of its commands the default stream has waited for, and the reverse.
+  size_t awaited_by_default = 0, awaited_of_default = 0;
 };
 
 inline List<Stream *> streams;          // those that the program made
@@ -21,25 +26,35 @@ inline List<Stream *> default_streams;  // by device
 
 constexpr int every_device = -1;
 
+inline bool exists(Stream *stream) { return default_streams.has(stream) || streams.has(stream); }
+
 // Device printf bypasses stdio, so what the host printed earlier must be out first.
 inline void flush_host_output() { fflush(stdout); }
 
 inline void finish(cl_command_queue queue) { check(clFinish(queue), "running the device's work"); }
 
-// Waits without the lock, so other threads may change any list meanwhile.
+// Waits without the lock, so other threads may change or destroy the stream meanwhile.
+inline void await_commands(Stream *stream) {
+  const size_t submitted = stream->submitted;
+  cl_command_queue queue = stream->queue;
+  clRetainCommandQueue(queue);
+  {
+    Unlocked unlocked;
+    flush_host_output();
+    finish(queue);
+  }
+  if (exists(stream) && stream->queue == queue && stream->finished < submitted) stream->finished = submitted;
+  clReleaseCommandQueue(queue);
+}
+
 inline void synchronize_device(int device) {
-  List<cl_command_queue> queues;
-  auto gather = [&](const List<Stream *> &list) {
-    for (Stream *stream : list)
-      if (stream && (device == every_device || stream->device == device))
-        clRetainCommandQueue(stream->queue), queues.add(stream->queue);
-  };
-  gather(default_streams);
-  gather(streams);
-  Unlocked unlocked;
-  flush_host_output();
-  for (cl_command_queue queue : queues) finish(queue), clReleaseCommandQueue(queue);
-  free(queues.items);
+  List<Stream *> awaited;
+  for (const List<Stream *> *list : {&default_streams, &streams})
+    for (Stream *stream : *list)
+      if (stream && (device == every_device || stream->device == device)) awaited.add(stream);
+  for (Stream *stream : awaited)
+    if (exists(stream)) await_commands(stream);
+  free(awaited.items);
 }
 
 // Lets kernels end, and print, before the program does. A thread's objects are destroyed before
@@ -59,7 +74,7 @@ inline Stream *new_stream(int device, unsigned flags) {
   cl_int error;
   cl_command_queue queue = clCreateCommandQueue(platform().context, platform().devices[device], CL_QUEUE_PROFILING_ENABLE, &error);
   check(error, "creating a queue");
-  return new Stream{queue, device, flags, 0, 0, 0};
+  return new Stream{queue, device, flags};
 }
 
 inline Stream &default_stream(int device) {
@@ -82,6 +97,14 @@ inline cl_event mark(cl_command_queue queue) {
   return event;
 }
 
+// The same, shared by all who ask before the stream's next command. The stream owns it.
+inline cl_event end_of(Stream &stream) {
+  if (stream.marker && stream.marked == stream.submitted) return stream.marker;
+  if (stream.marker) clReleaseEvent(stream.marker);
+  stream.marked = stream.submitted;
+  return stream.marker = mark(stream.queue);
+}
+
 inline void hold_until(Stream &stream, cl_event event) {
   check(clEnqueueBarrierWithWaitList(stream.queue, 1, &event, nullptr), "ordering streams");
 }
@@ -89,15 +112,15 @@ inline void hold_until(Stream &stream, cl_event event) {
 inline void follow(Stream &later, Stream &earlier, size_t &awaited) {
   if (awaited == earlier.submitted) return;
   awaited = earlier.submitted;
-  cl_event event = mark(earlier.queue);
-  hold_until(later, event);
-  clReleaseEvent(event);
+  hold_until(later, end_of(earlier));
 }
+
+inline bool blocks(const Stream &stream, int device) { return stream.device == device && !(stream.flags & stream_non_blocking); }
 
 inline void follow_blocking_streams(Stream &stream) {
   if (!streams.count || &stream != default_streams.slot(stream.device)) return;
   for (Stream *other : streams)
-    if (other->device == stream.device && !(other->flags & stream_non_blocking)) follow(stream, *other, other->awaited_by_default);
+    if (blocks(*other, stream.device)) follow(stream, *other, other->awaited_by_default);
 }
 
 // The queue for a stream's next command, which now waits for all that CUDA orders before it.
@@ -115,12 +138,7 @@ inline cl_command_queue next_in(Stream &stream) {
 // Waits without the lock.
 inline void synchronize(Stream &stream) {
   follow_blocking_streams(stream);
-  cl_command_queue queue = stream.queue;
-  clRetainCommandQueue(queue);
-  Unlocked unlocked;
-  flush_host_output();
-  finish(queue);
-  clReleaseCommandQueue(queue);
+  await_commands(&stream);
 }
 
 inline Status progress(cl_event event) {
@@ -130,16 +148,11 @@ inline Status progress(cl_event event) {
   return state == CL_COMPLETE ? success : not_ready;
 }
 
-// A marker takes a moment even in an idle queue, so an idle stream is told from a busy one by giving it that moment.
 inline Status query(Stream &stream) {
-  follow_blocking_streams(stream);
-  cl_event event = mark(stream.queue);
-  Unlocked unlocked;
-  const timespec pause = {0, 50000};
-  Status status = progress(event);
-  for (int tries = 0; status && tries < 4; tries++) nanosleep(&pause, nullptr), status = progress(event);
-  clReleaseEvent(event);
-  return status;
+  if (&stream == default_streams.slot(stream.device))
+    for (Stream *other : streams)
+      if (blocks(*other, stream.device) && query(*other)) return not_ready;
+  return stream.finished == stream.submitted ? success : progress(end_of(stream));
 }
 
 inline Stream *create_stream(unsigned flags) {
@@ -149,6 +162,7 @@ inline Stream *create_stream(unsigned flags) {
 
 inline void forget(Stream *stream) {
   streams.erase(streams.find(stream));
+  if (stream->marker) clReleaseEvent(stream->marker);
   clReleaseCommandQueue(stream->queue);
   delete stream;
 }

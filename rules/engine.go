@@ -80,6 +80,8 @@ type Settings struct {
 	Loader *unit.Loader
 	// Program is set if host code goes to OpenCL too. Otherwise only the kernels are written.
 	Program *Program
+	// HostLayer is set if the OpenCL host layer launches the kernels of OpenCL C. Each then takes a kernport_launch.
+	HostLayer bool
 }
 
 // Output is what Apply makes, for kernport's own stages.
@@ -90,6 +92,8 @@ type Output struct {
 	Support map[string]string
 	// Kernels is the file of device code, towards OpenCL. The edits then make the host code, if Settings.Program is set.
 	Kernels *Kernels
+	// Interfaces describes the file's own kernels that its -D macros leave in, if Settings.HostLayer is set.
+	Interfaces []KernelInterface
 }
 
 // Apply parses a unit and runs the rules on it. Diagnostics go to the unit's log.

@@ -20,6 +20,15 @@ var patterns = sync.OnceValue(func() irPatterns {
 	}
 })
 
+// Flags returns what clang needs to keep the instances of a program's templates apart. Without them
+// f<int> and f<__private int> get one symbol, and llvm-spirv fails where both are used.
+func Flags() []string { return []string{"-Xclang", "-faddress-space-map-mangling=no"} }
+
+// OpenCL's functions must keep the symbols that they have without Flags.
+var numberedSpaces = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("U9CLprivate", "", "U8CLglobal", "U3AS1", "U10CLconstant", "U3AS2", "U7CLlocal", "U3AS3", "U9CLgeneric", "U3AS4")
+})
+
 // PlaceLocalMemory finishes the LLVM IR text that clang made at -O0. Each call of
 // kernport_local_memory becomes a variable in local memory. The result must go through
 // `clang -O0 -c -emit-llvm`, which inlines, on its way to llvm-spirv.
@@ -86,15 +95,20 @@ type calls struct {
 	callers map[string][]string
 	// mangled holds the module's own functions that are in no namespace or class.
 	mangled map[string]bool
+	// declared holds the functions that the device defines.
+	declared map[string]bool
 }
 
 func callGraph(ir string) calls {
-	graph, function := calls{map[string][]string{}, map[string]bool{}}, ""
+	graph, function := calls{map[string][]string{}, map[string]bool{}, map[string]bool{}}, ""
 	for line := range strings.Lines(ir) {
-		if isDefinition(line) {
+		switch {
+		case isDefinition(line):
 			function = firstSymbol(line)
 			graph.mangled[function] = strings.HasPrefix(function, "_Z") && !strings.HasPrefix(function, "_ZN") && !isKernel(line)
-		} else if strings.HasPrefix(line, " ") && strings.Contains(line, " call ") {
+		case strings.HasPrefix(line, "declare "):
+			graph.declared[firstSymbol(line)] = true
+		case strings.HasPrefix(line, " ") && strings.Contains(line, " call "):
 			callee := firstSymbol(line)
 			graph.callers[callee] = append(graph.callers[callee], function)
 		}
@@ -129,9 +143,13 @@ func (g calls) renamed(line string) string {
 		return line
 	}
 	return patterns().symbol.ReplaceAllStringFunc(line, func(symbol string) string {
-		if !g.mangled[symbol[1:]] {
+		switch name := symbol[1:]; {
+		case g.mangled[name]:
+			return symbol[:1] + "kernport." + name
+		case g.declared[name]:
+			return numberedSpaces().Replace(symbol)
+		default:
 			return symbol
 		}
-		return symbol[:1] + "kernport." + symbol[1:]
 	})
 }

@@ -36,8 +36,9 @@ var (
 	marker      = regexp.MustCompile(`\bheader_(\d+)\b`)
 	declaration = regexp.MustCompile("^([| `]*)-(\\w+)Decl 0x\\w+ (?:\\w+ 0x\\w+ )*<.*?> (?:<invalid sloc>|<.*?>:\\d+:\\d+|\\S+)" +
 		`((?: (?:implicit|used|referenced|constexpr|struct|class|union|inline))*) (?:\S*::)?(\w+)\b`)
+	anonymousEnum = regexp.MustCompile(`-EnumDecl .*:\d+\n`)
 	// The library's own means, and names that OpenCL has and the vendors do not.
-	private = regexp.MustCompile(`^(kernport|KERNPORT|__kp|__KP|__spirv|make_kernport|header_|operator$)`)
+	private = regexp.MustCompile(`^(kernport|KERNPORT|__kp|__KP|__spirv|make_kernport|header_)|operator$`)
 	// Macros that clang defines for OpenCL, and C's headers too.
 	standard = regexp.MustCompile(`^((FLT|DBL)_\w+|(U|S)?(CHAR|SHRT|INT|LONG)_(MIN|MAX|BIT)|M_\w+[^FH]|M_E|HUGE_VALF?|INFINITY|NAN|MAXFLOAT|FP_ILOGB\w+)$`)
 	// The spellings of spellings.h.
@@ -78,17 +79,22 @@ func definedNames(t *testing.T, names map[string]string, defines string) {
 		}
 		scopes = scopes[:depth+1]
 		advance(line)
+		if anonymousEnum.MatchString(line) {
+			scopes = append(scopes, scopes[depth])
+			continue
+		}
 		match := declaration.FindStringSubmatch(line)
 		if match == nil || header == "" || strings.Contains(match[3], "implicit") || match[2] == "UsingDirective" || match[2] == "LinkageSpec" {
 			continue
 		}
 		name := scopes[depth] + match[4]
 		add(name)
-		if strings.HasSuffix(line, " inline\n") && match[2] == "Namespace" {
-			scopes = append(scopes, scopes[depth])
-		} else if match[2] == "Namespace" {
+		switch kind := match[2]; {
+		case kind == "Namespace" && name == "kernport::simd": // It is opened by a using directive.
+			scopes = append(scopes, "")
+		case kind == "Namespace" && !strings.HasSuffix(line, " inline\n"):
 			scopes = append(scopes, name+"::")
-		} else if match[2] == "Enum" && !strings.Contains(match[3], "class") {
+		case kind == "Namespace", kind == "Enum" && !strings.Contains(match[3], "class"):
 			scopes = append(scopes, scopes[depth])
 		}
 	}
@@ -140,4 +146,33 @@ func TestNamesAreThoseOfTheHeaders(t *testing.T) {
 	} else if table.String() != read(t, "names.tsv") {
 		t.Error("names.tsv does not match the headers: run go test ./internal/cllibrary -update")
 	}
+}
+
+func TestHeader(t *testing.T) {
+	for name, want := range map[string]string{
+		"sqrtf": "math", "::min": "min_max", "float4": "vectors", "half": "half", "__half": "half", "__hadd": "bits",
+		"atomicAdd": "atomics", "FLT_MAX": "core", "uint8_t": "core", "std::numeric_limits": "limits", "std::clamp": "utility",
+		"cuda::std::is_same": "type_traits", "cuda::std::atomic": "cuda_atomic", "cuda::memory_order_relaxed": "cuda_atomic",
+		"cooperative_groups": "groups", "cooperative_groups::reduce": "groups", "kernport::ptx": "ptx", "__vadd4": "simd",
+		"tex2D": "", "std::vector": "", "dot": "", "float8": "", "x": "", "kernport::cl": "", "": "",
+	} {
+		if want != "" {
+			want = "clcpp/" + want + ".h"
+		}
+		if got, ok := cllibrary.Header(name); got != want || ok != (want != "") {
+			t.Errorf("Header(%q) = %q, %v; want %q", name, got, ok, want)
+		}
+	}
+}
+
+// A unit includes only the headers that it names, so each must bring what it needs.
+func TestHeadersStandAlone(t *testing.T) {
+	headers := libraryHeaders(t)
+	dir := installed(t, headers...)
+	check := func(defines string) {
+		clang(t, dir, slices.Concat(strings.Fields(defines), []string{"-fsyntax-only", "-include", cllibrary.Core, "-x", "clcpp"}, headers)...)
+	}
+	check("-D__CUDACC__ -D__CUDA_ARCH__=800")
+	headers = slices.DeleteFunc(headers, func(header string) bool { return !strings.Contains(closure(header)[header], "KERNPORT_HIP") })
+	check(hip + " -D__HIP__ -D__HIP_DEVICE_COMPILE__")
 }

@@ -75,18 +75,16 @@ func newDevice(t *testing.T) device {
 	return d
 }
 
-var quotedInclude = regexp.MustCompile(`#include "(.*)"`)
-
 // run returns what a file prints. geometry is the number of groups, and then their shapes.
 func (d device) run(t *testing.T, file, defines, geometry string) string {
 	t.Helper()
-	headers := []string{cllibrary.Core, "clcpp/print.h"}
-	for _, match := range quotedInclude.FindAllStringSubmatch(read(t, filepath.Join("testdata", file)), -1) {
-		headers = append(headers, match[1])
+	dir, files := t.TempDir(), map[string]string{}
+	for _, name := range []string{file, "check.h", "warps.h"} {
+		files[name] = read(t, filepath.Join("testdata", name))
 	}
-	dir := installed(t, headers...)
-	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
-		t.Fatal(err)
+	cllibrary.Borrow(files, supportText)
+	for name, text := range files {
+		write(t, filepath.Join(dir, name), text)
 	}
 	options := "-cl-std=CL3.0 -I . " + defines
 	if filepath.Ext(file) == ".clcpp" {
@@ -107,7 +105,9 @@ func (d device) execute(t *testing.T, dir, program string, args ...string) strin
 	t.Helper()
 	cmd := exec.Command(program, args...)
 	cmd.Dir = dir
-	cmd.Env = append(os.Environ(), "OCL_ICD_VENDORS="+filepath.Join(d.backend, "etc", "OpenCL", "vendors"), "POCL_CACHE_DIR="+t.TempDir())
+	// The barriers that PoCL 7.1 adds to loops by default make special.clcpp's run past its end.
+	cmd.Env = append(os.Environ(), "OCL_ICD_VENDORS="+filepath.Join(d.backend, "etc", "OpenCL", "vendors"),
+		"POCL_CACHE_DIR="+t.TempDir(), "POCL_FORCE_PARALLEL_OUTER_LOOP=0")
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%s: %v\n%.1000s", filepath.Base(program), err, out)
@@ -122,13 +122,13 @@ const (
 )
 
 func TestValues(t *testing.T) {
-	d := newDevice(t)
+	d, flags := newDevice(t), strings.Join(cllibrary.Flags(), " ")
 	passed := regexp.MustCompile(`\A(checked [1-9]\d*\n)+\z`)
 	for _, c := range []struct{ file, defines, geometry string }{
-		{"local_memory.clcpp", "", "512  64 1 1"},
+		{"local_memory.clcpp", flags, "512  64 1 1"},
 		{"atomics.clcpp", "", "64  32 1 1"},
-		{"atomics.clcpp", hip, "64  32 1 1"},
-		{"math.clcpp", "", single},
+		{"atomics.clcpp", hip + " " + flags, "64  32 1 1"},
+		{"math.clcpp", flags, single},
 		{"special.clcpp", "", single},
 		{"numbers.clcpp", "", single},
 		{"types.clcpp", "", "2  2 3 1"},
@@ -138,6 +138,7 @@ func TestValues(t *testing.T) {
 		{"groups.clcpp", "", "4  16 4 1"},
 		{"groups.clcpp", hip64, "4  128 1 1"},
 		{"ptx.clcpp", "", "2  64 1 1"},
+		{"hip_output.clcpp", hip64 + " " + flags, "2  128 1 1"},
 		{"warps.cl", "", "8  7 5 3"},
 		{"warps.cl", hip64, "8  1024 1 1"},
 		{"warps.clcpp", "", "8  128 1 1"},
@@ -149,4 +150,15 @@ func TestValues(t *testing.T) {
 			}
 		})
 	}
+
+	t.Run("print", func(t *testing.T) {
+		want := `text -1 4294967296 0.50 x
+print.clcpp:8: block: [1,0,0], thread: [2,0,0] Assertion ` + "`id % 9 != 6`" + ` failed.
+block: [1,0,0], thread: [2,0,0] Trap.
+checked 0
+`
+		if out := d.run(t, "print.clcpp", "", "2  4 1 1"); out != want {
+			t.Errorf("got\n%s\nwant\n%s", out, want)
+		}
+	})
 }

@@ -8,9 +8,9 @@
 #endif
 
 // One function does the printing, which keeps the kernels quick to build.
-static void check(__global int *out, bool holds, int line) {
+static __attribute__((unused)) void check(__global int *out, bool holds, int line) {
   atomic_inc(out);
-  if (!holds) printf("line %d fails in work-item %d\n", line, (int)get_global_linear_id());
+  if (!holds) printf("line %d fails in work-item %d\n", line, (int)get_global_id(0));
 }
 #define CHECK(...) check((__global int *)out, __VA_ARGS__, __LINE__)
 
@@ -20,7 +20,7 @@ static void check(__global int *out, bool holds, int line) {
 #define NEAR(value, expected, tolerance) CHECK(__builtin_fabs(double(value) - (expected)) <= (tolerance) * __builtin_fabs(double(expected)))
 
 // Hides a constant from the compilers, so that the device computes with it.
-template <class T> T opaque(T x) {
+template <class T> T unknown(T x) {
   volatile T kept = x;
   return kept;
 }

@@ -18,8 +18,8 @@ namespace atomics {
 
 // Replaces *address by next(*address), and gives the old value.
 template <int Scope, class Word, class Next>
-__device__ inline Word update(Word* address, Next next) {
-  Word old = __hip_atomic_load(address, __ATOMIC_RELAXED, Scope);
+__device__ inline typename std::remove_cv<Word>::type update(Word* address, Next next) {
+  typename std::remove_cv<Word>::type old = __hip_atomic_load(address, __ATOMIC_RELAXED, Scope);
   while (!__hip_atomic_compare_exchange_strong(address, &old, next(old), __ATOMIC_RELAXED, __ATOMIC_RELAXED, Scope)) {
   }
   return old;
@@ -34,23 +34,27 @@ __device__ inline To bits_as(const From& from) {
 }
 
 // The sums work on bits, so this header needs neither type's definition.
-__device__ inline unsigned short half_sum(unsigned short a, unsigned short b) {
-  return bits_as<unsigned short, _Float16>(bits_as<_Float16>(a) + bits_as<_Float16>(b));
-}
-__device__ inline unsigned short bfloat16_sum(unsigned short a, unsigned short b) {
-  unsigned sum = bits_as<unsigned>(bits_as<float>(a * 0x10000u) + bits_as<float>(b * 0x10000u));
-  if ((sum & 0x7fffffff) > 0x7f800000) return 0x7fff;
-  return static_cast<unsigned short>((sum + 0x7fff + (sum >> 16 & 1)) >> 16);  // to nearest, ties to even
-}
+struct half_sum {
+  __device__ static unsigned short of(unsigned short a, unsigned short b) {
+    return bits_as<unsigned short, _Float16>(bits_as<_Float16>(a) + bits_as<_Float16>(b));
+  }
+};
+struct bfloat16_sum {
+  __device__ static unsigned short of(unsigned short a, unsigned short b) {
+    unsigned sum = bits_as<unsigned>(bits_as<float>(a * 0x10000u) + bits_as<float>(b * 0x10000u));
+    if ((sum & 0x7fffffff) > 0x7f800000) return 0x7fff;
+    return static_cast<unsigned short>((sum + 0x7fff + (sum >> 16 & 1)) >> 16);  // to nearest, ties to even
+  }
+};
 
 // Adds one 16-bit float, or a pair of them.
-template <unsigned short (*Sum)(unsigned short, unsigned short), class Value>
+template <class Sum, class Value>
 __device__ inline Value add16(Value* address, const Value& value) {
   typedef typename std::conditional<sizeof(Value) == 2, unsigned short, unsigned>::type Word;
   unsigned addend = bits_as<Word>(value);
   return bits_as<Value>(update<__HIP_MEMORY_SCOPE_AGENT>(reinterpret_cast<Word*>(address), [addend](unsigned old) {
-    unsigned high = sizeof(Word) == 2 ? 0 : Sum(old >> 16, addend >> 16);
-    return static_cast<Word>(high << 16 | Sum(old & 0xffff, addend & 0xffff));
+    unsigned high = sizeof(Word) == 2 ? 0 : Sum::of(old >> 16, addend >> 16);
+    return static_cast<Word>(high << 16 | Sum::of(old & 0xffff, addend & 0xffff));
   }));
 }
 

@@ -77,7 +77,7 @@ class thread_group {
   enum kind { lanes, block, grid };
   __device__ explicit thread_group(kind of, unsigned mask = 0) : kind_(of), mask_(mask) {}
   friend __device__ unsigned lanes_of(const thread_group& group) { return group.mask_; }
-  friend __device__ thread_group tiled_partition(const thread_group&, unsigned);
+  friend struct partitioner;
 
  private:
   kind kind_;
@@ -226,13 +226,17 @@ __device__ inline coalesced_group tiled_partition(const coalesced_group& parent,
   return coalesced_group(rest & ~detail::drop(rest, size), rank, (parent.size() + size - 1) / size);
 }
 
-__device__ inline thread_group tiled_partition(const thread_group& parent, unsigned size) {
-  if (parent.kind_ == thread_group::lanes) return tiled_partition(coalesced_group(parent.mask_, 0, 1), size);
-  detail::check_tile_size(size);
-  // A block's last tile may be short.
-  unsigned left = detail::block_size() - (detail::rank_in_block() & ~(size - 1));
-  return thread_group(thread_group::lanes, ~0u >> (32 - (left < size ? left : size)) << detail::tile_start(size));
-}
+// C++ for OpenCL cannot define a friend function outside its class.
+struct partitioner {
+  __device__ static thread_group tile(const thread_group& parent, unsigned size) {
+    if (parent.kind_ == thread_group::lanes) return tiled_partition(coalesced_group(parent.mask_, 0, 1), size);
+    detail::check_tile_size(size);
+    // A block's last tile may be short.
+    unsigned left = detail::block_size() - (detail::rank_in_block() & ~(size - 1));
+    return thread_group(thread_group::lanes, ~0u >> (32 - (left < size ? left : size)) << detail::tile_start(size));
+  }
+};
+__device__ inline thread_group tiled_partition(const thread_group& parent, unsigned size) { return partitioner::tile(parent, size); }
 
 __device__ inline coalesced_group binary_partition(const coalesced_group& parent, bool side) {
   unsigned whole = lanes_of(parent), set = ballot_sync(whole, side);

@@ -46,10 +46,14 @@ namespace kernport {
 KERNPORT_CORRECTED16(__half, __half2)
 
 // HIP's conversions truncate to integers and round to nearest from them, whatever their suffix.
+// In C++ for OpenCL, half is a macro.
+#pragma push_macro("half")
+#undef half
 KERNPORT_CONVERT16(KERNPORT_FP_INTRINSIC, __half, half, rn)
 KERNPORT_CONVERT16(KERNPORT_FP_INTRINSIC, __half, half, rz)
 KERNPORT_CONVERT16(KERNPORT_FP_INTRINSIC, __half, half, ru)
 KERNPORT_CONVERT16(KERNPORT_FP_INTRINSIC, __half, half, rd)
+#pragma pop_macro("half")
 
 }  // namespace kernport
 #endif

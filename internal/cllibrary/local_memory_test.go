@@ -1,0 +1,26 @@
+package cllibrary_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/kernport/kernport/internal/cllibrary"
+)
+
+func TestLocalMemoryThatCannotBePlaced(t *testing.T) {
+	for name, c := range map[string]struct{ source, complaint string }{
+		"recursion":   {"int deep(int n) { return n ? deep(n - 1) : KERNPORT_LOCAL(int); }", "_Z4deepi is recursive"},
+		"a variable":  {"void *some(int n) { return kernport_local_memory(n, 4); }", "constant size"},
+		"a huge size": {"char first() { return KERNPORT_LOCAL(char[1ul << 32])[0]; }", "under 4 GiB"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := installed(t, cllibrary.Core)
+			write(t, filepath.Join(dir, "unit.clcpp"), c.source)
+			_, err := cllibrary.PlaceLocalMemory([]byte(clang(t, dir, "-include", cllibrary.Core, "-S", "-emit-llvm", "unit.clcpp", "-o", "-")))
+			if err == nil || !strings.Contains(err.Error(), c.complaint) {
+				t.Errorf("got %v, want an error with %q", err, c.complaint)
+			}
+		})
+	}
+}

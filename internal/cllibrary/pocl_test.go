@@ -29,8 +29,13 @@ func closure(headers ...string) map[string]string {
 // installed writes headers, with all that they include, to a new folder.
 func installed(t *testing.T, headers ...string) string {
 	t.Helper()
+	return written(t, closure(headers...))
+}
+
+func written(t *testing.T, files map[string]string) string {
+	t.Helper()
 	dir := t.TempDir()
-	for name, text := range closure(headers...) {
+	for name, text := range files {
 		write(t, filepath.Join(dir, name), text)
 	}
 	return dir
@@ -75,17 +80,21 @@ func newDevice(t *testing.T) device {
 	return d
 }
 
-// run returns what a file prints. geometry is the number of groups, and then their shapes.
-func (d device) run(t *testing.T, file, defines, geometry string) string {
+// staged copies a file of testdata to a new folder, with all that it includes.
+func staged(t *testing.T, file string) string {
 	t.Helper()
-	dir, files := t.TempDir(), map[string]string{}
+	files := map[string]string{}
 	for _, name := range []string{file, "check.h", "warps.h"} {
 		files[name] = read(t, filepath.Join("testdata", name))
 	}
 	cllibrary.Borrow(files, supportText)
-	for name, text := range files {
-		write(t, filepath.Join(dir, name), text)
-	}
+	return written(t, files)
+}
+
+// run returns what a file prints. geometry is the number of groups, and then their shapes.
+func (d device) run(t *testing.T, file, defines, geometry string) string {
+	t.Helper()
+	dir := staged(t, file)
 	options := "-cl-std=CL3.0 -I . " + defines
 	if filepath.Ext(file) == ".clcpp" {
 		clang(t, dir, append(strings.Fields(defines), "-S", "-emit-llvm", file, "-o", "test.ll")...)
@@ -150,6 +159,13 @@ func TestValues(t *testing.T) {
 			}
 		})
 	}
+
+	t.Run("warps have no race in OpenCL 1.2", func(t *testing.T) {
+		args := []string{"--data-races", "--uniform-writes", d.driver, "warps.cl", "-cl-std=CL1.2 -I .", "2", "7", "5", "2"}
+		if out := d.execute(t, staged(t, "warps.cl"), "oclgrind", args...); !passed.MatchString(out) {
+			t.Errorf("%.2000s", out)
+		}
+	})
 
 	t.Run("print", func(t *testing.T) {
 		want := `text -1 4294967296 0.50 x

@@ -49,7 +49,7 @@ func (c *fromCL) checkHiddenSwizzle(m *ast.Member, parameter *sema.Symbol) {
 			names = append(names, c.text(arg))
 		}
 	} else {
-		names = []string{c.aliased(sema.LastName(m.Name), m.Start)}
+		names = []string{c.aliased(sema.LastName(m.Name))}
 	}
 	if c.facts.Shape(m.X).IsVector() && slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(clLaneNames, name) }) {
 		c.fail(report.OpenCLOnly, m.Name, "a macro names these lanes, where they cannot be translated")

@@ -185,7 +185,7 @@ func (p *pass) aliasTargets() []string {
 }
 
 // aliased follows macros whose body is one other name.
-func (p *pass) aliased(name string, _ ast.Pos) string {
+func (p *pass) aliased(name string) string {
 	const longestChain = 4
 	for range longestChain {
 		defs := p.Macros.Lookup(name)

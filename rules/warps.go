@@ -61,7 +61,7 @@ var widthAttributes = []string{"cudaDevAttrWarpSize", "CU_DEVICE_ATTRIBUTE_WARP_
 
 // mayAskForWidth is true of the warp size's attribute, and of a variable that may hold it.
 func (p *pass) mayAskForWidth(attribute ast.Expr) bool {
-	if name := p.aliased(sema.LastName(attribute), attribute.Range().Start); name != "" && p.wordOf(name) != nil {
+	if name := p.aliased(sema.LastName(attribute)); name != "" && p.wordOf(name) != nil {
 		return slices.Contains(widthAttributes, name)
 	}
 	return !p.isUnit() || slices.ContainsFunc(widthAttributes, p.mentions)

@@ -8,7 +8,12 @@ import (
 	"sync"
 )
 
-const localMemory = "kernport_local_memory"
+// The symbols of core.h's functions, or how they start.
+const (
+	localMemory     = "kernport_local_memory"
+	dynamicLocal    = "_ZN8kernport13dynamic_localEv"
+	setDynamicLocal = "_ZN8kernport17set_dynamic_localE"
+)
 
 type irPatterns struct{ call, symbol, attributes *regexp.Regexp }
 
@@ -43,12 +48,15 @@ func PlaceLocalMemory(ir []byte) ([]byte, error) {
 		return nil, err
 	}
 	var out, variables strings.Builder
-	count := 0
+	count, function := 0, ""
 	for line := range strings.Lines(string(ir)) {
+		if isDefinition(line) {
+			function = firstSymbol(line)
+		}
 		switch {
 		case strings.HasPrefix(line, "attributes #"):
 			line = strings.Replace(strings.Replace(line, " noinline", "", 1), " optnone", "", 1)
-		case isDefinition(line) && inlined[firstSymbol(line)] && !isKernel(line):
+		case isDefinition(line) && inlined[function] && !isKernel(line):
 			line = patterns().attributes.ReplaceAllString(line, " alwaysinline$0")
 		case strings.HasPrefix(line, " ") && firstSymbol(line) == localMemory:
 			result, size, alignment, err := parseCall(line)
@@ -59,6 +67,9 @@ func PlaceLocalMemory(ir []byte) ([]byte, error) {
 			count++
 			fmt.Fprintf(&variables, "%s = internal addrspace(3) global [%d x i8] undef, align %d\n", name, max(size, 1), alignment)
 			line = fmt.Sprintf("%sgetelementptr i8, ptr addrspace(3) %s, i64 0\n", result, name)
+		case strings.HasPrefix(line, " ") && strings.HasPrefix(firstSymbol(line), setDynamicLocal) && !graph.shareCaller(function, dynamicLocal):
+			// Storing a pointer in every work-item halves the width of PoCL's vectors.
+			continue
 		case strings.HasPrefix(line, "declare ") && firstSymbol(line) == localMemory:
 			continue
 		}
@@ -136,6 +147,18 @@ func (g calls) reaching(function string) (map[string]bool, error) {
 		return nil
 	}
 	return finished, visit(function)
+}
+
+// shareCaller reports whether some function leads to both of two. Neither may have a recursive caller.
+func (g calls) shareCaller(a, b string) bool {
+	toA, _ := g.reaching(a)
+	toB, _ := g.reaching(b)
+	for function := range toA {
+		if toB[function] {
+			return true
+		}
+	}
+	return false
 }
 
 func (g calls) renamed(line string) string {

@@ -24,3 +24,21 @@ func TestLocalMemoryThatCannotBePlaced(t *testing.T) {
 		})
 	}
 }
+
+func TestOnlyKernelsThatReadDynamicMemorySetIt(t *testing.T) {
+	dir := installed(t, cllibrary.Core)
+	write(t, filepath.Join(dir, "unit.clcpp"), `
+int first() { return *(int *)kernport::dynamic_local(); }
+void start(__local void *memory) { kernport::set_dynamic_local(memory); }
+__kernel void reads(__global int *out, __local void *memory) { start(memory), *out = first(); }
+__kernel void ignores(__global int *out, __local void *memory) { kernport::set_dynamic_local(memory), *out = 1; }`)
+	placed, err := cllibrary.PlaceLocalMemory([]byte(clang(t, dir, "-include", cllibrary.Core, "-S", "-emit-llvm", "unit.clcpp", "-o", "-")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	before, ignores, _ := strings.Cut(string(placed), "@ignores(")
+	const call = "call spir_func void @_ZN8kernport17set_dynamic_local"
+	if !strings.Contains(before, call) || strings.Contains(ignores, call) {
+		t.Errorf("only start should set the pointer:\n%s", placed)
+	}
+}

@@ -78,9 +78,10 @@ struct dynamic_memory {
 
 }  // namespace cl
 
-// What `extern __shared__` names. Every work-item sets it as the kernel starts.
-KERNPORT_INLINE void set_dynamic_local(__local void *start) { cl::local_variable<cl::dynamic_memory, 1>(0).start = start; }
-KERNPORT_INLINE void *dynamic_local() { return cl::local_variable<cl::dynamic_memory, 1>(0).start; }
+// What `extern __shared__` names. Every work-item sets it as the kernel starts. These stay calls,
+// so that `kernport compile` can see whether a kernel reads it.
+inline void set_dynamic_local(__local void *start) { cl::local_variable<cl::dynamic_memory, 1>(0).start = start; }
+inline void *dynamic_local() { return cl::local_variable<cl::dynamic_memory, 1>(0).start; }
 
 }  // namespace kernport
 

@@ -12,6 +12,8 @@ type cmakeFacts struct {
 	*route
 	// assigned holds the variables that the project sets, targets its targets, and outputs the base names of the files that it writes.
 	assigned, targets, outputs set
+	// archives holds the targets that may be static libraries.
+	archives set
 	// forGPU holds the variables that reach the GPU compiler's flags, and languages those that list the source's language.
 	forGPU, languages set
 	// findsToolkit holds the folders whose CMakeLists.txt finds the toolkit unconditionally.
@@ -35,7 +37,7 @@ func (c *command) assignee() (name string, first int) {
 }
 
 func (r *route) translateCMake(files []*file) {
-	k := &cmakeFacts{route: r, assigned: set{}, targets: set{}, outputs: set{}, forGPU: set{}, languages: set{}, findsToolkit: set{}}
+	k := &cmakeFacts{route: r, assigned: set{}, targets: set{}, archives: set{}, outputs: set{}, forGPU: set{}, languages: set{}, findsToolkit: set{}}
 	flows := map[string][]string{}
 	var all []*listFile
 	for _, f := range files {
@@ -97,6 +99,7 @@ func (k *cmakeFacts) read(l *listFile, c *command, flows map[string][]string) {
 		k.assigned[c.text(0)] = true
 	case strings.HasSuffix(c.name, "add_library"), c.is("add_executable"):
 		k.targets[c.text(0)] = true
+		k.archives[c.text(0)] = !c.is("add_executable") && c.index("SHARED", "MODULE", "OBJECT", "INTERFACE", "IMPORTED", "ALIAS") < 0
 	case c.is("configure_file"), c.is("file") && c.text(0) == "WRITE":
 		k.outputs[path.Base(c.text(1))] = true
 	case c.is("find_package") && isToolkit(c.text(0), k.from) && len(c.blocks) == 0 && isListsFile(l.path):

@@ -91,6 +91,9 @@ func (e *cmakeEditor) addRDC(c *command, targets []argument, condition string) {
 	}
 	for _, target := range targets {
 		if e.once(c, "rdc of "+target.text) {
+			if e.archives[target.text] && e.to.isClang {
+				e.manual(target.span, "HIP 5.2 links no relocatable device code out of a static library; for that release, make `%s` an OBJECT library", target.text)
+			}
 			for _, line := range e.to.cmake.targetRDC {
 				lines = append(lines, fmt.Sprintf(line, e.at(target.outer)))
 			}

@@ -140,9 +140,10 @@ func (f *file) readArguments(c *command) (closed bool) {
 			a.outer = span{at, min(a.end+1, len(f.text))}
 		default:
 			for ; a.end < len(f.text) && strings.IndexByte(" \t\r\n()#", f.text[a.end]) < 0; a.end++ {
-				if f.text[a.end] == '\\' {
+				switch f.text[a.end] {
+				case '\\':
 					a.end++
-				} else if f.text[a.end] == '"' {
+				case '"':
 					a.end = f.closingQuote(a.end)
 				}
 			}

@@ -119,8 +119,8 @@ func (f *file) rename(g flag, text string) {
 	}
 }
 
-// translateFlag edits a flag of any role but arch, and reports whether it is dropped.
-func (r *route) translateFlag(f *file, g flag) (dropped bool) {
+// translateFlag edits a flag of any role but arch.
+func (r *route) translateFlag(f *file, g flag) {
 	target, caveat := g.row.written(r.to.column), g.row[r.to.column+" caveat"]
 	spelled := f.at(g.words[0].span)
 	if len(g.words) > 1 {
@@ -129,12 +129,12 @@ func (r *route) translateFlag(f *file, g flag) (dropped bool) {
 	switch prefix, carriesValue := strings.CutSuffix(target, "*"); {
 	case g.role() == "manual":
 		f.manual(g.whole(), "%s has no `%s`%s", r.to.compiler, spelled, strings.TrimSuffix("; "+caveat, "; "))
-		return false
+		return
 	case target == "":
 		if f.drop(g.words); g.role() == "tuning" {
 			f.warn(report.BuildFlag, g.whole(), "`%s` is dropped, since %s has no such flag", spelled, r.to.compiler)
 		}
-		return true
+		return
 	case g.role() == "host" && r.to.forward == "":
 		r.unwrapHostFlags(f, g)
 	case g.role() == "host":
@@ -152,7 +152,6 @@ func (r *route) translateFlag(f *file, g flag) (dropped bool) {
 	if caveat != "" {
 		f.warn(report.BuildFlag, g.whole(), "`%s` becomes `%s`: %s", spelled, target, caveat)
 	}
-	return false
 }
 
 var (

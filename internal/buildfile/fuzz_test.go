@@ -33,11 +33,12 @@ func fuzz(f *testing.F, name string) {
 		files := tree{name: text, "a.cu": nil, "b.hip": nil}
 		for round := 0; ; round++ {
 			out, _ := files.migrate(options, false)
-			if bytes.Equal(out[name], files[name]) {
+			switch {
+			case bytes.Equal(out[name], files[name]):
 				return
-			} else if !ofAToolchain.Match(text) {
+			case !ofAToolchain.Match(text):
 				t.Fatalf("%q became %q", text, out[name])
-			} else if round > 1+strings.Count(string(text), "-") {
+			case round > 1+strings.Count(string(text), "-"):
 				t.Fatalf("%q does not settle: it has become %q", text, out[name])
 			}
 			files = out

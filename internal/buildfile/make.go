@@ -40,12 +40,13 @@ func (r *route) translateMake(all []*makefile) {
 
 func (m *makefile) findProgram(t *toolchain) (span, bool) {
 	for _, s := range m.statements {
-		if s.kind != assignment && s.kind != recipe || !strings.Contains(m.at(s.value), t.compiler) {
+		if s.kind != assignment && s.kind != recipe {
 			continue
 		}
 		for _, command := range s.commands() {
 			for _, w := range command {
-				if isProgram(m.at(w.span), t) && !isProse(m.file, command) {
+				text := strings.TrimLeft(m.at(w.span), "@+-")
+				if (isProgram(text, t) || referent(text) == strings.ToUpper(t.compiler)) && !isProse(m.file, command) {
 					return w.span, true
 				}
 			}

@@ -55,6 +55,9 @@ func references(text string) (names []string) {
 
 // referent returns the variable that a text is nothing but a reference to.
 func referent(text string) string {
+	if !strings.HasPrefix(text, "$") {
+		return ""
+	}
 	if m := wholeReference.FindStringSubmatch(text); m != nil {
 		return m[1]
 	}
@@ -163,6 +166,8 @@ func (k *makeFacts) findCompiler(f *file, words []word) int {
 		case isProgram(text, k.from), search != nil && search[1] == k.from.compiler,
 			len(names) > 0 && k.compilers[names[len(names)-1]] && strings.HasSuffix(strings.TrimRight(text, `)}"`), names[len(names)-1]) && !strings.ContainsAny(text, "= "):
 			return i
+		case f.text[w.start] == '-':
+			return -1
 		}
 	}
 	return -1

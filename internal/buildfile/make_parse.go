@@ -151,9 +151,10 @@ func (f *file) skip(at, end int) int {
 	if strings.HasPrefix(rest, "$(") || strings.HasPrefix(rest, "${") {
 		closer, depth := map[byte]byte{'(': ')', '{': '}'}[rest[1]], 0
 		for i := 1; i < len(rest); i++ {
-			if rest[i] == rest[1] {
+			switch rest[i] {
+			case rest[1]:
 				depth++
-			} else if rest[i] == closer {
+			case closer:
 				if depth--; depth == 0 {
 					return at + i + 1
 				}

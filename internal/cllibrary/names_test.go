@@ -114,7 +114,7 @@ func definedNames(t *testing.T, names map[string]string, defines string) {
 }
 
 // The library's own names that translated code uses.
-var called = regexp.MustCompile(`^(kernport_(set|is|any)_active|KERNPORT_LOCAL\w*|kernport::\w*dynamic_local|kernport::ptx)$`)
+var called = regexp.MustCompile(`^(kernport_(set|is|any)_active|KERNPORT_LOCAL\w*|kernport::\w*dynamic_local|kernport::(ptx|access|lane_id|lanemask_\w+|warp_id|warp_size|syncwarp|activemask|(all|any|uni|ballot)_sync))$`)
 
 func TestNamesAreThoseOfTheHeaders(t *testing.T) {
 	names := map[string]string{}
@@ -153,7 +153,7 @@ func TestHeader(t *testing.T) {
 		"sqrtf": "math", "::min": "min_max", "float4": "vectors", "half": "half", "__half": "half", "__hadd": "bits",
 		"atomicAdd": "atomics", "FLT_MAX": "core", "uint8_t": "core", "std::numeric_limits": "limits", "std::clamp": "utility",
 		"cuda::std::is_same": "type_traits", "cuda::std::atomic": "cuda_atomic", "cuda::memory_order_relaxed": "cuda_atomic",
-		"cooperative_groups": "groups", "cooperative_groups::reduce": "groups", "kernport::ptx": "ptx", "__vadd4": "simd",
+		"cooperative_groups": "groups", "cooperative_groups::reduce": "groups", "kernport::ptx": "ptx", "kernport::lane_id": "ptx", "__vadd4": "simd",
 		"tex2D": "", "std::vector": "", "dot": "", "float8": "", "x": "", "kernport::cl": "", "": "",
 	} {
 		if want != "" {

@@ -5,8 +5,11 @@
 #include "atomics.h"
 #include "hip_atomics.h"
 
+// kernport's HIP output brings its own copy.
+#ifndef KERNPORT_HIP
 #define KERNPORT_AS_HIP_DEVICE
 #include "support/cuda_atomic.h"
 #undef KERNPORT_AS_HIP_DEVICE
+#endif
 
 #endif

@@ -3,9 +3,12 @@
 #define KERNPORT_CLCPP_INTRINSICS_H
 
 #include "type_traits.h"
-// These need the other.
+// The rest need that.
 #include "support/amdgcn.h"
+// kernport's HIP output brings its own copy.
+#ifndef KERNPORT_HIP
 #include "support/intrinsics.h"
+#endif
 
 #define __builtin_amdgcn_alignbit ::kernport::amdgcn::alignbit
 #define __builtin_amdgcn_alignbyte ::kernport::amdgcn::alignbyte

@@ -5,8 +5,11 @@
 #include "atomics.h"
 #include "hip_atomics.h"
 
+// kernport's HIP output brings its own copy.
+#ifndef KERNPORT_HIP
 #define KERNPORT_AS_HIP
 #include "support/nv_atomic.h"
 #undef KERNPORT_AS_HIP
+#endif
 
 #endif

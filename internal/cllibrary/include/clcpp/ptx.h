@@ -8,10 +8,13 @@
 #include "memory.h"
 #include "threads.h"
 
+// kernport's HIP output brings its own copy.
+#ifndef KERNPORT_HIP
 #define KERNPORT_AS_HIP
 #include "support/ptx_float.h"
 #include "support/ptx_memory.h"
 #include "support/ptx_warp.h"
 #undef KERNPORT_AS_HIP
+#endif
 
 #endif

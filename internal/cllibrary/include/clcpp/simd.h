@@ -4,8 +4,11 @@
 
 #include "vectors.h"
 
+// kernport's HIP output brings its own copy.
+#ifndef KERNPORT_HIP
 #define KERNPORT_AS_HIP
 #include "support/simd.h"
 #undef KERNPORT_AS_HIP
+#endif
 
 #endif

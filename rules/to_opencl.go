@@ -36,6 +36,8 @@ type Program struct {
 	Stem string
 	// Definer returns the other unit that defines a device function, or nil.
 	Definer func(function string) *unit.Header
+	// IsWanted reports whether any file declares a device variable extern.
+	IsWanted func(variable string) bool
 }
 
 // Kernels is a unit's device code in OpenCL. It is for kernport's own stages.
@@ -70,6 +72,8 @@ type attempt struct {
 	// named holds the device variables that host code names, and undefined the functions that another unit must have.
 	named     map[string]bool
 	undefined []string
+	// hostTypes holds the library's headers for types that the host may give to a kernel template.
+	hostTypes []string
 	notes     []note
 	// The last step sets what the host code must give the kernels.
 	embedding
@@ -210,6 +214,10 @@ func (p *pass) try(a attempt, units []gather.File, omitted map[gather.Place]bool
 	}
 	if a.isCXX {
 		step(nil, &inlinePTX, &ptxHeaders)
+	} else if p.CLStd != dialect.CL12 {
+		if step(nil, &plainlyCXX); a.failed() {
+			return a
+		}
 	}
 	step(lockstep.Synchronize)
 	step(lockstep.Predicate)

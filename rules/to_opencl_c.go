@@ -18,15 +18,7 @@ var plainC = rule{
 	Doc: "Writes the light C++ of C-like kernels as C: named and functional casts, auto, aliases, struct names and " +
 		"initializers. Templates, classes, references, overloads and lambdas are errors.",
 	Targets: openCL,
-	Start: func(p *pass) {
-		ast.Walk(p.Tree, func(node ast.Node) bool {
-			what, at := p.cxxFeature(node)
-			if what != "" && p.open(at.Range().Start) {
-				p.fail(report.NoOpenCL, at, "OpenCL C has no %s", what)
-			}
-			return true
-		})
-	},
+	Start:   func(p *pass) { p.refuseCXX(func(ast.Node) bool { return true }) },
 	Node: func(p *pass, node ast.Node) {
 		switch n := node.(type) {
 		case *ast.Declaration:
@@ -74,6 +66,29 @@ var plainC = rule{
 			p.wrap(call.Fun, "(", ")")
 		}
 	},
+}
+
+// plainlyCXX spares the other steps for code that is C++ whatever they would do.
+var plainlyCXX = rule{
+	Name: plainC.Name,
+	Start: func(p *pass) {
+		p.refuseCXX(func(node ast.Node) bool {
+			switch node.(type) {
+			case *ast.Template, *ast.Record, *ast.Lambda:
+				return true
+			}
+			return false
+		})
+	},
+}
+
+func (p *pass) refuseCXX(counts func(ast.Node) bool) {
+	ast.Walk(p.Tree, func(node ast.Node) bool {
+		if what, at := p.cxxFeature(node); what != "" && counts(node) && p.open(at.Range().Start) {
+			p.fail(report.NoOpenCL, at, "OpenCL C has no %s", what)
+		}
+		return true
+	})
 }
 
 func (p *pass) wrapping(n ast.Node) edit.Edit {

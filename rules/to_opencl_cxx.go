@@ -17,7 +17,7 @@ import (
 
 var cxxLimits = rule{
 	Name:    "cxx-limits",
-	Doc:     "Refuses what C++ for OpenCL cannot do: recursion, virtual functions, pointers to functions, the heap, launches, and strings outside printf.",
+	Doc:     "Refuses what C++ for OpenCL cannot do: recursion, virtual functions, pointers to functions, the heap and launches. A string outside printf gets a copy that a generic pointer can reach.",
 	Targets: openCL,
 	Start: func(p *pass) {
 		graph := p.Info.Calls()
@@ -40,6 +40,7 @@ func (p *pass) checkCXX(node ast.Node) bool {
 	case *ast.Call:
 		if name, _ := p.callee(n); name == "printf" {
 			p.printFormat(n)
+			p.checkPrintedStrings(n)
 		}
 		if name := sema.LastName(n.Fun); strings.Contains(strings.ToLower(name), "assert") || name == "printf" || name == "_Pragma" || p.Macros.Lookup(name) != nil {
 			return false
@@ -59,18 +60,28 @@ func (p *pass) checkCXX(node ast.Node) bool {
 	case *ast.Declarator:
 		if n.Signature() == nil && slices.ContainsFunc(n.Derived, isSignature) && p.Info.FunctionAt(n.Start) != nil {
 			what = "pointers to functions"
-		} else if _, isText := n.Init.(*ast.Literal); isText && isArrayDeclarator(n) {
+		} else if _, isList := n.Init.(*ast.InitList); isArrayDeclarator(n) && (!isList || sema.Depth(n.Derived, false) == 0) {
 			return false
 		}
-	case *ast.Literal:
-		if n.Kind == ast.String {
-			what = "strings outside printf and the values of arrays"
+	case *ast.Literal, *ast.Concat:
+		if literal, ok := n.(*ast.Literal); !ok || literal.Kind == ast.String {
+			p.wrap(n, "KERNPORT_STRING(", ")")
+			return false
 		}
 	}
 	if what != "" {
 		p.fail(report.NoOpenCL, node, "OpenCL has no %s", what)
 	}
 	return true
+}
+
+// checkPrintedStrings refuses %s of anything but literals, which is all that OpenCL's printf takes.
+func (p *pass) checkPrintedStrings(call *ast.Call) {
+	for _, arg := range call.Args {
+		if t := p.Info.TypeOf(arg); t.Base == "char" && len(t.Derived) == 1 && !strings.Contains(p.text(arg), `"`) {
+			p.fail(report.NoOpenCL, arg, "OpenCL's printf takes only literal strings")
+		}
+	}
 }
 
 var cxxQualifiers = rule{
@@ -224,7 +235,7 @@ const kernelsHeader = "clcpp/kernels.h"
 
 func (p *pass) writeLibraryIncludes(renamed []string) {
 	headers, files := []string{cllibrary.Core, kernelsHeader}, map[string]string{}
-	for _, header := range p.neededHeaders() {
+	for _, header := range append(p.neededHeaders(), p.cl.hostTypes...) {
 		if header == symbolsHeader {
 			header = "clcpp/" + header
 			files[header] = support.Text(symbolsHeader)
@@ -245,7 +256,7 @@ func (p *pass) writeLibraryIncludes(renamed []string) {
 	delete(files, warpsHeader)
 
 	text := strings.Repeat("#define KERNPORT_HIP 1\n", map[ast.Dialect]int{ast.HIP: 1}[p.From])
-	p.cl.embedding = embedding{extension: ".clcpp", support: map[string]string{}, needs: []string{"needs_svm"}}
+	p.cl.extension, p.cl.support, p.cl.needs = ".clcpp", map[string]string{}, []string{"needs_svm"}
 	if p.SupportPath == "" {
 		text = inlineAll(files, headers, text)
 	} else {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -82,6 +83,11 @@ func (s *selection) splitDeclaration(whole ast.Stmt) bool {
 		}
 	case d != nil && !s.isForDeviceAlone(whole, map[string]bool{}):
 		return true
+	case d != nil && s.isTemplateArgument(d):
+		if isDefinition {
+			s.replace(between(f.Declarator.End, f.End), ";")
+			s.frozen = s.frozen.with(f.Body.Span)
+		}
 	case s.inDirective(whole.Range().Start):
 		s.remove(whole)
 		s.frozen = s.frozen.with(whole.Range())
@@ -89,6 +95,17 @@ func (s *selection) splitDeclaration(whole ast.Stmt) bool {
 		s.drop(whole.Range())
 	}
 	return false
+}
+
+// isTemplateArgument reports whether host code names a device function between angle brackets, and so needs its prototype.
+func (p *pass) isTemplateArgument(d *ast.Declarator) (found bool) {
+	if id, ok := d.Name.(*ast.Ident); ok && len(p.Info.Qualified("", id.Name)) > 0 {
+		p.eachUse(id.Name, func(i int) {
+			isBetween := slices.Contains([]token.Kind{token.Less, token.Comma, token.Amp}, p.kind(i-1)) && p.kind(i+1) != token.LParen
+			found = found || isBetween && p.Info.ExecutionAt(p.Tokens.At(i).Start) == ast.OnHost && p.Info.Lookup(id.Name, p.Tokens.At(i).Start).Kind == sema.Func
+		})
+	}
+	return found
 }
 
 // drop removes text, but for the directives in it that reach beyond it.
@@ -226,6 +243,9 @@ var hostLaunches = rule{
 			// The runtime finds a kernel through its type.
 			if to, kernel, isCast := p.Info.CastType(call.Args[i]); isCast && to.Base == "void" {
 				p.replace(call.Args[i], kernel)
+			} else if t := p.Info.TypeOf(call.Args[i]); t.Base == "void" && !slices.ContainsFunc(t.Derived, isSignature) {
+				p.fail(report.NoOpenCL, call.Args[i], "the runtime for OpenCL finds a kernel through its type, which a `void *` has lost")
+				p.advise(call.Args[i], "keep the kernel in a variable of its own type, such as `auto`")
 			}
 		}
 	},
@@ -256,6 +276,11 @@ var hostVariables = rule{
 			}
 		}
 	},
+	Finish: func(p *pass) {
+		for _, name := range p.cl.borrowed {
+			p.insert(ast.Pos(len(p.Tokens.Source)), fmt.Sprintf("\nKERNPORT_REGISTER(%s, %s, kernport::symbol_external);\n", symbolID(&sema.Symbol{Name: name}), name))
+		}
+	},
 }
 
 func (p *pass) register(s *sema.Symbol, n *ast.Declaration, isFirst bool) {
@@ -263,15 +288,11 @@ func (p *pass) register(s *sema.Symbol, n *ast.Declaration, isFirst bool) {
 	if s.Kind != sema.Variable || s.Template || space == ast.SpaceNone && !p.Info.IsDeviceShadow(s) || isExtern && s.Declarator.Init == nil {
 		return
 	}
-	flags := symbolFlags[space]
 	isExternal := isExtern || slices.ContainsFunc(p.Info.Overloads(s.Name, s.End), func(other *sema.Symbol) bool { return sema.HasKeyword(other.Specs, "extern") })
-	if isExternal {
-		flags = strings.TrimPrefix(flags+" | kernport::symbol_external", " | ")
-	} else if isFirst && !sema.HasKeyword(s.Specs, "static") && !isConstant(s.Specs, s.Declarator) {
+	// A header's variable is each unit's own. A unit's is for the others too, if they declare it.
+	if isFirst && !isExternal && (p.Program.Stem == "" || !p.Program.IsWanted(s.Name)) && !sema.HasKeyword(s.Specs, "static") && !isConstant(s.Specs, s.Declarator) {
 		p.insert(p.typeStart(n.Specs), "static ")
 	}
-	if flags == "" {
-		flags = "0"
-	}
+	flags := cmp.Or(symbolFlags[space], "0")
 	p.insert(p.afterComment(n.End), fmt.Sprintf("\n%sKERNPORT_REGISTER(%s, %s, %s);", p.indentAt(n.Start), symbolID(s), s.Name, flags))
 }

@@ -65,10 +65,6 @@ func (p *pass) includeRuntime(d token.Directive, include token.Include) {
 		p.removeLine(d.Span)
 		return
 	}
-	if strings.EqualFold(filepath.Ext(p.Path), ".c") {
-		p.fail(report.NoOpenCL, quoted, "the runtime for OpenCL is C++, so a C file cannot include it")
-		p.advise(quoted, "rename the file to .cpp")
-	}
 	p.replace(quoted, strconv.Quote(path.Join(p.SupportPath, header)))
 	p.support = append(p.support, header)
 }
@@ -98,6 +94,9 @@ func (p *pass) nameForHost(i int) {
 		}
 	case !clruntime.Has(name):
 		p.fail(report.NoOpenCL, t, "`%s` is not translated to OpenCL", name)
+	case p.kind(i+1) == token.LParen && filepath.Ext(p.Path) == ".c":
+		p.fail(report.NoOpenCL, t, "the runtime for OpenCL is C++, so a C file cannot call it")
+		p.advise(t, "rename the file to .cpp")
 	}
 }
 

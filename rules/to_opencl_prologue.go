@@ -23,6 +23,8 @@ type embedding struct {
 	support map[string]string
 	// flags lists the macros that a -D flag may give it, and needs what the device must have.
 	flags, needs []string
+	// borrowed lists the device variables that another unit defines, with their namespaces.
+	borrowed []string
 }
 
 // To a host compiler, these lines make OpenCL C a string. OpenCL's compilers skip them.
@@ -64,7 +66,7 @@ var openCLPrologue = rule{
 		for _, extension := range slices.Sorted(slices.Values(p.cl.extensions)) {
 			text.WriteString("#pragma OPENCL EXTENSION " + extension + " : enable\n")
 		}
-		p.cl.embedding = embedding{extension: ".cl", headers: support.Closure(p.neededHeaders()), support: map[string]string{}, flags: p.flagNames()}
+		p.cl.extension, p.cl.headers, p.cl.support, p.cl.flags = ".cl", support.Closure(p.neededHeaders()), map[string]string{}, p.flagNames()
 		for _, header := range p.cl.headers {
 			if p.SupportPath == "" {
 				text.WriteString("\n" + headerForC(header))
@@ -190,7 +192,12 @@ var symbolKernels = rule{
 	When:    func(p *pass) bool { return p.cl.whole() },
 	Start: func(p *pass) {
 		for _, s := range p.Info.Members {
-			if n, ok := s.Node.(*ast.Declaration); ok && s.Kind == sema.Variable && p.cl.named[s.Name] && (s.Declarator.Init != nil || !sema.HasKeyword(s.Specs, "extern")) {
+			if n, ok := s.Node.(*ast.Declaration); ok && s.Kind == sema.Variable && p.cl.named[s.Name] && s == p.definitionOf(s) {
+				for _, spec := range s.Specs {
+					if p.text(spec) == "extern" {
+						p.removeWord(spec.Range())
+					}
+				}
 				name := s.Name
 				if !p.cl.isCXX {
 					name = p.openCLSpelling(name)
@@ -200,6 +207,19 @@ var symbolKernels = rule{
 			}
 		}
 	},
+}
+
+func isOnlyDeclared(s *sema.Symbol) bool {
+	return sema.HasKeyword(s.Specs, "extern") && s.Declarator.Init == nil
+}
+
+// definitionOf returns a variable's definition, or else its first declaration, which stands for one in another unit.
+func (p *pass) definitionOf(s *sema.Symbol) *sema.Symbol {
+	if !isOnlyDeclared(s) {
+		return s
+	}
+	all := slices.DeleteFunc(slices.Clone(p.Info.Named(s.Name)), func(other *sema.Symbol) bool { return other.Owner != s.Owner || other.Kind != sema.Variable })
+	return all[max(slices.IndexFunc(all, func(other *sema.Symbol) bool { return !isOnlyDeclared(other) }), 0)]
 }
 
 func symbolID(s *sema.Symbol) string {

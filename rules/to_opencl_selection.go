@@ -20,6 +20,7 @@ var kernelsOnly = rule{
 		s := newSelection(p, false)
 		s.offer(p.Tree.Decls)
 		s.offerDirectives()
+		s.offerTemplateArguments()
 		s.follow()
 		s.keepNamespaces(p.Tree.Decls)
 		s.keepDirectives()
@@ -41,6 +42,8 @@ type selection struct {
 	offered map[string][]ast.Node
 	work    []string
 	host    ast.Node
+	// hasTemplates is set if a kernel is one.
+	hasTemplates bool
 }
 
 func newSelection(p *pass, keep bool) *selection {
@@ -174,8 +177,8 @@ func (s *selection) offerFunction(whole ast.Stmt) {
 	_, isTemplate := whole.(*ast.Template)
 	switch {
 	case execution&ast.Kernel != 0:
-		if isDefinition {
-			s.cl.hasCode = true
+		if isDefinition && s.cl.text.InFirstUnit(whole.Range().Start) {
+			s.cl.hasCode, s.hasTemplates = true, s.hasTemplates || isTemplate
 			s.take(whole)
 		}
 	case execution&ast.OnDevice == 0 && !sema.HasKeyword(specs, "constexpr"):
@@ -215,7 +218,7 @@ func (s *selection) offerDeclaration(whole ast.Stmt, n *ast.Declaration) {
 		return isRecord && r.Body != nil || isEnum && e.Defined
 	})
 	switch {
-	case s.Info.Placed(n.Specs) != ast.SpaceNone && (len(n.Declarators) == 0 || sema.HasKeyword(n.Specs, "extern") && n.Declarators[0].Init == nil):
+	case s.Info.Placed(n.Specs) != ast.SpaceNone && (len(n.Declarators) == 0 || sema.HasKeyword(n.Specs, "extern") && n.Declarators[0].Init == nil || !s.cl.text.InFirstUnit(n.Start)):
 		s.offerData(whole)
 	case s.Info.Placed(n.Specs) != ast.SpaceNone, len(n.Declarators) > 0 && s.Info.MarksShadow(n.Specs, n.Declarators[0]):
 		s.cl.hasCode = true
@@ -357,59 +360,4 @@ func (s *selection) keepConditional(c *token.Conditional) {
 	if end, ok := s.Tokens.DirectiveAt(last.Body.End); ok {
 		s.take(end)
 	}
-}
-
-// usesUnknownNames reports whether the device code names a type or macro that may come from a header that was not found.
-func (s *selection) usesUnknownNames() bool {
-	return slices.ContainsFunc(s.unknownNames(), func(id *ast.Ident) bool { return s.keep[s.Tokens.Index(id.Start)] })
-}
-
-// checkCalls refuses calls of functions that are not among the kernels.
-func (s *selection) checkCalls() {
-	ast.Walk(s.Tree, func(node ast.Node) bool {
-		call, ok := node.(*ast.Call)
-		if !ok || !s.keep[s.Tokens.Index(call.Start)] || s.Info.ExecutionAt(call.Start)&(ast.OnHost|ast.OnDevice) != ast.OnDevice {
-			return true
-		}
-		name, symbols := sema.LastName(call.Fun), s.Info.Resolve(call.Fun)
-		if symbols == nil || s.isKnownToOpenCL(name) || s.Macros.Lookup(name) != nil || slices.ContainsFunc(s.Info.Named(name), func(f *sema.Symbol) bool {
-			return f.Kind != sema.Func || isDefinition(f) && s.keep[s.Tokens.Index(f.Start)]
-		}) || symbols[0].Kind != sema.Func {
-			return true
-		}
-		if s.Info.Execution(symbols[0].Specs)&ast.OnDevice == 0 {
-			s.fail(report.NoOpenCL, call.Fun, "`%s` is a host function, so it is not among the kernels", name)
-		} else if s.cl.whole() && !s.Info.FunctionAt(call.Start).Template {
-			s.cl.undefined = append(s.cl.undefined, name)
-			s.fail(report.NoOpenCL, call.Fun, "`%s` is not defined in this unit, nor in one that is translated with it", name)
-			s.advise(call.Fun, "translate the file that defines it too")
-		}
-		return true
-	})
-}
-
-// findNamedVariables notes the device variables that host code can name.
-func (s *selection) findNamedVariables() {
-	for _, v := range s.Info.Members {
-		space := s.Info.Placed(v.Specs)
-		if v.Kind != sema.Variable || v.Template || space == ast.SpaceShared || space == ast.SpaceNone && !s.Info.IsDeviceShadow(v) {
-			continue
-		}
-		if sema.HasKeyword(v.Specs, "extern") && v.Declarator.Init == nil {
-			if s.used[v.Name] && s.cl.whole() && len(s.Info.Named(v.Name)) == 1 {
-				s.fail(report.NoOpenCL, v.Span, "`%s` is defined in another unit, and each unit's kernels are a program of their own in OpenCL", v.Name)
-				s.advise(v.Span, "pass its address to the kernel, or move the kernels into one unit")
-			}
-			continue
-		}
-		s.eachUse(v.Name, func(i int) {
-			isNamed := !s.keep[i] && (!isConstant(v.Specs, v.Declarator) || s.followsSymbolCall(i))
-			s.cl.named[v.Name] = s.cl.named[v.Name] || isNamed || space == ast.SpaceManaged
-		})
-	}
-}
-
-func (p *pass) followsSymbolCall(i int) bool {
-	const reach = 12
-	return slices.ContainsFunc(p.Tokens.Tokens[max(i-reach, 0):i], func(t token.Token) bool { return strings.Contains(p.Tokens.Words[t.Word], "Symbol") })
 }

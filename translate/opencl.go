@@ -60,7 +60,9 @@ func (s *Set) planSplits() {
 		planned.Stem, units = path.Base(stem), append(units, input)
 	}
 	definers := sync.OnceValue(func() map[string]*unit.Header { return s.deviceFunctions(units) })
+	externals := sync.OnceValue(s.externalVariables)
 	for _, planned := range s.splits {
+		planned.IsWanted = func(variable string) bool { return externals()[variable] }
 		planned.Definer = func(function string) *unit.Header { return definers()[function] }
 	}
 }
@@ -81,6 +83,22 @@ func (s *Set) deviceFunctions(units []string) map[string]*unit.Header {
 		}
 	}
 	return definers
+}
+
+// externalVariables holds the names of the device variables that some input declares extern.
+func (s *Set) externalVariables() map[string]bool {
+	names := map[string]bool{}
+	for _, input := range s.inputs {
+		if h := s.loaderOf(input).Read(input); h != nil && h.Tokens.Find("extern") != 0 {
+			outline := h.Outline(ast.CUDA)
+			for _, v := range outline.Members {
+				if v.Kind == sema.Variable && sema.HasKeyword(v.Specs, "extern") && outline.Placed(v.Specs) != ast.SpaceNone {
+					names[v.Name] = true
+				}
+			}
+		}
+	}
+	return names
 }
 
 // kernelsFile returns the file of a unit's kernels, which is named after relative.

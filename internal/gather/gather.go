@@ -38,6 +38,7 @@ type gatherer struct {
 	once       map[string]bool
 	asked      map[string]bool
 	inclusions int
+	unit       int
 }
 
 // Units gathers files and their includes. It is false if they are too many.
@@ -51,8 +52,8 @@ func Units(files []File, options Options) (*Text, bool) {
 		g.define(name, value)
 	}
 	g.write("", Place{File: files[0]}, false, nil)
-	for _, file := range files {
-		g.read(file, nil)
+	for g.unit = range files {
+		g.read(files[g.unit], nil)
 	}
 	return &Text{Source: g.source.String(), runs: g.runs}, g.inclusions <= maxInclusions
 }
@@ -64,7 +65,7 @@ func (g *gatherer) define(name, value string) {
 }
 
 func (g *gatherer) write(text string, from Place, copied bool, idle *Branch) {
-	g.runs = append(g.runs, run{ast.Pos(g.source.Len()), from, copied, idle})
+	g.runs = append(g.runs, run{ast.Pos(g.source.Len()), from, copied, idle, g.unit})
 	g.source.WriteString(text)
 }
 

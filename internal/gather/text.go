@@ -37,6 +37,8 @@ type run struct {
 	copied bool
 	// idle is the outermost #if branch around it that the macros in force do not take.
 	idle *Branch
+	// unit is the index of the file that it was reached from.
+	unit int
 }
 
 // A Branch is one of a conditional that the unit's macros do not take.
@@ -83,4 +85,10 @@ func (t *Text) Origin(pos ast.Pos) Place {
 func (t *Text) Idle(pos ast.Pos) *Branch {
 	r, _ := t.runAt(pos)
 	return r.idle
+}
+
+// InFirstUnit reports whether a byte is from the first of the files that were gathered, or from its includes.
+func (t *Text) InFirstUnit(pos ast.Pos) bool {
+	r, _ := t.runAt(pos)
+	return r.unit == 0
 }

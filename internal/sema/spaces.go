@@ -218,6 +218,8 @@ func (s *solver) backfill(c *cell) {
 func (s *solver) group(instance *Version) *Version {
 	if instance.key == "" {
 		var key strings.Builder
+		// A recursive call finds this key, and stops.
+		instance.key = "recursive"
 		key.WriteString("version")
 		for _, slot := range instance.order {
 			for p := instance.slots[slot]; p != nil; p = p.stored {

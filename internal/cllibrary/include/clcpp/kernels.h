@@ -10,6 +10,10 @@
 // An `extern __shared__` array of a type, as a pointer: auto *tile = KERNPORT_DYNAMIC_LOCAL(float[]);
 #define KERNPORT_DYNAMIC_LOCAL(...) ((__generic __remove_extent(::kernport::cl::spaceless<__VA_ARGS__>) *)::kernport::dynamic_local())
 
+// A literal is in constant memory, which no generic pointer reaches. This is a copy in global memory.
+#define KERNPORT_STRING(...) \
+  ([]() -> const char(&)[sizeof(__VA_ARGS__)] { static const char text[] = __VA_ARGS__; return text; }())
+
 // A value for the threads that are active, and a zero of its type for the others, which do not evaluate it.
 #define KERNPORT_WHEN(active, ...) \
   ((active) ? ::kernport::cl::copy_of(__VA_ARGS__) : decltype(::kernport::cl::copy_of(__VA_ARGS__)){})

@@ -1,0 +1,137 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/cllibrary"
+	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/sema"
+	"github.com/kernport/kernport/internal/token"
+)
+
+// usesUnknownNames reports whether the device code names a type or macro that may come from a header that was not found.
+func (s *selection) usesUnknownNames() bool {
+	return slices.ContainsFunc(s.unknownNames(), func(id *ast.Ident) bool { return s.keep[s.Tokens.Index(id.Start)] })
+}
+
+// checkCalls refuses calls of functions that are not among the kernels.
+func (s *selection) checkCalls() {
+	ast.Walk(s.Tree, func(node ast.Node) bool {
+		call, ok := node.(*ast.Call)
+		if !ok || !s.keep[s.Tokens.Index(call.Start)] || s.Info.ExecutionAt(call.Start)&(ast.OnHost|ast.OnDevice) != ast.OnDevice {
+			return true
+		}
+		name, symbols := sema.LastName(call.Fun), s.Info.Resolve(call.Fun)
+		if symbols == nil || s.isKnownToOpenCL(name) || s.Macros.Lookup(name) != nil || slices.ContainsFunc(s.Info.Named(name), func(f *sema.Symbol) bool {
+			return f.Kind != sema.Func || isDefinition(f) && s.keep[s.Tokens.Index(f.Start)]
+		}) || symbols[0].Kind != sema.Func {
+			return true
+		}
+		if s.Info.Execution(symbols[0].Specs)&ast.OnDevice == 0 {
+			s.fail(report.NoOpenCL, call.Fun, "`%s` is a host function, so it is not among the kernels", name)
+		} else if s.cl.whole() && !s.Info.FunctionAt(call.Start).Template {
+			s.cl.undefined = append(s.cl.undefined, name)
+			s.fail(report.NoOpenCL, call.Fun, "`%s` is not defined in this unit, nor in one that is translated with it", name)
+			s.advise(call.Fun, "translate the file that defines it too")
+		}
+		return true
+	})
+}
+
+// findNamedVariables notes the device variables that host code can name.
+func (s *selection) findNamedVariables() {
+	for _, v := range s.Info.Members {
+		space := s.Info.Placed(v.Specs)
+		if v.Kind != sema.Variable || v.Template || space == ast.SpaceShared || space == ast.SpaceNone && !s.Info.IsDeviceShadow(v) {
+			continue
+		}
+		isShared := !sema.HasKeyword(v.Specs, "static") && !isConstant(v.Specs, v.Declarator)
+		if !s.cl.whole() || !s.keep[s.Tokens.Index(v.Start)] || v != s.definitionOf(v) {
+			isShared = false
+		} else if isOnlyDeclared(v) || !s.cl.text.InFirstUnit(v.Start) && !isConstant(v.Specs, v.Declarator) {
+			s.borrow(v)
+		}
+		s.cl.named[v.Name] = s.cl.named[v.Name] || isShared && s.cl.program.IsWanted(v.Name)
+		s.eachUse(v.Name, func(i int) {
+			isNamed := !s.keep[i] && (!isConstant(v.Specs, v.Declarator) || s.followsSymbolCall(i))
+			s.cl.named[v.Name] = s.cl.named[v.Name] || isNamed || space == ast.SpaceManaged
+		})
+	}
+}
+
+func (p *pass) followsSymbolCall(i int) bool {
+	const reach = 12
+	return slices.ContainsFunc(p.Tokens.Tokens[max(i-reach, 0):i], func(t token.Token) bool { return strings.Contains(p.Tokens.Words[t.Word], "Symbol") })
+}
+
+// borrow gives the kernels a copy of another unit's variable, which the runtime keeps in step with it.
+func (s *selection) borrow(v *sema.Symbol) {
+	array, isArray := firstStep(v.Declarator).(*ast.Array)
+	if isArray && array.Len == nil && v.Declarator.Init == nil || !slices.ContainsFunc(s.Info.Named(v.Name), func(other *sema.Symbol) bool { return s.cl.text.InFirstUnit(other.Start) }) {
+		s.fail(report.NoOpenCL, v.Span, "the kernels of two units share `%s`, so each must see it declared `extern`, with its size", v.Name)
+		s.advise(v.Span, "declare it so in a header that both include")
+	}
+	s.cl.named[v.Name], s.cl.borrowed = true, append(s.cl.borrowed, v.Owner+v.Name)
+}
+
+// offerTemplateArguments keeps the types and device functions that host code names, since it may give them to a kernel template.
+func (s *selection) offerTemplateArguments() {
+	if !s.hasTemplates || !s.cl.whole() {
+		return
+	}
+	seen := map[token.Word]bool{}
+	for i, t := range s.Tokens.Tokens {
+		name := s.spelling(i)
+		if t.Word == 0 || seen[t.Word] || s.keep[i] || s.Info.ExecutionAt(t.Start)&ast.OnDevice != 0 || t.InDirective && !s.holdsCode(t.Start) {
+			continue
+		}
+		switch own := s.Info.Lookup(name, t.Start); {
+		case own == nil && isLibraryType(name):
+			header, _ := cllibrary.Header(name)
+			s.cl.hostTypes = append(s.cl.hostTypes, header)
+		case own == nil || own.Local || own.Span == t.Span || s.kind(i+1) == token.LParen && own.Kind == sema.Func:
+			continue
+		case own.Kind == sema.Func && s.Info.Execution(own.Specs)&ast.OnDevice != 0, own.IsType() && s.suitsDevice(own, map[*sema.Symbol]bool{}):
+			s.use(name)
+		}
+		seen[t.Word] = true
+	}
+}
+
+func isLibraryType(name string) bool {
+	_, isVector := dialect.VectorType(name, ast.CUDA)
+	_, inLibrary := cllibrary.Header(name)
+	lower := strings.ToLower(name)
+	return inLibrary && (isVector || name == "dim3" || !strings.HasPrefix(name, "make_") && slices.ContainsFunc([]string{"half", "half2", "bfloat16", "bfloat162", "complex"}, func(suffix string) bool {
+		return strings.HasSuffix(lower, suffix)
+	}))
+}
+
+// suitsDevice reports whether a type is made only of what device code can have.
+func (s *selection) suitsDevice(of *sema.Symbol, seen map[*sema.Symbol]bool) bool {
+	if seen[of] {
+		return true
+	}
+	seen[of] = true
+	suits, skipped := true, s.hostMembers(of.Node)
+	ast.Walk(of.Node, func(node ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.Function:
+			suits = suits && !sema.HasKeyword(n.Specs, "virtual")
+			return false
+		case *ast.Keyword:
+			suits = suits && n.Text != "virtual"
+		case *ast.Signature:
+			suits = suits && of.Kind != sema.Alias
+		case *ast.TypeName:
+			symbols := s.Info.Resolve(n.Name)
+			_, inLibrary := cllibrary.Header(sema.Path(n.Name))
+			suits = suits && (symbols == nil && (inLibrary || s.Info.AsType(n.Name).IsArithmetic()) || symbols != nil && (symbols[0].Local || s.suitsDevice(symbols[0], seen)))
+		}
+		return suits && !skipped.has(node.Range().Start)
+	})
+	return suits
+}

@@ -44,8 +44,8 @@ func (e *cmakeEditor) translateNames(c *command, a argument) {
 	if c.is("message", "option") {
 		return
 	}
-	for _, m := range e.matches(a.span, e.from.rootPath) {
-		e.useRoot(c, m[1])
+	for _, root := range e.from.rootPath.all(e.file, a.span) {
+		e.useRoot(c, root)
 	}
 	if c.is("add_custom_command", "add_custom_target", "execute_process", "find_program", "add_test") {
 		e.warnOfTools(e.file, a.span)

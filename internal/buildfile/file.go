@@ -73,6 +73,26 @@ func (f *file) matches(s span, pattern *regexp.Regexp) (all [][]span) {
 	return all
 }
 
+// inFileNames holds what a program's or library's name may have beyond an identifier's bytes.
+const inFileNames = ".+-"
+
+// runs returns the runs of letters, digits, underscores and some further bytes within a span.
+func (f *file) runs(s span, further string) (all []span) {
+	start := s.start
+	for at := s.start; at <= s.end; at++ {
+		if at < s.end {
+			if c := f.text[at]; 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || strings.IndexByte(further, c) >= 0 {
+				continue
+			}
+		}
+		if start < at {
+			all = append(all, span{start, at})
+		}
+		start = at + 1
+	}
+	return all
+}
+
 func (f *file) lineStart(at int) int {
 	return max(strings.LastIndexByte(f.text[:at], '\n')+1, min(at, f.first()))
 }

@@ -24,7 +24,14 @@ type flagSpelling struct {
 	isPrefix, onlyApart, ambiguous bool
 }
 
-func flagSpellings(column string) (all []flagSpelling) {
+// flagKey is a flag's dashes and first letter.
+func flagKey(text string) string {
+	return text[:min(len(text), len(text)-len(strings.TrimLeft(text, "-"))+1)]
+}
+
+// flagSpellings returns a column's spellings by flagKey.
+func flagSpellings(column string) map[string][]flagSpelling {
+	all := map[string][]flagSpelling{}
 	for _, r := range flagTable() {
 		for _, text := range r.spellings(column) {
 			s := flagSpelling{row: r}
@@ -34,7 +41,7 @@ func flagSpellings(column string) (all []flagSpelling) {
 			} else if cut >= 0 {
 				s.name, s.value, s.onlyApart = s.name[:cut], s.name[cut+1:], s.name[cut:] == " *"
 			}
-			all = append(all, s)
+			all[flagKey(s.name)] = append(all[flagKey(s.name)], s)
 		}
 	}
 	return all
@@ -55,10 +62,7 @@ func (g flag) whole() span { return span{g.words[0].start, g.words[len(g.words)-
 // findFlags returns the flags of the source's compiler that are among some words.
 func (r *route) findFlags(f *file, words []word) (found []flag) {
 	for i := 0; i < len(words); i++ {
-		if !strings.HasPrefix(f.at(words[i].span), "-") {
-			continue
-		}
-		for _, s := range r.flags {
+		for _, s := range r.flags[flagKey(f.at(words[i].span))] {
 			if g, ok := s.match(f, words[i:]); ok && (!s.ambiguous || words[i].forGPU || r.isPlainlyArch(f, g)) {
 				found, i = append(found, g), i+len(g.words)-1
 				break

@@ -64,8 +64,6 @@ type makeEditor struct {
 	needsRoot, setRoot, needsArch, warnedOfArch bool
 }
 
-var identifier = regexp.MustCompile(`\w+`)
-
 func (e *makeEditor) renameFiles(s *statement) {
 	for _, name := range e.renameSources(e.file, s.span, func(base string) bool { return e.targets[base] }) {
 		if !name.known && !name.isPattern && e.names.anyRenamed && s.kind != recipe {
@@ -116,8 +114,8 @@ func (e *makeEditor) translate(s *statement) {
 // renameVariables gives the target's names to the variables that are named for the compiler or the toolkit.
 func (e *makeEditor) renameVariables(s *statement) {
 	from, to := strings.ToUpper(e.from.compiler), strings.ToUpper(e.to.compiler)
-	for _, m := range e.matches(s.span, identifier) {
-		at, name := m[0], e.at(m[0])
+	for _, at := range e.runs(s.span, "") {
+		name := e.at(at)
 		isReference := strings.HasSuffix(e.text[:at.start], "$(") || strings.HasSuffix(e.text[:at.start], "${")
 		renamed := strings.ReplaceAll(name, from, to)
 		if e.archs[name] {
@@ -140,7 +138,6 @@ func (e *makeEditor) renameVariables(s *statement) {
 }
 
 var (
-	programName  = regexp.MustCompile(`[\w.+-]+`)
 	versionQuery = regexp.MustCompile(`^[)}"]?\s+(--version|-V|--list-gpu-\w+)\b`)
 	comparison   = regexp.MustCompile(`^\s*\(\s*(\$[({]\w+[)}]\s*,\s*\w+|\w+\s*,\s*\$[({]\w+[)}])\s*\)$`)
 )
@@ -157,18 +154,18 @@ func (e *makeEditor) renameCompiler(s *statement) {
 			e.replace(w.span, e.to.make.bareCompiler)
 		}
 	}
-	for _, m := range e.matches(s.value, programName) {
-		name := strings.TrimSuffix(e.at(m[0]), ".exe")
-		isVariable := strings.HasSuffix(e.text[:m[0].start], "$(") || strings.HasSuffix(e.text[:m[0].start], "${")
-		if (name == e.from.compiler || e.compilers[name]) && s.kind != recipe && versionQuery.MatchString(e.text[m[0].end:s.end]) {
-			e.manual(m[0], "%s reports its version in another form, and with other numbers", e.to.compiler)
+	for _, at := range e.runs(s.value, inFileNames) {
+		name := strings.TrimSuffix(e.at(at), ".exe")
+		isVariable := strings.HasSuffix(e.text[:at.start], "$(") || strings.HasSuffix(e.text[:at.start], "${")
+		if (name == e.from.compiler || e.compilers[name]) && s.kind != recipe && versionQuery.MatchString(e.text[at.end:s.end]) {
+			e.manual(at, "%s reports its version in another form, and with other numbers", e.to.compiler)
 		}
 		switch {
-		case name != e.from.compiler, isVariable, strings.HasPrefix(e.text[m[0].end:], "/"):
+		case name != e.from.compiler, isVariable, strings.HasPrefix(e.text[at.end:], "/"):
 		case s.kind == conditional && comparison.MatchString(e.at(s.value)):
-			e.replace(m[0], e.to.make.bareCompiler)
+			e.replace(at, e.to.make.bareCompiler)
 		default:
-			e.replace(span{m[0].start, m[0].start + len(name)}, e.to.compiler)
+			e.replace(span{at.start, at.start + len(name)}, e.to.compiler)
 		}
 	}
 }
@@ -176,17 +173,17 @@ func (e *makeEditor) renameCompiler(s *statement) {
 // leadsToRoot reports whether a path is under the toolkit's folder.
 func (e *makeEditor) leadsToRoot(text string) bool {
 	for name := range e.closure(references(text)) {
-		if e.roots[name] || slices.ContainsFunc(e.values[name], func(s *statement) bool { return e.from.rootPath.MatchString(s.file.at(s.value)) }) {
+		if e.roots[name] || slices.ContainsFunc(e.values[name], func(s *statement) bool { return e.from.rootPath.first(s.file.at(s.value)) != "" }) {
 			return true
 		}
 	}
-	return e.from.rootPath.MatchString(text)
+	return e.from.rootPath.first(text) != ""
 }
 
 func (e *makeEditor) renameRootPaths(s *statement) {
-	for _, m := range e.matches(s.span, e.from.rootPath) {
-		e.replace(m[1], "$("+e.to.make.root+")")
-		e.mendSubfolder(e.file, m[1].end)
+	for _, root := range e.from.rootPath.all(e.file, s.span) {
+		e.replace(root, "$("+e.to.make.root+")")
+		e.mendSubfolder(e.file, root.end)
 		e.needsRoot = e.needsRoot || !e.setRoot
 	}
 }
@@ -253,7 +250,7 @@ func (e *makeEditor) warnOfArch(at span, variable string) {
 
 func (e *makeEditor) checkCondition(s *statement) {
 	for _, name := range references(e.at(s.value)) {
-		if e.archs[name] && slices.ContainsFunc(identifier.FindAllString(e.at(s.value), -1), e.from.archName.MatchString) {
+		if e.archs[name] && slices.ContainsFunc(e.runs(s.value, ""), func(at span) bool { return e.from.archName.MatchString(e.at(at)) }) {
 			e.manual(s.span, "`%s` now holds an architecture of %s's, so this test needs another look", name, e.to.language)
 		}
 	}

@@ -35,7 +35,6 @@ var (
 	makeReference      = regexp.MustCompile(`\$[({]([\w.-]+)[:)}]`)
 	wholeReference     = regexp.MustCompile(`^\$+[({]([\w.-]+)[)}]$`)
 	extensionReference = regexp.MustCompile(`\.\$[({](\w+)[)}]`)
-	passedVariable     = regexp.MustCompile(`(?:^|\s)(\w+)\+?=`)
 	wrappedList        = regexp.MustCompile(`addprefix\s+-Xcompiler\s*,\s*\$[({](\w+)`)
 	// builtInFlags holds what make's own rules pass to each compiler.
 	builtInFlags = map[string][]string{
@@ -105,8 +104,10 @@ func (k *makeFacts) readNames(s *statement) {
 	case assignment:
 		k.values[s.variable()], k.used[s.variable()] = append(k.values[s.variable()], s), true
 	case recipe:
-		for _, m := range passedVariable.FindAllStringSubmatch(text, -1) {
-			k.passed[m[1]] = true
+		for _, w := range slices.Concat(s.commands()...) {
+			if name, _, isSetting := strings.Cut(s.file.at(w.span), "="); isSetting {
+				k.passed[strings.TrimSuffix(name, "+")] = true
+			}
 		}
 	case conditional:
 		k.used[strings.TrimSpace(s.file.at(s.value))] = true // for ifdef
@@ -135,11 +136,11 @@ func (k *makeFacts) findToolkit() {
 
 func (k *makeFacts) setsRoot(s *statement) bool {
 	value := strings.TrimSuffix(strings.Trim(s.file.at(s.value), `"`), "/")
-	if m := k.from.rootPath.FindStringSubmatch(value); m != nil && m[1] == value {
+	if value != "" && k.from.rootPath.first(value) == value {
 		return true
 	}
 	return k.from.rootNames.MatchString(s.variable()) && (value == "" || value[0] == '/' || strings.Contains(value, k.from.compiler) ||
-		k.from.rootPath.MatchString(value) || slices.ContainsFunc(references(value), func(name string) bool { return k.roots[name] }))
+		k.from.rootPath.first(value) != "" || slices.ContainsFunc(references(value), func(name string) bool { return k.roots[name] }))
 }
 
 func (k *makeFacts) setsCompiler(s *statement) bool {
@@ -174,7 +175,11 @@ func (k *makeFacts) findCompiler(f *file, words []word) int {
 }
 
 // commands splits a recipe at the shell's operators.
-func (s *statement) commands() (all [][]word) {
+func (s *statement) commands() [][]word {
+	if s.parsedCommands != nil {
+		return s.parsedCommands
+	}
+	var all [][]word
 	var command []word
 	for _, w := range s.file.makeWords(s.value) {
 		if strings.ContainsAny(s.file.text[w.start:w.start+1], ";&|") {
@@ -183,7 +188,8 @@ func (s *statement) commands() (all [][]word) {
 			command = append(command, w)
 		}
 	}
-	return slices.DeleteFunc(append(all, command), func(words []word) bool { return words == nil })
+	s.parsedCommands = slices.DeleteFunc(append(all, command), func(words []word) bool { return words == nil })
+	return s.parsedCommands
 }
 
 func isProse(f *file, command []word) bool {
@@ -254,12 +260,15 @@ func (k *makeFacts) eachList(s *statement, visit func([]word)) {
 		if at := k.findCompiler(f, words); at >= 0 {
 			words, forGPU = words[at+1:], true
 		}
+		words = slices.Clone(words)
 		for i := range words {
 			words[i].forGPU = forGPU
 		}
 		visit(words)
 		for _, w := range words {
-			if m := f.matches(w.span, quotedSetting); m != nil {
+			if !strings.ContainsAny(f.at(w.span), "\"' \t") {
+				continue
+			} else if m := f.matches(w.span, quotedSetting); m != nil {
 				walk(f.makeWords(m[0][2]), isNamedForFlags(f.at(m[0][1]), k.from), depth+1)
 				continue
 			}
@@ -278,7 +287,7 @@ func (k *makeFacts) eachList(s *statement, visit func([]word)) {
 			walk(command, false, 0)
 		}
 	case directive:
-		walk(f.makeWords(s.value), slices.ContainsFunc(identifier.FindAllString(f.at(s.value), -1), func(name string) bool { return k.forGPU[name] }), 0)
+		walk(f.makeWords(s.value), slices.ContainsFunc(f.runs(s.value, ""), func(name span) bool { return k.forGPU[f.at(name)] }), 0)
 	}
 }
 

@@ -28,7 +28,8 @@ type statement struct {
 	// value is what is assigned, included or run, or a rule's prerequisites.
 	value span
 	// rule is the rule of a recipe. It is nil in a define.
-	rule *statement
+	rule           *statement
+	parsedCommands [][]word
 }
 
 func (s *statement) variable() string { return s.file.at(s.name) }

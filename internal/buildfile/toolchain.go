@@ -20,7 +20,8 @@ type toolchain struct {
 	mentions *regexp.Regexp
 
 	// rootNames matches the variables that may hold the toolkit's folder, and rootPath the folder itself.
-	rootNames, rootPath *regexp.Regexp
+	rootNames *regexp.Regexp
+	rootPath  toolkitPath
 	// libraryFolder is under the root.
 	libraryFolder string
 	// hostDefine is what a host compiler needs to read the toolkit's headers.
@@ -77,11 +78,11 @@ type cmakeSpellings struct {
 var toolchains = map[ast.Dialect]*toolchain{
 	ast.CUDA: {
 		column: "cuda", language: "CUDA", usualSource: ast.HIP, compiler: "nvcc", extension: ".cu",
-		tools: regexp.MustCompile(`\b(cuobjdump|nvdisasm|nvlink|nvprune|fatbinary|ptxas|bin2c|nvprof|nsys|ncu|nvidia-smi|__nvcc_device_query|` +
-			`compute-sanitizer|cuda-memcheck|cuda-gdb|nvfortran|lib(cuda|cublas|cufft|curand|cusparse|cusolver|nvrtc)\w*\.(so|a))\b|\bnvc\+\+`),
+		tools: regexp.MustCompile(`^(cuobjdump|nvdisasm|nvlink|nvprune|fatbinary|ptxas|bin2c|nvprof|nsys|ncu|nvidia-smi|__nvcc_device_query|` +
+			`compute-sanitizer|cuda-memcheck|cuda-gdb|nvfortran|lib(cuda|cublas|cufft|curand|cusparse|cusolver|nvrtc)\w*\.(so|a)[.\d]*|nvc\+\+)$`),
 		mentions:      regexp.MustCompile(`(?i)nvcc|cuda(extension|_home|_path|_library|_binary|_test|_args|toolkit|rt)|(rules|config|if)_cuda|['"@]cuda['"/]|-gencode|\b(sm|compute)_\d\d|\bcu(blas|fft|rand|sparse|solver|dnn)\b`),
 		rootNames:     regexp.MustCompile(`(?i)^cuda_?((toolkit|install)_?)?(home|path|root|dir|root_dir|prefix)$`),
-		rootPath:      toolkitPath("cuda"),
+		rootPath:      newToolkitPath("cuda"),
 		libraryFolder: "lib64",
 		defaultArch:   "sm_80", archName: regexp.MustCompile(`^(sm|compute)_\d+[af]?$`),
 		forward: "-forward-unknown-to-host-compiler", languageFlag: "-x cu", rdcFlag: "-rdc=true",
@@ -103,11 +104,11 @@ var toolchains = map[ast.Dialect]*toolchain{
 	},
 	ast.HIP: {
 		column: "hip", language: "HIP", usualSource: ast.CUDA, compiler: "hipcc", extension: ".hip",
-		tools: regexp.MustCompile(`\b(hipconfig|hipify-perl|hipify-clang|rocprof(v\d)?|rocgdb|rocminfo|rocm-smi|rocm_agent_enumerator|amdgpu-arch|roc-obj|` +
-			`amdclang|clang-offload-bundler|lib(amdhip64|hip[a-z]+|roc[a-z]+)\.(so|a))\b`),
+		tools: regexp.MustCompile(`^(hipconfig|hipify-perl|hipify-clang|rocprof(v\d)?|rocgdb|rocminfo|rocm-smi|rocm_agent_enumerator|amdgpu-arch|roc-obj|` +
+			`amdclang|clang-offload-bundler|lib(amdhip64|hip[a-z]+|roc[a-z]+)\.(so|a)[.\d]*)$`),
 		mentions:      regexp.MustCompile(`(?i)hipcc|rocm|amdhip64|hip_(path|library|binary)|['"@]hip['"/]|--offload-arch|\bgfx\d\w\w|\bhip(blas|fft|rand|sparse|solver)\b`),
 		rootNames:     regexp.MustCompile(`(?i)^(rocm|hip)_?(install_?)?(home|path|root|dir|root_dir|prefix)$`),
-		rootPath:      toolkitPath("rocm"),
+		rootPath:      newToolkitPath("rocm"),
 		libraryFolder: "lib", hostDefine: "__HIP_PLATFORM_AMD__",
 		defaultArch: "gfx90a", archName: regexp.MustCompile(`^gfx\d\w+(:[\w+-]+)*(,gfx[\w:+-]+)*$`),
 		standard: "-std=c++17", isClang: true, languageFlag: "-x hip", rdcFlag: "-fgpu-rdc",
@@ -131,10 +132,35 @@ var toolchains = map[ast.Dialect]*toolchain{
 	},
 }
 
-// toolkitPath matches, as its first group, a folder of that name that is a system's or has a version.
-func toolkitPath(name string) *regexp.Regexp {
+// A toolkitPath finds a folder of some name that is a system's, or has a version.
+type toolkitPath struct {
+	// folder spares most texts the pattern, whose first group is the path.
+	folder  string
+	pattern *regexp.Regexp
+}
+
+func newToolkitPath(name string) toolkitPath {
 	const folders, version = `(?:[\w.+-]+/)*`, `(?:[-/]\d[\d.]*|-\$[({]\w+[)}])`
-	return regexp.MustCompile(`(?:^|[\s="',:;(]|-[IL]|-isystem)(/(?:usr|opt)/` + folders + name + version + `?|/` + folders + name + version + `)(?:[/\s"',:;)\\]|$)`)
+	return toolkitPath{"/" + name, regexp.MustCompile(`(?:^|[\s="',:;(]|-[IL]|-isystem)(/(?:usr|opt)/` + folders + name + version + `?|/` + folders + name + version + `)(?:[/\s"',:;)\\]|$)`)}
+}
+
+// first returns the first such path in a text, or "".
+func (p toolkitPath) first(text string) string {
+	if strings.Contains(text, p.folder) {
+		if m := p.pattern.FindStringSubmatch(text); m != nil {
+			return m[1]
+		}
+	}
+	return ""
+}
+
+func (p toolkitPath) all(f *file, s span) (paths []span) {
+	if strings.Contains(f.at(s), p.folder) {
+		for _, m := range f.matches(s, p.pattern) {
+			paths = append(paths, m[1])
+		}
+	}
+	return paths
 }
 
 // A route is a translation from one toolchain to another.
@@ -144,7 +170,7 @@ type route struct {
 	// archIsGuess is set if the user named no architecture.
 	archIsGuess bool
 	names       sourceNames
-	flags       []flagSpelling
+	flags       map[string][]flagSpelling
 }
 
 func newRoute(options Options) *route {
@@ -185,9 +211,9 @@ func (r *route) mendSubfolder(f *file, at int) {
 }
 
 func (r *route) warnOfTools(f *file, s span) {
-	for _, m := range f.matches(s, r.from.tools) {
-		if !strings.ContainsAny(f.text[m[0].end:min(m[0].end+1, s.end)], ".-/") {
-			f.manual(m[0], "`%s` is part of %s's toolkit", f.at(m[0]), r.from.language)
+	for _, name := range f.runs(s, inFileNames) {
+		if !strings.HasPrefix(f.text[name.end:], "/") && r.from.tools.MatchString(f.at(name)) {
+			f.manual(name, "`%s` is part of %s's toolkit", f.at(name), r.from.language)
 		}
 	}
 }

@@ -103,6 +103,9 @@ func Parse(args []string) (o Options, err error) {
 }
 
 func findOptions(name string) (found []option) {
+	if name == "h" {
+		name = "help"
+	}
 	for _, o := range options {
 		if o.name == name || o.name == strings.ToLower(name) {
 			return []option{o}

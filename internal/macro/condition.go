@@ -30,6 +30,18 @@ func (s *State) Apply(file *token.File, d token.Directive) {
 // Defined reports whether a name is a macro.
 func (s *State) Defined(name string) bool { return s.table.byName[name] != nil }
 
+// Scope returns the macros that are in force. It changes with the state.
+func (s *State) Scope() Scope { return Scope{&s.table} }
+
+// Values evaluates a list of integer expressions with commas between them.
+func (s *State) Values(file *token.File, tokens []token.Token) (values []int64) {
+	expansion, _ := s.Scope().Expand(file, tokens)
+	for c := (condition{State: s, tokens: expansion}); values == nil || c.skip(","); {
+		values = append(values, c.expression(dialect.CommaPrecedence))
+	}
+	return values
+}
+
 // Holds evaluates the condition of an #if, #ifdef, #elif or #else.
 func (s *State) Holds(file *token.File, d token.Directive) bool {
 	operands := file.Operands(d)

@@ -33,6 +33,9 @@ type Token struct {
 	painted bool
 }
 
+// IsPainted reports whether the token names a macro that it came from, which would expand again in new text.
+func (t Token) IsPainted() bool { return t.painted }
+
 // An Origin is a token in a source file.
 type Origin struct {
 	File *token.File
@@ -54,6 +57,23 @@ func Join(tokens []Token) string {
 		text.WriteString(t.Text)
 	}
 	return text.String()
+}
+
+// Lines is Join with the line breaks that the tokens had. Each new line starts with indent.
+func Lines(tokens []Token, indent string) string {
+	var text strings.Builder
+	first := 0
+	for i, t := range tokens {
+		if i == 0 || t.Origins == nil {
+			continue
+		}
+		before := t.Origins[0].File.Source[:t.Origins[0].Span.Start]
+		if line := strings.TrimRight(before, " \t"); strings.HasSuffix(line, "\n") {
+			text.WriteString(Join(tokens[first:i]) + "\n" + indent + before[len(line):])
+			first = i
+		}
+	}
+	return text.String() + Join(tokens[first:])
 }
 
 func wouldMerge(a, b Token) bool {

@@ -2,7 +2,6 @@ package lockstep
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/edit"
@@ -44,7 +43,7 @@ func Expand(u *unit.Unit, isIdle func(ast.Pos) bool) []edit.Edit {
 			continue
 		}
 		p.requireOneMeaning(name, expansion, isIdle)
-		edits = append(edits, edit.Edit{Span: between(t.Start, use[len(use)-1].End), Pieces: []edit.Piece{edit.Text(p.layOut(expansion, t.Start))}})
+		edits = append(edits, edit.Edit{Span: between(t.Start, use[len(use)-1].End), Pieces: []edit.Piece{edit.Text(macro.Lines(expansion, p.indentAt(t.Start)))}})
 		i += len(use) - 1
 	}
 	return edits
@@ -104,21 +103,4 @@ func (p *program) requireOneMeaning(name string, expansion []macro.Token, isIdle
 			p.Log.Error(report.NoOpenCL, def.NameSpan, "`"+def.Name+"` is expanded where it is used, so it can have one meaning only")
 		}
 	}
-}
-
-// layOut spells an expansion with the line breaks that its tokens had.
-func (p *program) layOut(expansion []macro.Token, at ast.Pos) string {
-	var text strings.Builder
-	first := 0
-	for i, t := range expansion {
-		if i == 0 || t.Origins == nil {
-			continue
-		}
-		before := t.Origins[0].File.Source[:t.Origins[0].Span.Start]
-		if line := strings.TrimRight(before, " \t"); strings.HasSuffix(line, "\n") {
-			text.WriteString(macro.Join(expansion[first:i]) + "\n" + p.indentAt(at) + before[len(line):])
-			first = i
-		}
-	}
-	return text.String() + macro.Join(expansion[first:])
 }

@@ -103,7 +103,14 @@ func (b *build) hostBuild(sources []*stage.Source) (h hostBuild, err error) {
 	dirs := b.IncludeDirs
 	if slices.ContainsFunc(sources, (*stage.Source).IsHostCodeForOpenCL) || sources == nil {
 		for _, s := range sources {
-			h.units = append(h.units, absolute(s.Name))
+			copied, err := s.Recoded(b.scratch)
+			if err != nil {
+				return h, err
+			}
+			h.units = append(h.units, copied.Path)
+			for _, dir := range copied.QuoteDirs {
+				h.flags = append(h.flags, "-I"+dir)
+			}
 		}
 		h.flags = append(h.flags, "-DKERNPORT_SOURCES="+stage.Digest(sources))
 	} else {

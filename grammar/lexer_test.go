@@ -79,7 +79,7 @@ func TestLexerFollowsItsGrammar(t *testing.T) {
 
 func TestLexerFollowsItsGrammarOnRandomInput(t *testing.T) {
 	pieces := append(strings.Fields(`a e p R L u8 _ 0 1 . ' " \ / * // /* */ R"( )" R"x( )x" + - < > = ! & | ^ % # : ? ~ ( ) [ ] { } ; , @`),
-		" ", "\t", "\n", "\r", "\r\n", "\\\n", "\\ \r\n", "\xe9", "\x01")
+		" ", "\t", "\n", "\r", "\r\n", "\\\n", "\\ \r\n", "\x80", "\x01")
 	rapid.Check(t, func(t *rapid.T) {
 		compareLexers(t, strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 24).Draw(t, "pieces"), ""))
 	})

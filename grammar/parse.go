@@ -8,6 +8,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/grammar/internal/parser"
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/macro"
 	"github.com/kernport/kernport/internal/report"
@@ -18,10 +19,12 @@ import (
 //
 // It always returns a tree. Text that it cannot read is an ast.Opaque node; the
 // diagnostics are for a binary or oversized file, and unclosed comments and brackets.
+// UTF-16 is read as UTF-8, and positions count that text's bytes.
 func Parse(name string, source []byte, d ast.Dialect) (*ast.File, []diag.Diagnostic) {
 	if d == 0 {
 		d = dialect.OfPath(name)
 	}
+	source = charset.Text(source)
 	if problems := report.Unreadable(name, source); problems != nil {
 		return &ast.File{Name: name, Dialect: d}, problems
 	}

@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/kernport/kernport/internal/charset"
 )
 
 const allman = beforeFunction | beforeClass | beforeEnum | beforeNamespace | beforeLinkage | beforeControl | beforeElse | beforeCatch
@@ -90,7 +92,7 @@ func FindStyle(path string) (Style, error) {
 			if err != nil {
 				return Style{}, err
 			}
-			style, err := parseStyle(text, func() (Style, error) { return FindStyle(dir) })
+			style, err := parseStyle(charset.Text(text), func() (Style, error) { return FindStyle(dir) })
 			if err != nil {
 				return Style{}, fmt.Errorf("%s: %w", file, err)
 			}

@@ -2,13 +2,13 @@ package printer
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/kernport/kernport/grammar"
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/macro"
 	"github.com/kernport/kernport/internal/report"
@@ -42,20 +42,22 @@ var drafts = sync.Pool{New: func() any { return new(draft) }}
 // against its result. If the check fails, or the file is binary or has an unclosed
 // comment or bracket, it returns an *Error. Other text that it cannot parse is left as it is.
 func Format(name string, source []byte, c Config) (out []byte, err error) {
-	if problems := report.Unreadable(name, source); problems != nil {
+	source, form := charset.Decode(source)
+	problems := report.Unreadable(name, source)
+	if problems == nil {
+		problems = report.Guard(name, func() { out, err = formatText(name, source, c) })
+	}
+	if problems != nil {
 		return nil, &Error{problems[0]}
 	}
+	return form.Encode(out), err
+}
+
+func formatText(name string, source []byte, c Config) (out []byte, err error) {
 	tokens := token.Lex(string(source))
 	f := &formatting{tokens: tokens, macros: macro.Scope{macro.Collect(tokens)}}
 	f.findQuoting()
 	log := report.NewLog(name, tokens.Source)
-	// A fault on one file must not keep the others from being formatted.
-	defer func() {
-		if fault := recover(); fault != nil {
-			log.Error(report.Internal, ast.Span{}, fmt.Sprint("formatting failed: ", fault))
-			out, err = nil, &Error{log.Diagnostics()[0]}
-		}
-	}()
 	file := grammar.ParseTokens(name, tokens, grammar.Context{Dialect: cmp.Or(c.Dialect, dialect.OfPath(name)), Macros: f.macros}, log)
 	if problems := log.Diagnostics(); len(problems) > 0 {
 		if problems[0].Name == report.Unclosed.Name {

@@ -192,7 +192,7 @@ func FuzzFormat(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		if _, err := printer.Format("x.cu", []byte(source), printer.Config{}); err != nil && strings.Contains(err.Error(), "formatting failed") {
+		if _, err := printer.Format("x.cu", []byte(source), printer.Config{}); err != nil && strings.Contains(err.Error(), "kernport failed") {
 			t.Error(err)
 		}
 		file, _ := grammar.Parse("x.cu", []byte(source), 0)

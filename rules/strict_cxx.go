@@ -51,7 +51,7 @@ var strictCXX = rule{
 
 // isGPUSource reports whether nvcc, and not only a host compiler, is known to read the file.
 func (p *pass) isGPUSource() bool {
-	return p.isUnit() || path.Ext(p.Path) == ".cuh" || p.mentions("__device__") || p.mentions("__global__")
+	return p.isUnit() || strings.EqualFold(path.Ext(p.Path), ".cuh") || p.mentions("__device__") || p.mentions("__global__")
 }
 
 // isCalled tells a call inside a function from a declaration of that name.

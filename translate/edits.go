@@ -2,6 +2,7 @@ package translate
 
 import (
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/edit"
 )
 
@@ -17,7 +18,7 @@ func (f File) Edits() (edits []Edit) {
 	if f.source == nil {
 		return nil
 	}
-	for _, r := range edit.Replacements(f.edits, f.origins, len(f.source), len(f.Text)) {
+	for _, r := range edit.Replacements(f.edits, f.origins, len(f.source), len(charset.Text(f.Text))) {
 		edits = append(edits, Edit(r))
 	}
 	return edits

@@ -3,7 +3,6 @@ package translate
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"maps"
 	"path"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/edit"
 	"github.com/kernport/kernport/internal/gather"
@@ -24,6 +24,8 @@ import (
 type File struct {
 	// Path is relative to the output's folder, with slashes.
 	Path string
+	// Text is in the input's encoding; new files are never in UTF-16. For UTF-16, the offsets
+	// of Origin, Edits and diagnostics count the bytes that the text has in UTF-8.
 	Text []byte
 
 	origins  edit.Map
@@ -119,15 +121,19 @@ func newTranslator(options Options, inputs []string) (*translator, error) {
 
 // translate does one file, whose place in the output, before renaming, is relative.
 func (t *translator) translate(name string, source []byte, relative, supportPath string) (result *Result) {
-	result = &Result{Input: name}
-	if result.Diagnostics = report.Unreadable(name, source); result.Diagnostics != nil {
-		return result
+	source, form := charset.Decode(source)
+	problems := report.Unreadable(name, source)
+	if problems == nil {
+		problems = report.Guard(name, func() { result = t.translateText(name, source, form, relative, supportPath) })
 	}
-	defer func() {
-		if failure := recover(); failure != nil {
-			result = refused(name, report.Internal, fmt.Sprint(failure))
-		}
-	}()
+	if problems != nil {
+		return &Result{Input: name, Diagnostics: problems}
+	}
+	return result
+}
+
+func (t *translator) translateText(name string, source []byte, form charset.Form, relative, supportPath string) *Result {
+	result := &Result{Input: name}
 	u := t.loaderOf(name).Load(name, string(source))
 	if len(bytes.TrimSpace(source)) == 0 {
 		u.Log.Warning(report.EmptyFile, ast.Span{}, "the file is empty")
@@ -148,6 +154,7 @@ func (t *translator) translate(name string, source []byte, relative, supportPath
 		} else {
 			own.edits, own.source = output.Edits, source
 		}
+		own.Text = form.Encode(own.Text)
 		result.Files = []File{own}
 	}
 	if output.Kernels != nil {

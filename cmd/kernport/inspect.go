@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/inspect"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/unit"
@@ -50,18 +51,22 @@ func runInspect(c *cli.Context) error {
 		return err
 	}
 	reporter := &reporter{out: c.App.ErrWriter}
+	source = charset.Text(source)
 	if problems := report.Unreadable(name, source); problems != nil {
 		reporter.report(problems)
 		return reporter.finish()
 	}
-	u := unit.NewLoader(unit.Search{
-		Dirs: c.StringSlice("I"), Defines: c.StringSlice("D"), IsToolkit: rules.IsToolkitHeader, IsSupport: rules.IsSupportHeader,
-	}).Load(name, string(source))
-	rules.Read(u, from)
-	if err := writeInspection(c, u); err != nil {
+	reporter.report(report.Guard(name, func() {
+		u := unit.NewLoader(unit.Search{
+			Dirs: c.StringSlice("I"), Defines: c.StringSlice("D"), IsToolkit: rules.IsToolkitHeader, IsSupport: rules.IsSupportHeader,
+		}).Load(name, string(source))
+		rules.Read(u, from)
+		err = writeInspection(c, u)
+		reporter.report(u.Log.Diagnostics())
+	}))
+	if err != nil {
 		return err
 	}
-	reporter.report(u.Log.Diagnostics())
 	return reporter.finish()
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/translate"
 )
 
@@ -27,7 +28,7 @@ func Parse(path string, text []byte) (entries []Entry, err error) {
 		Directory, File, Command string
 		Arguments                []string
 	}
-	if err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &commands); err != nil {
+	if err := json.Unmarshal(bytes.TrimPrefix(charset.Text(text), []byte("\ufeff")), &commands); err != nil {
 		return nil, fmt.Errorf("%s is not a compilation database (%w); make it again, or remove it", path, err)
 	}
 	for _, c := range commands {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/glob"
 	"github.com/kernport/kernport/internal/release"
 )
@@ -68,7 +69,9 @@ func Read(path string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	text = bytes.TrimPrefix(charset.Text(text), []byte("\ufeff"))
+	// TOML itself allows only UTF-8, even in comments, and no lone CR or form feed.
+	text = lineBreak.ReplaceAll(bytes.ToValidUTF8(text, []byte(notUTF8)), []byte("\n"))
 	// The version comes first, since a later one may have any keys.
 	var head struct{ Version int }
 	if toml.Unmarshal(text, &head) == nil && head.Version > version {
@@ -88,6 +91,11 @@ func Read(path string) (File, error) {
 	}
 	return f, nil
 }
+
+// notUTF8 stands for bytes of another encoding.
+const notUTF8 = "\ufffd"
+
+var lineBreak = regexp.MustCompile(`\r\n?|\f`)
 
 var goType = regexp.MustCompile(`cannot decode TOML (\w+) into .*`)
 
@@ -111,6 +119,11 @@ var (
 )
 
 func (f File) check() error {
+	for _, value := range slices.Concat(f.IncludeDirs, f.Defines, f.Include, f.Exclude) {
+		if strings.Contains(value, notUTF8) {
+			return fmt.Errorf("%q is in an encoding that cannot be told; save the file as UTF-8", value)
+		}
+	}
 	if f.To != "" && !slices.Contains(targets, f.To) {
 		return fmt.Errorf("`to` must be cuda, hip or opencl, not %q", f.To)
 	}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/kernport/kernport/internal/charset"
 )
 
 // The lines that git puts around the two sides of a conflict.
@@ -20,10 +22,11 @@ type Side struct {
 }
 
 // Merge joins what two sides made of a base. Where they changed the same lines, or lines
-// that touch, in different ways, both versions stand between git's markers.
+// that touch, in different ways, both versions stand between git's markers. The result is saved as ours is.
 func Merge(base []byte, ours, theirs Side) (merged []byte, conflicts int) {
-	old := Lines(base)
-	a, b := newCursor(old, ours.Text), newCursor(old, theirs.Text)
+	old := Lines(charset.Text(base))
+	ourText, form := charset.Decode(ours.Text)
+	a, b := newCursor(old, ourText), newCursor(old, charset.Text(theirs.Text))
 	end := "\n"
 	if len(a.lines) > 0 && strings.HasSuffix(a.lines[0], "\r\n") {
 		end = "\r\n"
@@ -68,7 +71,7 @@ func Merge(base []byte, ours, theirs Side) (merged []byte, conflicts int) {
 		}
 	}
 	write(old[at:])
-	return out.Bytes(), conflicts
+	return form.Encode(out.Bytes()), conflicts
 }
 
 // FindConflict returns the offset of the first conflict marker with a label, or -1.

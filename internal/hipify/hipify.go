@@ -14,6 +14,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/compiledb"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/translate"
@@ -187,7 +188,16 @@ func (r *run) outputOf(input string) string {
 }
 
 // translate reads a source as the file at path, and reports on it under a name.
-func (r *run) translate(path, name string, source []byte) (t translation, err error) {
+func (r *run) translate(path, name string, saved []byte) (t translation, err error) {
+	source, form := charset.Decode(saved)
+	if failure := report.Guard(name, func() { t, err = r.translateText(path, name, source) }); failure != nil {
+		return translation{diagnostics: failure}, nil
+	}
+	t.text = form.Encode(t.text)
+	return t, err
+}
+
+func (r *run) translateText(path, name string, source []byte) (t translation, err error) {
 	flags := r.flags[absolute(path)]
 	options := translate.Options{
 		To: ast.HIP, IncludeDirs: slices.Concat(r.includeDirs, flags.IncludeDirs), Defines: slices.Concat(flags.Defines, r.defines),
@@ -213,7 +223,12 @@ func (r *run) translate(path, name string, source []byte) (t translation, err er
 	if t.text, err = roc.includeHeaders(t.text); err == nil && r.launchesAsFunction {
 		t.text, err = writeLaunchesAsCalls(t.text)
 	}
-	return t, err
+	if err != nil {
+		log := report.NewLog(name, "")
+		log.Error(report.Internal, ast.Span{}, err.Error())
+		return translation{diagnostics: log.Diagnostics()}, nil
+	}
+	return t, nil
 }
 
 func (r *run) silences(d diag.Diagnostic, source []byte) bool {

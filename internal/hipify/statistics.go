@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/translate"
 )
 
@@ -32,8 +33,9 @@ type statistics struct {
 
 // add prints a file's figures, and adds them to the total.
 func (s *statistics) add(j *job, warnings int, out io.Writer) {
-	file := statistics{bytes.Count(j.source, []byte("\n")), warnings, j.renames}
-	if len(j.source) > 0 && !bytes.HasSuffix(j.source, []byte("\n")) {
+	source := charset.Text(j.source)
+	file := statistics{bytes.Count(source, []byte("\n")), warnings, j.renames}
+	if len(source) > 0 && !bytes.HasSuffix(source, []byte("\n")) {
 		file.lines++
 	}
 	if len(file.renames) > 0 || warnings > 0 {

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/diff"
 	"github.com/kernport/kernport/internal/save"
 )
@@ -107,7 +108,7 @@ var conflictMarker = regexp.MustCompile(`(?m)^<<<<<<< edited\r?$`)
 
 func (r *run) merge(j *job, current, last, next []byte) (text []byte, conflicts int) {
 	text, _ = diff.Merge(last, diff.Side{Label: "edited", Text: current}, diff.Side{Label: "translated", Text: next})
-	if conflicts = len(conflictMarker.FindAllIndex(text, -1)); conflicts > 0 {
+	if conflicts = len(conflictMarker.FindAllIndex(charset.Text(text), -1)); conflicts > 0 {
 		r.say("%s was edited where %s has changed too; keep what is right, and remove the markers", j.output, j.name)
 	} else if !bytes.Equal(text, next) {
 		r.say("%s keeps the edits that were made to it", j.output)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/diff"
 	"github.com/kernport/kernport/internal/report"
 )
@@ -113,6 +114,7 @@ func (r *Run) merge(name string, base state, ours, theirs content) (result conte
 // reportMarkers reports a file's first conflict, if it has one.
 func (r *Run) reportMarkers(name string, c content) bool {
 	text, _ := c.bytes() // it was read a moment ago
+	text = charset.Text(text)
 	start := diff.FindConflict(text, ourLabel)
 	if start < 0 {
 		return false

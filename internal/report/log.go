@@ -103,14 +103,14 @@ func (l *Log) place(e Entry) diag.Diagnostic {
 	}
 }
 
-// Unreadable returns the error for a file that is not source text, or nil.
+// Unreadable returns the error for a file that is not source text after charset.Decode, or nil.
 func Unreadable(path string, source []byte) []diag.Diagnostic {
 	log := NewLog(path, "")
 	switch {
 	case len(source) > MaxFileSize:
 		log.Error(Limit, ast.Span{}, fmt.Sprintf("the file is larger than %d MiB", MaxFileSize>>20))
 	case bytes.HasPrefix(source, []byte{0xff, 0xfe}), bytes.HasPrefix(source, []byte{0xfe, 0xff}):
-		log.Error(NotText, ast.Span{}, "the file is in UTF-16")
+		log.Error(NotText, ast.Span{}, "the file is in UTF-32, or is damaged UTF-16")
 	case bytes.IndexByte(source, 0) >= 0:
 		log.Error(NotText, ast.Span{}, "the file is binary: it has a NUL byte")
 	}

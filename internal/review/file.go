@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/diff"
 	"github.com/kernport/kernport/internal/migrate"
 )
@@ -68,6 +69,7 @@ func (v version) rowsOf(span ast.Span) []int {
 }
 
 func layOut(c migrate.Change) *file {
+	c.Before, c.After = charset.Text(c.Before), charset.Text(c.After)
 	f := &file{Change: c, old: newVersion(c.Before), updated: newVersion(c.After)}
 	pairs := diff.Align(f.old.lines, f.updated.lines)
 	f.rows = make([]row, len(pairs))

@@ -120,9 +120,14 @@ func (l *lexer) endLine() {
 
 // spliceEnd returns the offset after the backslash-newline at i, or i if there is none.
 func (l *lexer) spliceEnd(i int) int {
-	if l.peek(i) != '\\' {
+	if l.peek(i) != '\\' || IsSecondByte(l.Source, i) {
 		return i
 	}
+	return l.lineEndAfter(i)
+}
+
+// lineEndAfter returns the offset of the next line if only blanks follow the byte at i, or else i.
+func (l *lexer) lineEndAfter(i int) int {
 	j := i + 1
 	for l.peek(j) == ' ' || l.peek(j) == '\t' {
 		j++
@@ -207,7 +212,7 @@ func (l *lexer) rawEnd(quote int) int {
 
 // quotedEnd returns the end of the literal that opens at i, or 0 if its line ends first.
 func (l *lexer) quotedEnd(i int) int {
-	quote := l.Source[i]
+	quote, open, bytewise := l.Source[i], i, false
 	for i++; i < len(l.Source); i++ {
 		switch l.Source[i] {
 		case quote:
@@ -215,7 +220,13 @@ func (l *lexer) quotedEnd(i int) int {
 		case '\n', '\r':
 			return 0
 		case '\\':
-			i = max(l.spliceEnd(i)-1, i+1)
+			if !bytewise && IsSecondByte(l.Source, i) {
+				if end := doubleByteEnd(l.Source, open, i); end > 0 {
+					return end
+				}
+				bytewise = true
+			}
+			i = max(l.lineEndAfter(i)-1, i+1)
 		}
 	}
 	return 0

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kernport/kernport/grammar"
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/macro"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/sema"
@@ -110,7 +111,7 @@ func (l *Loader) find(include token.Include, from string) string {
 			return path
 		}
 	}
-	if toolkit || !include.Quoted && !strings.ContainsRune(name, filepath.Separator) && filepath.Ext(name) != ".cuh" {
+	if toolkit || !include.Quoted && !strings.ContainsRune(name, filepath.Separator) && !strings.EqualFold(filepath.Ext(name), ".cuh") {
 		return ""
 	}
 	return l.nearestInput(name, from)
@@ -148,7 +149,7 @@ func isToolkitDir(dir string) bool {
 
 func (l *Loader) read(path string) *Header {
 	source, err := os.ReadFile(cmp.Or(l.aliases[path], path))
-	if err != nil || report.Unreadable(path, source) != nil {
+	if source = charset.Text(source); err != nil || report.Unreadable(path, source) != nil {
 		return nil
 	}
 	h := &Header{Path: path, Tokens: token.Lex(string(source)), IsInput: slices.Contains(l.inputs[filepath.Base(path)], path)}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/token"
 	"github.com/kernport/kernport/internal/unit"
@@ -21,22 +22,22 @@ var branchEnds = []string{"else", "elif", "elifdef", "elifndef", "endif"}
 
 // markFile is markLines for a file of a translation. The lines that make OpenCL C a string stay outermost.
 func markFile(f translate.File, input string) []byte {
-	text, head, tail := string(f.Text), "", ""
+	text, head, tail := string(charset.Text(f.Text)), "", ""
 	if lines := strings.SplitAfter(text, "\n"); len(lines) > 2*embeddingLines && strings.HasPrefix(text, "#ifdef KERNPORT_EMBED") {
 		head, tail = strings.Join(lines[:embeddingLines], ""), strings.Join(lines[len(lines)-1-embeddingLines:], "")
 	}
 	logs := map[string]*report.Log{}
-	return slices.Concat([]byte(head), markLines(input, text[len(head):len(text)-len(tail)], func(offset int) (string, int) {
+	return forCompilers(slices.Concat([]byte(head), markLines(input, text[len(head):len(text)-len(tail)], func(offset int) (string, int) {
 		path, at := f.Origin(len(head) + offset)
 		if path = cmp.Or(path, input); logs[path] == nil {
 			source, _ := os.ReadFile(path)
-			logs[path] = report.NewLog(path, string(source))
+			logs[path] = report.NewLog(path, string(charset.Text(source)))
 		}
 		if path == input {
 			return path, logs[path].Line(ast.Pos(at))
 		}
 		return unit.Shown(path), logs[path].Line(ast.Pos(at))
-	}), []byte(tail))
+	}), []byte(tail)))
 }
 
 const embeddingLines = 3

@@ -12,6 +12,7 @@ import (
 	"github.com/kernport/kernport/compile/internal/store"
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/token"
@@ -43,10 +44,16 @@ func Read(name string, options translate.Options) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
+	text = charset.Text(text)
 	s := &Source{Name: name, Diagnostics: report.Unreadable(name, text), names: []string{name}}
-	if s.Diagnostics != nil {
-		return s, nil
+	if s.Diagnostics == nil {
+		s.Diagnostics = report.Guard(name, func() { s.load(text, options) })
 	}
+	return s, nil
+}
+
+func (s *Source) load(text []byte, options translate.Options) {
+	name := s.Name
 	u := unit.NewLoader(unit.Search{
 		Dirs: options.IncludeDirs, Defines: options.Defines, IsToolkit: rules.IsToolkitHeader, IsSupport: rules.IsSupportHeader,
 	}).Load(name, string(text))
@@ -74,7 +81,6 @@ func Read(name string, options translate.Options) (*Source, error) {
 			s.Dialect = ast.HIP
 		}
 	}
-	return s, nil
 }
 
 // IsCXXForOpenCL tells C++ for OpenCL by its extension.
@@ -146,7 +152,7 @@ func (s *Source) Prepare(options translate.Options, plainNames bool, scratch str
 			}
 		}
 		failed, results = failed || r.Failed() || r.Files == nil, append(results, r)
-		changed = changed || r.Files != nil && !bytes.Equal(r.Files[0].Text, []byte(s.tokens[r.Input].Source))
+		changed = changed || r.Files != nil && !bytes.Equal(forCompilers(r.Files[0].Text), r.Source)
 	}
 	if failed {
 		return nil, diagnostics, nil

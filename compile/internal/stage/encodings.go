@@ -1,0 +1,50 @@
+package stage
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/compile/internal/store"
+	"github.com/kernport/kernport/internal/charset"
+	"github.com/kernport/kernport/internal/token"
+)
+
+// forCompilers returns a file as a compiler for UTF-8 must get it, with the same lines. A backslash that
+// ends a two-byte character is escaped in a literal, which keeps its bytes, and is kept off the end of a line.
+func forCompilers(saved []byte) []byte {
+	text := charset.Text(saved)
+	file := token.Lex(string(text))
+	var out []byte
+	copied := 0
+	for _, at := range file.SecondBytes() {
+		out, copied = append(out, text[copied:at+1]...), int(at)+1
+		if file.At(file.Index(at)-1).End > at {
+			out = append(out, '\\')
+		} else {
+			out = append(out, '.')
+		}
+	}
+	return append(out, text[copied:]...)
+}
+
+// Recoded returns a source that needs no translation: the user's own file, or a copy with its headers
+// and kernels if a compiler would misread one of them.
+func (s *Source) Recoded(scratch string) (*Unit, error) {
+	u, files, differs := &Unit{Path: absolute(s.Name)}, map[string][]byte{}, false
+	for _, name := range append(slices.Clone(s.names), strings.TrimSuffix(s.Name, filepath.Ext(s.Name))+".clcpp") {
+		if saved, err := os.ReadFile(name); err == nil {
+			files[rooted(name)] = forCompilers(saved)
+			differs = differs || !bytes.Equal(saved, files[rooted(name)])
+			u.QuoteDirs = append(u.QuoteDirs, filepath.Dir(absolute(name)))
+		}
+	}
+	if !differs {
+		return &Unit{Path: u.Path}, nil
+	}
+	root, err := store.Put("sources", files, scratch)
+	u.Path, u.QuoteDirs = filepath.Join(root, rooted(s.Name)), slices.Compact(u.QuoteDirs)
+	return u, err
+}

@@ -114,10 +114,39 @@ func (b *build) objectWithKernels(ctx context.Context, flags []string, source, k
 	if err == nil && !b.DryRun {
 		err = b.embed(ctx, flags[0], spirv, id, object)
 	}
+	if err == nil {
+		err = b.addDependency(flags, object, kernels)
+	}
 	if err != nil && !b.DryRun {
 		_ = os.Remove(object)
 	}
 	return err
+}
+
+var (
+	firstRuleEnd = regexp.MustCompile(`[^\\\r]\r?\n`)
+	makeEscapes  = strings.NewReplacer(" ", `\ `, "#", `\#`, "$", "$$")
+)
+
+// addDependency puts the kernels into the list that -MD asks for, since the host's compiler does not read them.
+func (b *build) addDependency(flags []string, object, kernels string) error {
+	if !slices.Contains(flags, "-MD") && !slices.Contains(flags, "-MMD") {
+		return nil
+	}
+	list := strings.TrimSuffix(object, filepath.Ext(object)) + ".d"
+	for i, flag := range flags {
+		if flags[max(i-1, 0)] == "-MF" {
+			list = flag
+		} else if name, ok := strings.CutPrefix(flag, "-MF"); ok {
+			list = name
+		}
+	}
+	return b.rewrite(list, list, func(text []byte) ([]byte, error) {
+		if at := firstRuleEnd.FindIndex(text); at != nil {
+			text = slices.Insert(text, at[0]+1, []byte(" "+makeEscapes.Replace(kernels))...)
+		}
+		return text, nil
+	})
 }
 
 func absolute(path string) string {

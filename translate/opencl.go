@@ -9,6 +9,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/sema"
 	"github.com/kernport/kernport/internal/unit"
 	"github.com/kernport/kernport/rules"
@@ -25,15 +26,18 @@ var unitExtensions = []string{".cu", ".hip", ".cpp", ".cc", ".cxx", ".c++"}
 // planSplits names the host code and the kernels of each unit. A file that another includes is no unit, and keeps its name.
 func (s *Set) planSplits() {
 	included, taken := map[string]bool{}, map[string]bool{}
+	for _, name := range s.others {
+		taken[name] = true
+	}
 	for i, input := range s.inputs {
 		if taken[s.relative[i]] = true; dialect.OfPath(input) == ast.OpenCL {
 			continue
 		}
-		if source, err := read(input); err == nil {
-			for _, h := range s.loaderOf(input).Load(input, string(source)).Headers {
+		survey(input, func(source string) {
+			for _, h := range s.loaderOf(input).Load(input, source).Headers {
 				included[h.Path] = true
 			}
-		}
+		})
 	}
 	s.splits = map[string]*split{}
 	var units []string
@@ -70,26 +74,33 @@ func (s *Set) planSplits() {
 // deviceFunctions gives the unit that defines each device function with external linkage.
 func (s *Set) deviceFunctions(units []string) map[string]*unit.Header {
 	definers := map[string]*unit.Header{}
-	for _, input := range units {
-		h := s.loaderOf(input).Read(input)
-		if h == nil {
-			continue
-		}
+	s.eachRead(units, func(h *unit.Header) {
 		outline := h.Outline(ast.CUDA)
 		for _, f := range outline.Members {
 			if _, defined := f.Node.(*ast.Function); defined && outline.Execution(f.Specs)&ast.OnDevice != 0 && !sema.HasKeyword(f.Specs, "static") {
 				definers[f.Name] = h
 			}
 		}
-	}
+	})
 	return definers
+}
+
+// eachRead visits inputs as headers. A fault in one is reported when it is translated itself.
+func (s *Set) eachRead(inputs []string, visit func(*unit.Header)) {
+	for _, input := range inputs {
+		_ = report.Guard(input, func() {
+			if h := s.loaderOf(input).Read(input); h != nil {
+				visit(h)
+			}
+		})
+	}
 }
 
 // externalVariables holds the names of the device variables that some input declares extern.
 func (s *Set) externalVariables() map[string]bool {
 	names := map[string]bool{}
-	for _, input := range s.inputs {
-		if h := s.loaderOf(input).Read(input); h != nil && h.Tokens.Find("extern") != 0 {
+	s.eachRead(s.inputs, func(h *unit.Header) {
+		if h.Tokens.Find("extern") != 0 {
 			outline := h.Outline(ast.CUDA)
 			for _, v := range outline.Members {
 				if v.Kind == sema.Variable && sema.HasKeyword(v.Specs, "extern") && outline.Placed(v.Specs) != ast.SpaceNone {
@@ -97,7 +108,7 @@ func (s *Set) externalVariables() map[string]bool {
 				}
 			}
 		}
-	}
+	})
 	return names
 }
 

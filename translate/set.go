@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/token"
@@ -25,6 +26,7 @@ type Set struct {
 	*translator
 	inputs   []string
 	relative []string
+	others   []string
 }
 
 // NewSet plans the translation of some files. It fails for bad options, and if two
@@ -73,11 +75,11 @@ func (s *Set) includedByOpenCL() func(path string) bool {
 			if dialect.OfPath(path) != ast.OpenCL {
 				continue
 			}
-			if source, err := read(path); err == nil {
-				for _, h := range s.loader.Load(path, string(source)).Headers {
+			survey(path, func(source string) {
+				for _, h := range s.loader.Load(path, source).Headers {
 					included[h.Path] = true
 				}
-			}
+			})
 		}
 		return included
 	})
@@ -126,9 +128,7 @@ func (s *Set) prevailingDialect() ast.Dialect {
 		if votes[ast.CUDA]+votes[ast.HIP] == enough {
 			break
 		}
-		if source, err := read(path); err == nil {
-			votes[rules.DialectOfIncludes(token.Lex(string(source)))]++
-		}
+		survey(path, func(source string) { votes[rules.DialectOfIncludes(token.Lex(source))]++ })
 	}
 	if votes[ast.HIP] > votes[ast.CUDA] {
 		return ast.HIP
@@ -186,6 +186,13 @@ func (s *Set) result(i int) *Result {
 	result := s.translate(s.inputs[i], source, s.relative[i], supportPathFrom(s.relative[i]))
 	result.Source = source
 	return result
+}
+
+// survey looks into an input for the others' sake. What goes wrong is reported when it is translated itself.
+func survey(path string, look func(source string)) {
+	if saved, err := read(path); err == nil {
+		_ = report.Guard(path, func() { look(string(charset.Text(saved))) })
+	}
 }
 
 func read(path string) ([]byte, error) {

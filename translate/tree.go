@@ -12,6 +12,8 @@ import (
 type Tree struct {
 	Root  string
 	Paths []string
+	// Others holds the tree's other files, whose names no output may take.
+	Others []string
 	// KeepNames leaves the extensions .cu and .hip as they are, in paths and in includes.
 	KeepNames bool
 	// Aliases gives the file that stands for a path that is no source itself, such as a
@@ -28,7 +30,7 @@ type Flags struct{ IncludeDirs, Defines []string }
 // It fails for bad options. The caller sees to it that no two paths get one name.
 func NewTreeSet(tree Tree, options Options) (*Set, error) {
 	full := func(path string) string { return filepath.Join(tree.Root, filepath.FromSlash(path)) }
-	s := &Set{relative: tree.Paths}
+	s := &Set{relative: tree.Paths, others: tree.Others}
 	for _, path := range tree.Paths {
 		s.inputs = append(s.inputs, full(path))
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"strconv"
 	"testing"
 
@@ -20,12 +21,14 @@ func TestMain(m *testing.M) {
 //	bytes FILE TEXT   writes a file from text with Go's escapes
 //
 // $BACKEND and $CUDA are the folders where the bundled backend's packages and nvcc are installed.
+// $CMAKE is the program.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "../../testdata/script",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("BACKEND", toolchain.Clang.Prefix(t))
 			env.Setenv("CUDA", toolchain.NVCC.Prefix(t))
+			env.Setenv("CMAKE", filepath.Join(toolchain.CMake.Prefix(t), "bin", "cmake"))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "bytes": writeBytes},

@@ -44,7 +44,7 @@ func readSettings(c *cli.Context, folder string) (file config.File, err error) {
 // planFlags are the flags that planOptions reads.
 func planFlags() []cli.Flag {
 	return slices.Concat([]cli.Flag{
-		&cli.StringFlag{Name: "to", Usage: "the target `DIALECT`: cuda or hip"},
+		&cli.StringFlag{Name: "to", Usage: "the target `DIALECT`: cuda, hip or opencl"},
 		&cli.StringSliceFlag{Name: "offload-arch", Usage: "the `ARCH` that build files compile for, as in gfx90a or sm_80"},
 		&cli.BoolFlag{Name: "keep-names", Usage: "do not rename .cu and .hip files", DisableDefaultText: true},
 		&cli.StringSliceFlag{Name: "include", Usage: "translate only what matches a `PATTERN`, written as in .gitignore"},
@@ -72,6 +72,9 @@ func planOptions(c *cli.Context, root string) (options migrate.Options, err erro
 	}
 	if options.Translate, err = configuredOptions(c, file); err != nil {
 		return options, err
+	}
+	if options.Translate.To == ast.OpenCL && (options.KeepNames || c.IsSet("offload-arch")) {
+		return options, errors.New("--keep-names and --offload-arch are for CUDA and HIP: OpenCL's host code is .cpp, and runs on any device")
 	}
 	if !c.IsSet("offload-arch") {
 		options.OffloadArch = file.OffloadArch[targetName(options.Translate)]

@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/kernport/kernport/compile"
+	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/migrate"
 	"github.com/kernport/kernport/internal/review"
@@ -21,7 +22,9 @@ import (
 func verify(c *cli.Context, run *migrate.Run, options migrate.Options, reporter *reporter) error {
 	to := options.Translate.To
 	common := compile.Options{From: to, To: to, Arches: options.OffloadArch, Compiler: os.Getenv("KERNPORT_COMPILER"), Relocatable: true, Optimize: "1"}
-	if len(common.Arches) == 0 {
+	if to == ast.OpenCL {
+		common = compile.Options{To: to, Optimize: "0"}
+	} else if len(common.Arches) == 0 {
 		common.Arches = []string{usualArch[to]}
 	}
 	err := withBackend(c, func(ctx context.Context) error {

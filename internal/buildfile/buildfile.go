@@ -1,11 +1,14 @@
 package buildfile
 
 import (
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/report"
 )
 
@@ -51,13 +54,17 @@ func Kind(file string) Format {
 
 // Options are the choices of a translation. Paths have slashes, and start from the tree's root.
 type Options struct {
-	// From may be left out between CUDA and HIP.
+	// From may be left out, unless it is OpenCL.
 	From, To    ast.Dialect
 	OffloadArch []string
 	// Renames maps old paths to new ones.
 	Renames map[string]string
 	// Kept lists the files that keep their names.
 	Kept []string
+	// Towards OpenCL, Kernels maps a unit's old path to its file of kernels, and Included lists
+	// the sources that are translated and keep their names, since others include them.
+	Kernels  map[string]string
+	Included []string
 }
 
 // A Result is a build file's translation.
@@ -74,15 +81,42 @@ func Translate(paths []string, read func(path string) []byte, options Options) m
 	if r == nil {
 		return nil
 	}
+	var results map[string]Result
+	if report.Guard("", func() { results = r.translate(paths, read, nil) }) == nil {
+		return results
+	}
+	// A fault is put down to the files that have it by themselves, or else to all.
+	failed, suspects := map[string]Result{}, slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return Kind(path) == 0 })
+	for _, path := range suspects {
+		if failure := report.Guard(path, func() { r.translate([]string{path}, read, nil) }); failure != nil {
+			failed[path] = Result{Text: read(path), Diagnostics: failure}
+		}
+	}
+	if failure := report.Guard("", func() { results = r.translate(paths, read, failed) }); failure != nil {
+		for _, path := range suspects {
+			failure[0].File = path
+			failed[path] = Result{Text: read(path), Diagnostics: slices.Clone(failure)}
+		}
+		return failed
+	}
+	return results
+}
+
+// translate adds the files that have no result yet to those that have.
+func (r *route) translate(paths []string, read func(path string) []byte, done map[string]Result) map[string]Result {
 	results, opened := map[string]Result{}, map[string]*file{}
+	maps.Copy(results, done)
 	open := func(path string) *file {
 		if _, tried := results[path]; !tried && opened[path] == nil {
-			text := read(path)
+			saved := read(path)
+			text, form := charset.Decode(saved)
 			if problems := report.Unreadable(path, text); problems != nil {
 				problems[0].Severity, problems[0].Advice = diag.Warning, "save it as UTF-8, or port it by hand"
-				results[path] = Result{Text: text, Diagnostics: problems}
+				results[path] = Result{Text: saved, Diagnostics: problems}
 			} else if text != nil {
+				report.Trap(path)
 				opened[path] = newFile(path, text)
+				opened[path].form = form
 			}
 		}
 		return opened[path]
@@ -96,9 +130,11 @@ func Translate(paths []string, read func(path string) []byte, options Options) m
 	for _, row := range formats {
 		switch files := byFormat[row.format]; row.format {
 		case CMake:
-			r.translateCMake(files)
+			r.forCMake(files).translateCMake(files)
 		case Make:
-			r.translateMake(loadMakefiles(files, paths, open))
+			for source, group := range r.forMake(loadMakefiles(files, paths, open)) {
+				source.translateMake(group)
+			}
 		default:
 			for _, f := range files {
 				r.warnOfLines(f, row.name)
@@ -117,7 +153,7 @@ func (r *route) warnOfLines(f *file, system string) {
 		code, _, _ := strings.Cut(f.text[at:f.lineEnd(at)], "#")
 		line := span{at, at + len(code)}
 		if found := r.names.find(f, line); len(found) > 0 && found[0].renamed {
-			f.manual(found[0].span, "`%s` files become `%s`, and %s is not translated", r.from.extension, r.to.extension, system)
+			f.manual(found[0].span, "`%s` files become `%s`, and %s is not translated", f.at(found[0].span), r.to.extension, system)
 		} else if found := f.matches(line, r.from.mentions); found != nil {
 			f.manual(found[0][0], "`%s` is for %s, and %s is not translated", strings.Trim(f.at(found[0][0]), `'"@/`), r.from.language, system)
 		}

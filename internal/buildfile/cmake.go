@@ -19,6 +19,8 @@ type cmakeFacts struct {
 	// findsToolkit holds the folders whose CMakeLists.txt finds the toolkit unconditionally.
 	findsToolkit                        set
 	hasStandard, usesMacros, keepsFlags bool
+	// standard is the newest C++ standard that a setting names.
+	standard int
 }
 
 var cmakeReference = regexp.MustCompile(`\$(ENV)?\{(\w+)\}`)
@@ -54,7 +56,7 @@ func (r *route) translateCMake(files []*file) {
 	}
 	for _, l := range all {
 		e := &cmakeEditor{listFile: l, cmakeFacts: k, provided: map[string][]*command{}}
-		isPorted := l.findUse(r.to) != nil
+		isPorted := !r.to.isHost && l.findUse(r.to) != nil
 		if c := l.findUse(r.from); c != nil && isPorted {
 			r.warnOfBoth(l.file, c.nameSpan)
 		}
@@ -69,7 +71,7 @@ func (r *route) translateCMake(files []*file) {
 				e.translate(c)
 			}
 		}
-		if !isPorted {
+		if !isPorted && !r.to.isHost {
 			e.setLanguageOf(kept)
 		}
 	}
@@ -90,6 +92,9 @@ func (k *cmakeFacts) read(l *listFile, c *command, flows map[string][]string) {
 	}
 	text := l.at(c.span)
 	k.hasStandard = k.hasStandard || strings.Contains(text, k.from.language+"_STANDARD") || strings.Contains(text, "_std_") || strings.Contains(text, "-std")
+	for _, at := range l.standards(c) {
+		k.standard = max(k.standard, standardYear(l.at(at)))
+	}
 	k.keepsFlags = k.keepsFlags || variable == "CUDA_PROPAGATE_HOST_FLAGS" && !isTrue(c.text(1))
 	k.usesMacros = k.usesMacros || k.macro(c) != ""
 	switch {
@@ -155,6 +160,8 @@ type cmakeEditor struct {
 	// before and after hold the lines that go around the command at hand, and removed is set if it goes.
 	before, after []string
 	removed       bool
+	// sharesFlags is set once the file has been told that flags for one language now reach both.
+	sharesFlags bool
 }
 
 // once reports whether a thing is yet to be provided at a command, and notes that it now is.
@@ -176,6 +183,9 @@ func (e *cmakeEditor) translate(c *command) {
 			e.translateNames(c, a)
 		}
 		e.translateWords(c)
+	}
+	if e.to.isHost {
+		e.completeForHost(c)
 	}
 	left := e.text[e.lineStart(c.start):c.start]
 	lineBreak := "\n" + left[:len(left)-len(strings.TrimLeft(left, blanks))]

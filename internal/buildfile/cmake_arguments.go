@@ -35,6 +35,8 @@ func (e *cmakeEditor) translateNames(c *command, a argument) {
 	for _, m := range e.matches(a.span, languageTest) {
 		if items := strings.Split(e.at(m[1]), ","); slices.Contains(items, e.from.language) && !slices.Contains(items, e.to.language) {
 			e.replace(m[1], strings.NewReplacer(e.from.language, e.to.language, e.from.cmake.compilerID, e.to.cmake.compilerID).Replace(e.at(m[1])))
+		} else if e.to.isHost {
+			e.replace(m[1], strings.Join(slices.DeleteFunc(items, func(item string) bool { return item == e.from.language }), ","))
 		}
 	}
 	if test := "$<" + e.from.language + "_COMPILER_ID:"; strings.Contains(a.text, test+e.from.cmake.compilerID) {
@@ -61,11 +63,15 @@ func (e *cmakeEditor) translateName(c *command, at span) {
 	switch role := found["role"]; {
 	case found == nil, role == "implied", slices.Contains(e.from.cmake.rdcNames, name):
 		return
-	case role == "manual":
-		e.manual(at, "CMake has no match for `%s` with %s", name, e.to.language)
+	case e.to.isHost && strings.HasSuffix(name, "_ARCHITECTURES"):
 		return
-	case role != "" && e.assigned[name]:
+	case role != "" && role != "manual" && e.assigned[name]:
 		return // the project's own variable
+	case role == "manual", found.written(e.to.column) == "":
+		if !e.to.isHost || !c.is("message") {
+			e.manual(at, "CMake has no match for `%s` with %s", name, e.to.name)
+		}
+		return
 	case role == "version" && (c.is("if", "elseif") || strings.HasSuffix(e.text[:at.start], "$<")):
 		e.manual(at, "this tests a version number of %s's, and %s's are different", e.from.language, e.to.language)
 	case name == archVariable(e.from) && c.is("foreach", "list", "string"):
@@ -111,11 +117,11 @@ func (e *cmakeEditor) translateTarget(c *command, at span) {
 	switch {
 	case c.is("message"), e.targets[name]:
 	case found != nil:
-		if e.link(c, at, found); name == "hip::device" {
+		if e.link(c, at, found); name == "hip::device" && !e.to.isHost {
 			e.manual(at, "`%s` made C++ sources GPU code; give those that need it the LANGUAGE %s", name, e.to.language)
 		}
 	case strings.EqualFold(namespace, e.from.language), namespace == "roc" && e.from.isClang:
-		e.manual(at, "%s has no library that stands in for `%s`", e.to.language, name)
+		e.manual(at, "%s has no library that stands in for `%s`", e.to.name, name)
 	}
 }
 
@@ -127,7 +133,7 @@ func (e *cmakeEditor) translateLibraryVariable(c *command, at span, name string)
 		}
 	}
 	if found == nil {
-		e.manual(at, "%s has no library that stands in for `%s`", e.to.language, e.at(at))
+		e.manual(at, "%s has no library that stands in for `%s`", e.to.name, e.at(at))
 	} else if !c.is("message") {
 		e.link(c, at, found)
 	}
@@ -139,7 +145,7 @@ func (e *cmakeEditor) link(c *command, at span, found row) {
 		e.replace(at, target)
 		e.needPackage(c, found.written(e.to.column+" package"))
 	} else if c.is("if", "elseif") {
-		e.manual(at, "%s has no target that stands in for `%s`", e.to.language, e.at(at))
+		e.manual(at, "%s has no target that stands in for `%s`", e.to.name, e.at(at))
 	} else {
 		e.translateLibrary(e.file, at, found, "")
 	}

@@ -24,7 +24,7 @@ func (e *cmakeEditor) archList(at span) string {
 
 // defaultArch must come before the language is enabled, since that picks an architecture if none is set.
 func (e *cmakeEditor) defaultArch(c *command) []string {
-	if !e.once(c, "arch") {
+	if e.to.isHost || !e.once(c, "arch") {
 		return nil
 	}
 	variable := archVariable(e.to)
@@ -39,6 +39,8 @@ func (e *cmakeEditor) translateSetting(c *command) bool {
 	}
 	found, _ := lookUp(cmakeTable(), e.from.column, variable)
 	switch {
+	case variable == archVariable(e.from) && e.to.isHost:
+		e.removeArch(c)
 	case variable == archVariable(e.from):
 		e.setArch(c, first)
 	case slices.Contains(e.from.cmake.rdcNames, variable):
@@ -51,7 +53,7 @@ func (e *cmakeEditor) translateSetting(c *command) bool {
 	case variable == "CMAKE_"+e.from.language+"_COMPILER",
 		strings.HasSuffix(variable, "_COMPILER") && isProgram(c.text(1), e.from):
 		e.removed = true
-		if variable != "CMAKE_"+e.from.language+"_COMPILER" {
+		if variable != "CMAKE_"+e.from.language+"_COMPILER" && !e.to.isHost {
 			e.manual(c.nameSpan, "%s no longer compiles this language; enable %s, and give its sources that LANGUAGE", e.from.compiler, e.to.language)
 		}
 	case found["role"] == "implied":
@@ -85,6 +87,9 @@ func (e *cmakeEditor) setArch(c *command, first int) {
 
 // addRDC turns relocatable device code on for some targets, or else for the folder.
 func (e *cmakeEditor) addRDC(c *command, targets []argument, condition string) {
+	if e.to.isHost {
+		return
+	}
 	var lines []string
 	if targets == nil && e.once(c, "rdc") {
 		lines = e.to.cmake.folderRDC
@@ -124,18 +129,22 @@ func (e *cmakeEditor) translateLanguage(c *command) {
 		}
 		if strings.EqualFold(a.text, e.from.language) && isList || a.text == e.from.language && (e.languages[variable] ||
 			i == 0 && strings.HasPrefix(c.name, "check_") || strings.HasSuffix(c.text(i-1), "LANGUAGE") || c.text(i+1) == "IN_LIST") {
-			e.replace(a.span, e.to.language)
 			enables = enables || isList
 			// HIP's package needs C++, and so do the sources that hipcc compiled as C++.
-			if c.is("project") && c.index("CXX") < 0 && !strings.Contains(e.at(c.span), "$") {
+			if e.to.isHost && c.index("CXX") >= 0 && (isList || e.languages[variable]) {
+				e.remove(a.outer)
+			} else if c.is("project") && !e.to.isHost && c.index("CXX") < 0 && !strings.Contains(e.at(c.span), "$") {
 				e.insert(a.outer.start, "CXX ")
 			}
+			e.replace(a.span, e.to.language)
 		}
 		if a.text == e.from.cmake.compilerID && strings.Contains(c.text(i-2), "CMAKE_"+e.from.language+"_COMPILER_ID") {
 			e.replace(a.span, e.to.cmake.compilerID)
 		}
 	}
-	if enables {
+	if enables && e.to.isHost {
+		e.after = append(e.after, e.hostSetup(c)...)
+	} else if enables {
 		e.before = append(e.before, e.languageDefaults(c)...)
 	}
 }
@@ -167,7 +176,11 @@ func (e *cmakeEditor) translatePackage(c *command) bool {
 		}
 		target = found.written(e.to.column + " package")
 	}
-	if !e.once(c, "package "+target) && !isToolkit(name, e.from) {
+	if target == "" {
+		e.manual(c.arguments[0].span, "the package `%s` is for %s", name, e.from.language)
+		return true
+	}
+	if !e.once(c, "package "+target) && (!isToolkit(name, e.from) || e.to.isHost) {
 		e.removed = true
 		return true
 	}
@@ -178,13 +191,17 @@ func (e *cmakeEditor) translatePackage(c *command) bool {
 		}
 	}
 	e.replace(span{c.arguments[0].outer.start, c.arguments[len(c.arguments)-1].outer.end}, kept+e.to.cmake.hints)
-	if strings.EqualFold(name, e.from.cmake.module) && e.usesMacros && !c.is("find_dependency") {
+	var lines []string
+	switch {
+	case c.is("find_dependency"):
+	case e.to.isHost:
+		lines = e.hostSetup(c)
+	case strings.EqualFold(name, e.from.cmake.module) && e.usesMacros:
 		// The macros compile GPU sources with no language enabled, and link the runtime.
-		lines := append(e.languageDefaults(c), "enable_language("+e.to.language+")", "link_libraries("+libraryTable()[0].written(e.to.column+" target")+")")
-		if c.index("REQUIRED") < 0 {
-			lines = guarded(target+"_FOUND", lines)
-		}
-		e.after = lines
+		lines = append(e.languageDefaults(c), "enable_language("+e.to.language+")", "link_libraries("+libraryTable()[0].written(e.to.column+" target")+")")
+	}
+	if e.after = lines; lines != nil && c.index("REQUIRED") < 0 {
+		e.after = guarded(target+"_FOUND", lines)
 	}
 	return true
 }
@@ -241,6 +258,9 @@ func (e *cmakeEditor) translateMacro(c *command) {
 		e.replace(span{first.outer.end, c.end - 1}, ` ""`)
 	case "target_link_libraries":
 		found := library(e.from.column, strings.Split(name, "_")[1])
+		if found.written(e.to.column+" target") == "" {
+			e.manual(c.nameSpan, "%s has no library that stands in for `%s`", e.to.name, found.written(e.from.column))
+		}
 		e.insert(first.outer.end, " "+found.written(e.to.column+" target"))
 		e.needPackage(c, found.written(e.to.column+" package"))
 	case "add_executable", "add_library":
@@ -251,7 +271,7 @@ func (e *cmakeEditor) translateMacro(c *command) {
 // passModuleFlags gives a target the flags that the macro would have: a list, or a string, or a mixture.
 func (e *cmakeEditor) passModuleFlags(c *command) {
 	var lists string
-	if !e.keepsFlags {
+	if !e.keepsFlags && !e.to.isHost {
 		lists += " ${CMAKE_CXX_FLAGS}"
 	}
 	if e.assigned[e.from.cmake.moduleFlags] {
@@ -297,12 +317,13 @@ func (e *cmakeEditor) translateProperties(c *command) {
 		}
 		value := span{c.arguments[i+1].outer.start, c.arguments[last].outer.end}
 		found, _ := lookUp(cmakeTable(), e.from.column, name.text)
+		isArch := name.text == e.from.language+"_ARCHITECTURES"
 		switch isRDC := slices.Contains(e.from.cmake.rdcNames, name.text); {
-		case name.text == e.from.language+"_ARCHITECTURES":
+		case isArch && !e.to.isHost:
 			e.replace(value, `"${`+archVariable(e.to)+`}"`)
 		case slices.Contains(e.from.cmake.formatNames, name.text) && (isTrue(c.text(i+1)) || c.text(i+1) == "OBJ"):
 			e.replace(span{name.outer.start, value.end}, "LANGUAGE "+e.to.language)
-		case isRDC, found["role"] == "implied":
+		case isArch, isRDC, found["role"] == "implied":
 			if removed++; isRDC && len(targets) > 0 && (isTrue(c.text(i+1)) || strings.Contains(c.text(i+1), "$")) {
 				e.addRDC(c, targets, c.text(i+1))
 			}

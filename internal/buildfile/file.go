@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/report"
 )
 
@@ -26,6 +27,7 @@ type change struct {
 // Of edits that overlap, the one that starts first, or else the longer, wins.
 type file struct {
 	path, text string
+	form       charset.Form
 	log        *report.Log
 	changes    []change
 	removals   []span
@@ -152,5 +154,5 @@ func (f *file) result() Result {
 			done = max(done, c.end)
 		}
 	}
-	return Result{Text: append(text, f.text[done:]...), Diagnostics: f.log.Diagnostics()}
+	return Result{Text: f.form.Encode(append(text, f.text[done:]...)), Diagnostics: f.log.Diagnostics()}
 }

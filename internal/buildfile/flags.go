@@ -63,7 +63,8 @@ func (g flag) whole() span { return span{g.words[0].start, g.words[len(g.words)-
 func (r *route) findFlags(f *file, words []word) (found []flag) {
 	for i := 0; i < len(words); i++ {
 		for _, s := range r.flags[flagKey(f.at(words[i].span))] {
-			if g, ok := s.match(f, words[i:]); ok && (!s.ambiguous || words[i].forGPU || r.isPlainlyArch(f, g)) {
+			// All C++ that sees OpenCL's runtime needs its standard.
+			if g, ok := s.match(f, words[i:]); ok && (!s.ambiguous || words[i].forGPU || r.isPlainlyArch(f, g) || r.to.isHost && isOldStandard(f.at(g.whole()))) {
 				found, i = append(found, g), i+len(g.words)-1
 				break
 			}
@@ -137,8 +138,13 @@ func (r *route) translateFlag(f *file, g flag) {
 	case target == "":
 		if f.drop(g.words); g.role() == "tuning" {
 			f.warn(report.BuildFlag, g.whole(), "`%s` is dropped, since %s has no such flag", spelled, r.to.compiler)
+		} else if caveat != "" {
+			f.warn(report.BuildFlag, g.whole(), "`%s` is dropped: %s", spelled, caveat)
 		}
 		return
+	case r.to.isHost && isOldStandard(f.at(g.whole())):
+		f.rewrite(g, r.to.standard)
+	case g.role() == "host" && r.to.forward == "" && r.from.forward == "":
 	case g.role() == "host" && r.to.forward == "":
 		r.unwrapHostFlags(f, g)
 	case g.role() == "host":
@@ -209,6 +215,6 @@ func (r *route) translateLibrary(f *file, s span, found row, prefix string) {
 	case found["role"] == "implied":
 		f.remove(s)
 	default:
-		f.manual(s, "%s has no library that stands in for `%s`", r.to.language, f.at(s))
+		f.manual(s, "%s has no library that stands in for `%s`", r.to.name, f.at(s))
 	}
 }

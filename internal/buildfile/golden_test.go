@@ -134,10 +134,10 @@ func TestSavedOnWindows(t *testing.T) {
 	}
 }
 
-func TestUTF16IsLeftWithAWarning(t *testing.T) {
-	files := tree{"CMakeLists.txt": []byte("\xff\xfep\x00")}
+func TestDamagedUTF16IsLeftWithAWarning(t *testing.T) {
+	files := tree{"CMakeLists.txt": []byte("\xff\xfep")}
 	out, diagnostics := files.migrate(buildfile.Options{To: ast.HIP}, false)
-	if out.mustEqual(t, "the file", files); !strings.Contains(diagnostics, "warning: the file is in UTF-16") {
+	if out.mustEqual(t, "the file", files); !strings.Contains(diagnostics, "warning: the file is in UTF-32, or is damaged UTF-16") {
 		t.Errorf("the diagnostics are %q", diagnostics)
 	}
 }

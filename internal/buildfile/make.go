@@ -16,7 +16,7 @@ func (r *route) translateMake(all []*makefile) {
 		for _, s := range m.statements {
 			assigned[s.variable()] = true
 		}
-		if _, found := m.findProgram(r.to); found {
+		if _, found := m.findProgram(r.to); found && !r.to.isHost {
 			ported = append(ported, m)
 		}
 	}
@@ -29,10 +29,16 @@ func (r *route) translateMake(all []*makefile) {
 		if at, found := m.findProgram(r.from); found && isPorted {
 			r.warnOfBoth(m.file, at)
 		}
+		if r.to.isHost {
+			e.host = e.newHostMakefile(tops)
+		}
 		for _, s := range m.statements {
 			if e.renameFiles(s); !isPorted {
 				e.translate(s)
 			}
+		}
+		if r.to.isHost {
+			e.host.finish()
 		}
 		e.writeDefaults()
 	}
@@ -46,7 +52,7 @@ func (m *makefile) findProgram(t *toolchain) (span, bool) {
 		for _, command := range s.commands() {
 			for _, w := range command {
 				text := strings.TrimLeft(m.at(w.span), "@+-")
-				if (isProgram(text, t) || referent(text) == strings.ToUpper(t.compiler)) && !isProse(m.file, command) {
+				if (isProgram(text, t) || referent(text) == t.make.compilerVariable) && !isProse(m.file, command) {
 					return w.span, true
 				}
 			}
@@ -62,6 +68,9 @@ type makeEditor struct {
 	// assigned holds the variables of all the tree's makefiles, since one may export to another.
 	assigned                                    set
 	needsRoot, setRoot, needsArch, warnedOfArch bool
+	// defaults holds lines for the top of the file.
+	defaults string
+	host     *hostMakefile
 }
 
 func (e *makeEditor) renameFiles(s *statement) {
@@ -70,7 +79,7 @@ func (e *makeEditor) renameFiles(s *statement) {
 			e.manual(name.name, "`%s` is not among the migrated files, so it keeps its name", e.at(name.name))
 		}
 	}
-	if s.kind == assignment && e.extensions[s.variable()] && "."+e.at(s.value) == e.from.extension && e.names.anyRenamed {
+	if s.kind == assignment && e.extensions[s.variable()] && slices.Contains(e.names.extensions, "."+e.at(s.value)) && e.names.anyRenamed {
 		e.replace(s.value, e.to.extension[1:])
 	}
 }
@@ -101,11 +110,15 @@ func (e *makeEditor) translate(s *statement) {
 	case s.kind == conditional:
 		e.checkCondition(s)
 	case s.kind != assignment:
+	case e.archs[s.variable()] && e.setsArch(s) && e.to.isHost:
+		e.host.removeArch(s)
 	case e.archs[s.variable()] && e.setsArch(s):
 		e.replace(s.value, strings.Join(e.arch, e.to.make.archSeparator))
 		e.warnOfArch(s.value, e.archVariable(s.variable()))
 	case e.hostLists[s.variable()] && e.to.forward == "":
 		e.splitHostFlags(s.value, " ")
+	case builtInFlags[s.variable()] != nil && e.to.isHost && e.setsCompiler(s):
+		e.host.completeBuiltInRules(s)
 	case builtInFlags[s.variable()] != nil && !e.hasCommands && e.setsCompiler(s):
 		e.completeBuiltInRules(s)
 	}
@@ -113,12 +126,12 @@ func (e *makeEditor) translate(s *statement) {
 
 // renameVariables gives the target's names to the variables that are named for the compiler or the toolkit.
 func (e *makeEditor) renameVariables(s *statement) {
-	from, to := strings.ToUpper(e.from.compiler), strings.ToUpper(e.to.compiler)
+	from, to := e.from.make.compilerVariable, e.to.make.compilerVariable
 	for _, at := range e.runs(s.span, "") {
 		name := e.at(at)
 		isReference := strings.HasSuffix(e.text[:at.start], "$(") || strings.HasSuffix(e.text[:at.start], "${")
 		renamed := strings.ReplaceAll(name, from, to)
-		if e.archs[name] {
+		if e.archs[name] && !e.to.isHost {
 			renamed = e.archVariable(name)
 		}
 		switch {
@@ -146,12 +159,16 @@ func (e *makeEditor) renameCompiler(s *statement) {
 	if s.kind == ruleHead || s.kind == inclusion {
 		return
 	}
+	bare := e.to.make.bareCompiler
+	if e.to.isHost && (e.compilers["CXX"] || s.kind == conditional) {
+		bare = e.to.compiler
+	}
 	for _, w := range e.makeWords(s.value) {
 		if s.kind == recipe {
 			w.start = w.end - len(strings.TrimLeft(e.at(w.span), "@+-"))
 		}
-		if text := e.at(w.span); s.kind != conditional && isProgram(text, e.from) && (text == e.from.make.bareCompiler || !e.leadsToRoot(text)) {
-			e.replace(w.span, e.to.make.bareCompiler)
+		if text := e.at(w.span); s.kind != conditional && isProgram(text, e.from) && (text == e.from.make.bareCompiler || e.to.isHost || !e.leadsToRoot(text)) {
+			e.replace(w.span, bare)
 		}
 	}
 	for _, at := range e.runs(s.value, inFileNames) {
@@ -193,7 +210,7 @@ func (e *makeEditor) translateWords(s *statement, words []word, wroteArch *bool)
 		switch {
 		case g.role() != "arch":
 			e.translateFlag(e.file, g)
-		case *wroteArch && s.kind != recipe && len(e.calls(s.value)) == 0:
+		case e.to.isHost, *wroteArch && s.kind != recipe && len(e.calls(s.value)) == 0:
 			e.drop(g.words)
 		default:
 			e.replace(g.words[0].span, e.archFlag(g.whole(), referent(e.at(g.value))))
@@ -250,7 +267,7 @@ func (e *makeEditor) warnOfArch(at span, variable string) {
 
 func (e *makeEditor) checkCondition(s *statement) {
 	for _, name := range references(e.at(s.value)) {
-		if e.archs[name] && slices.ContainsFunc(e.runs(s.value, ""), func(at span) bool { return e.from.archName.MatchString(e.at(at)) }) {
+		if e.archs[name] && !e.to.isHost && slices.ContainsFunc(e.runs(s.value, ""), func(at span) bool { return e.from.archName.MatchString(e.at(at)) }) {
 			e.manual(s.span, "`%s` now holds an architecture of %s's, so this test needs another look", name, e.to.language)
 		}
 	}
@@ -258,7 +275,7 @@ func (e *makeEditor) checkCondition(s *statement) {
 
 // writeDefaults sets the variables that edits have come to use, after the comments that open the file.
 func (e *makeEditor) writeDefaults() {
-	var lines string
+	lines := e.defaults
 	if e.needsRoot {
 		lines += e.to.make.root + " ?= " + e.to.make.defaultRoot + "\n"
 	}

@@ -24,6 +24,10 @@ func (e *makeEditor) completeCommand(s *statement, command []word) {
 	roles := e.rolesOf(e.referencesIn(command))
 	e.readFlags(e.file, arguments, roles)
 	inputs := e.inputsByWord(s, arguments)
+	if e.to.isHost {
+		e.host.completeCommand(s, compiler, arguments, roles, inputs)
+		return
+	}
 	all := slices.Concat(inputs...)
 	hasC, hasCXX, hasObjects := slices.Contains(all, ".c"), containsAny(all, cxxExtensions), containsAny(all, objectExtensions)
 	hasGPU := slices.Contains(all, e.from.extension) || slices.Contains(all, e.to.extension)

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/kernport/kernport/internal/dialect"
 )
 
 type set = map[string]bool
@@ -292,7 +294,7 @@ func (k *makeFacts) eachList(s *statement, visit func([]word)) {
 }
 
 // readFlags notes the roles of the flags among some words. Beyond the table's roles, "std" is a C++
-// standard, "x" a language, and "bare host" a flag that only a host compiler knows.
+// standard, "x" a language, "runtime" its library, and "bare host" a flag that only a host compiler knows.
 func (k *makeFacts) readFlags(f *file, words []word, roles set) {
 	asGPU := slices.Clone(words)
 	for i, w := range words {
@@ -300,9 +302,11 @@ func (k *makeFacts) readFlags(f *file, words []word, roles set) {
 		switch text := f.at(w.span); {
 		case strings.HasPrefix(strings.TrimLeft(text, "-"), "std") && text[0] == '-':
 			roles["std"] = true
+		case strings.HasPrefix(text, "-l") && slices.Contains(libraryTable()[0].spellings(k.from.column), text[2:]):
+			roles["runtime"] = true
 		case text == "-x", text == "-xhip":
 			roles["x"] = true
-		case slices.Contains([]string{"-c", "-dc", "-E", "-M", "-MM", "--compile"}, text):
+		case slices.Contains([]string{"-c", "-dc", "--device-c", "-E", "-M", "-MM", "--compile"}, text):
 			roles["no link"] = true
 		}
 	}
@@ -370,7 +374,9 @@ func (k *makeFacts) inputsOf(f *file, w span, rule *statement, depth int) (all [
 		if m := substitution.FindStringSubmatch(text); m != nil {
 			text = m[1]
 		}
-		if extension := path.Ext(text); extension != "" {
+		if extension := path.Ext(text); dialect.OfPath(text) != 0 {
+			return []string{strings.ToLower(extension)}
+		} else if extension != "" {
 			return []string{extension}
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/kernport/kernport/internal/token"
 )
 
 type statementKind int
@@ -93,7 +95,9 @@ func parseMakefile(f *file) *makefile {
 	return m
 }
 
-func isContinued(line string) bool { return (len(line)-len(strings.TrimRight(line, `\`)))%2 == 1 }
+func isContinued(line string) bool {
+	return (len(line)-len(strings.TrimRight(line, `\`)))%2 == 1 && !token.IsSecondByte(line, len(line)-1)
+}
 
 // split finds out whether a line is an assignment, perhaps for some targets alone, or a rule.
 func (s *statement) split(line span) {

@@ -3,30 +3,39 @@ package buildfile
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 )
 
-// sourceNames knows which files with the source's extension are renamed.
+// sourceNames knows which files with the source's extensions are renamed.
 type sourceNames struct {
-	extension string
-	pattern   *regexp.Regexp
+	extensions []string
+	pattern    *regexp.Regexp
 	// paths and bases tell, for each file that is there, whether it is renamed.
 	paths, bases        map[string]bool
 	anyRenamed, anyKept bool
+	// included holds those that keep their names and are translated, and lengthened those whose new extension follows the old.
+	included, lengthened set
 }
 
-func newSourceNames(extension string, options Options) sourceNames {
+func newSourceNames(extensions []string, options Options) sourceNames {
 	n := sourceNames{
-		extension: extension, paths: map[string]bool{}, bases: map[string]bool{},
-		pattern: regexp.MustCompile(`([\w./+-]*)(` + regexp.QuoteMeta(extension) + `)((?:\.\w+)*)\b`),
+		extensions: extensions, paths: set{}, bases: set{}, included: set{}, lengthened: set{},
+		pattern: regexp.MustCompile(`([\w./+\x{80}-\x{10ffff}-]*)((?i)` + strings.ReplaceAll(strings.Join(extensions, "|"), ".", `\.`) + `)((?:\.\w+)*)\b`),
 	}
 	for _, kept := range options.Kept {
-		if path.Ext(kept) == extension {
+		if slices.Contains(extensions, strings.ToLower(path.Ext(kept))) {
 			n.paths[kept], n.bases[path.Base(kept)], n.anyKept = false, false, true
 		}
 	}
-	for old := range options.Renames {
-		if path.Ext(old) == extension {
+	for _, name := range options.Included {
+		n.included[name] = true
+	}
+	for old, name := range options.Renames {
+		if strings.HasPrefix(name, old+".") {
+			n.lengthened[old], n.lengthened["/"+path.Base(old)] = true, true
+		}
+		if slices.Contains(extensions, strings.ToLower(path.Ext(old))) {
 			n.paths[old], n.bases[path.Base(old)], n.anyRenamed = true, true, true
 		}
 	}
@@ -36,14 +45,16 @@ func newSourceNames(extension string, options Options) sourceNames {
 // A sourceName is the extension of a file name or pattern in a build file.
 type sourceName struct {
 	span
-	name                      span
-	isPattern, known, renamed bool
+	name                                  span
+	isPattern, known, renamed, lengthened bool
 }
 
 var derivedSuffix = regexp.MustCompile(`^(\.(o|obj|lo|d|dep|ptx|cubin|fatbin))*$`)
 
 func (n sourceNames) find(f *file, s span) (found []sourceName) {
-	if !strings.Contains(f.at(s), n.extension) {
+	if !slices.ContainsFunc(n.extensions, func(extension string) bool {
+		return strings.Contains(f.at(s), extension) || strings.Contains(f.at(s), strings.ToUpper(extension))
+	}) {
 		return nil
 	}
 	for _, m := range f.matches(s, n.pattern) {
@@ -53,8 +64,11 @@ func (n sourceNames) find(f *file, s span) (found []sourceName) {
 		}
 		followsWildcard := m[1].start > 0 && strings.ContainsAny(f.text[m[1].start-1:m[1].start], "%*?)}]@")
 		name.isPattern = stem == "" || followsWildcard && !strings.Contains(stem, "/")
-		if name.renamed, name.known = n.paths[path.Join(path.Dir(f.path), f.at(name.name))]; !name.known || name.isPattern {
-			name.renamed, name.known = n.bases[path.Base(f.at(name.name))]
+		full := path.Join(path.Dir(f.path), f.at(name.name))
+		name.lengthened = n.lengthened[full]
+		if name.renamed, name.known = n.paths[full]; !name.known || name.isPattern {
+			name.renamed, name.known = n.bases[path.Base(full)]
+			name.lengthened = !name.isPattern && n.lengthened["/"+path.Base(full)]
 		}
 		if name.isPattern {
 			name.renamed = n.anyRenamed
@@ -71,10 +85,12 @@ func (r *route) renameSources(f *file, s span, isMade func(base string) bool) (k
 		switch {
 		case name.renamed && strings.HasPrefix(f.text[name.end:], "*"):
 			f.manual(name.name, "this pattern does not find the files that become `%s`", r.to.extension)
+		case name.renamed && name.lengthened:
+			f.insert(name.end, r.to.extension)
 		case name.renamed, !name.known && r.names.anyRenamed && isMade(path.Base(f.at(name.name))):
 			f.replace(name.span, r.to.extension)
 			if name.isPattern && r.keepsSourceUnder(path.Dir(f.path)) {
-				f.manual(name.span, "this pattern no longer finds the `%s` files that are left out of the migration", r.from.extension)
+				f.manual(name.span, "this pattern no longer finds the `%s` files that are left out of the migration", f.at(name.span))
 			}
 		default:
 			kept = append(kept, name)
@@ -86,7 +102,7 @@ func (r *route) renameSources(f *file, s span, isMade func(base string) bool) (k
 func (r *route) keepsSourceUnder(folder string) bool {
 	if r.names.anyKept {
 		for file, renamed := range r.names.paths {
-			if !renamed && (folder == "." || strings.HasPrefix(file, folder+"/")) {
+			if !renamed && !r.names.included[file] && (folder == "." || strings.HasPrefix(file, folder+"/")) {
 				return true
 			}
 		}

@@ -9,8 +9,10 @@ import (
 
 // A toolchain is how build files speak of one dialect's compiler and toolkit.
 type toolchain struct {
-	// column heads its columns in the tables, and language is its name in CMake and in messages.
-	column, language string
+	// column heads its columns in the tables, name is for messages, and language is CMake's word.
+	column, name, language string
+	// isHost is set if the host's compiler does the work, so that there is no architecture to choose.
+	isHost bool
 	// usualSource is the dialect that is translated to this one unless the options say otherwise.
 	usualSource         ast.Dialect
 	compiler, extension string
@@ -46,6 +48,8 @@ type toolchain struct {
 
 type makeSpellings struct {
 	root, defaultRoot string
+	// compilerVariable is the usual name of the variable that holds the compiler.
+	compilerVariable string
 	// bareCompiler runs the compiler where no folder was named.
 	bareCompiler string
 	archVariable string
@@ -77,7 +81,7 @@ type cmakeSpellings struct {
 
 var toolchains = map[ast.Dialect]*toolchain{
 	ast.CUDA: {
-		column: "cuda", language: "CUDA", usualSource: ast.HIP, compiler: "nvcc", extension: ".cu",
+		column: "cuda", name: "CUDA", language: "CUDA", usualSource: ast.HIP, compiler: "nvcc", extension: ".cu",
 		tools: regexp.MustCompile(`^(cuobjdump|nvdisasm|nvlink|nvprune|fatbinary|ptxas|bin2c|nvprof|nsys|ncu|nvidia-smi|__nvcc_device_query|` +
 			`compute-sanitizer|cuda-memcheck|cuda-gdb|nvfortran|lib(cuda|cublas|cufft|curand|cusparse|cusolver|nvrtc)\w*\.(so|a)[.\d]*|nvc\+\+)$`),
 		mentions:      regexp.MustCompile(`(?i)nvcc|cuda(extension|_home|_path|_library|_binary|_test|_args|toolkit|rt)|(rules|config|if)_cuda|['"@]cuda['"/]|-gencode|\b(sm|compute)_\d\d|\bcu(blas|fft|rand|sparse|solver|dnn)\b`),
@@ -87,7 +91,7 @@ var toolchains = map[ast.Dialect]*toolchain{
 		defaultArch:   "sm_80", archName: regexp.MustCompile(`^(sm|compute)_\d+[af]?$`),
 		forward: "-forward-unknown-to-host-compiler", languageFlag: "-x cu", rdcFlag: "-rdc=true",
 		make: makeSpellings{
-			root: "CUDA_HOME", defaultRoot: "/usr/local/cuda", bareCompiler: "nvcc", archVariable: "CUDA_ARCH",
+			compilerVariable: "NVCC", root: "CUDA_HOME", defaultRoot: "/usr/local/cuda", bareCompiler: "nvcc", archVariable: "CUDA_ARCH",
 			archFlag: "-arch=$(%s)", archListFlag: "$(foreach a,$(%s),-gencode=arch=$(a:sm_%%=compute_%%),code=$(a))", archSeparator: " ",
 		},
 		cmake: cmakeSpellings{
@@ -103,7 +107,7 @@ var toolchains = map[ast.Dialect]*toolchain{
 		},
 	},
 	ast.HIP: {
-		column: "hip", language: "HIP", usualSource: ast.CUDA, compiler: "hipcc", extension: ".hip",
+		column: "hip", name: "HIP", language: "HIP", usualSource: ast.CUDA, compiler: "hipcc", extension: ".hip",
 		tools: regexp.MustCompile(`^(hipconfig|hipify-perl|hipify-clang|rocprof(v\d)?|rocgdb|rocminfo|rocm-smi|rocm_agent_enumerator|amdgpu-arch|roc-obj|` +
 			`amdclang|clang-offload-bundler|lib(amdhip64|hip[a-z]+|roc[a-z]+)\.(so|a)[.\d]*)$`),
 		mentions:      regexp.MustCompile(`(?i)hipcc|rocm|amdhip64|hip_(path|library|binary)|['"@]hip['"/]|--offload-arch|\bgfx\d\w\w|\bhip(blas|fft|rand|sparse|solver)\b`),
@@ -113,7 +117,7 @@ var toolchains = map[ast.Dialect]*toolchain{
 		defaultArch: "gfx90a", archName: regexp.MustCompile(`^gfx\d\w+(:[\w+-]+)*(,gfx[\w:+-]+)*$`),
 		standard: "-std=c++17", isClang: true, languageFlag: "-x hip", rdcFlag: "-fgpu-rdc",
 		make: makeSpellings{
-			root: "ROCM_PATH", defaultRoot: "$(firstword $(wildcard /opt/rocm) /usr)", bareCompiler: "$(if $(ROCM_PATH),$(ROCM_PATH)/bin/)hipcc",
+			compilerVariable: "HIPCC", root: "ROCM_PATH", defaultRoot: "$(firstword $(wildcard /opt/rocm) /usr)", bareCompiler: "$(if $(ROCM_PATH),$(ROCM_PATH)/bin/)hipcc",
 			archVariable: "HIP_ARCH", archFlag: "--offload-arch=$(%s)", archListFlag: "--offload-arch=$(%s)", archSeparator: ",",
 		},
 		cmake: cmakeSpellings{
@@ -128,6 +132,15 @@ var toolchains = map[ast.Dialect]*toolchain{
 			},
 			folderRDC:   []string{"add_compile_options($<$<COMPILE_LANGUAGE:HIP>:-fgpu-rdc>)", "add_link_options($<$<LINK_LANGUAGE:HIP>:-fgpu-rdc>)"},
 			formatNames: []string{"HIP_SOURCE_PROPERTY_FORMAT"},
+		},
+	},
+	ast.OpenCL: {
+		column: "opencl", name: "OpenCL", language: "CXX", isHost: true, usualSource: ast.CUDA, compiler: "c++", extension: ".cpp",
+		libraryFolder: "lib", standard: "-std=c++17",
+		make: makeSpellings{compilerVariable: "OCLCXX", root: "OPENCL_ROOT", defaultRoot: "/usr/local", bareCompiler: "$(CXX)"},
+		cmake: cmakeSpellings{
+			toolkit: "OpenCL", compilerID: "${CMAKE_CXX_COMPILER_ID}", moduleFlags: "OPENCL_HOST_FLAGS",
+			root: "OpenCL_ROOT", findRoot: "find_path(OpenCL_ROOT include/CL/cl.h HINTS $ENV{OpenCL_ROOT} /usr/local /usr)",
 		},
 	},
 }
@@ -171,6 +184,9 @@ type route struct {
 	archIsGuess bool
 	names       sourceNames
 	flags       map[string][]flagSpelling
+	// units is set towards OpenCL, and fromHIP too if the files are to show which source they are for.
+	units   *hostUnits
+	fromHIP *route
 }
 
 func newRoute(options Options) *route {
@@ -178,11 +194,12 @@ func newRoute(options Options) *route {
 	if to == nil {
 		return nil
 	}
-	if options.From == 0 || options.From == options.To {
+	isOpen := options.From == 0 || options.From == options.To
+	if isOpen {
 		options.From = to.usualSource
 	}
 	r := &route{from: toolchains[options.From], to: to, archIsGuess: len(options.OffloadArch) == 0}
-	if r.from == nil {
+	if r.from == nil || r.from.isHost {
 		return nil
 	}
 	for _, list := range options.OffloadArch {
@@ -191,7 +208,15 @@ func newRoute(options Options) *route {
 	if r.archIsGuess {
 		r.arch = []string{to.defaultArch}
 	}
-	r.names, r.flags = newSourceNames(r.from.extension, options), flagSpellings(r.from.column)
+	extensions := []string{r.from.extension}
+	if to.isHost {
+		// hipcc takes .cu files too.
+		extensions, r.units = []string{".cu", ".hip"}, newHostUnits(options)
+		if options.From = ast.HIP; isOpen {
+			r.fromHIP = newRoute(options)
+		}
+	}
+	r.names, r.flags = newSourceNames(extensions, options), flagSpellings(r.from.column)
 	return r
 }
 
@@ -204,7 +229,7 @@ func (r *route) mendSubfolder(f *file, at int) {
 	case strings.HasPrefix(m[2], "/lib"):
 		f.replace(whole, "/"+r.to.libraryFolder)
 	case m[2] != "":
-		f.manual(whole, "%s's toolkit has no folder `%s`", r.to.language, m[2][1:])
+		f.manual(whole, "%s's toolkit has no folder `%s`", r.to.name, m[2][1:])
 	default:
 		f.replace(whole, "")
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/dialect"
@@ -40,13 +41,20 @@ func inside(folder, name string) (string, bool) {
 
 // renameLinks makes links follow the sources that they lead to.
 func (p *Plan) renameLinks(files []*Change, aliases map[string]string) {
-	to := p.options.Translate.To
 	for _, c := range files {
 		if !c.isLink() || c.NewPath == "" {
 			continue
 		}
 		if target, ok := inside(p.Root, p.full(c.OldPath)); ok && p.renames[target] != "" {
-			c.NewPath, c.After = dialect.Rename(c.OldPath, to), []byte(dialect.Rename(string(c.Before), to))
+			// What follows the stem may be two extensions, as in scan.cu.cpp.
+			ending := strings.TrimPrefix(p.renames[target], strings.TrimSuffix(target, path.Ext(target)))
+			rename := func(name string) string {
+				if dialect.OfPath(name) == 0 || dialect.OfPath(name) == p.options.Translate.To {
+					return name
+				}
+				return strings.TrimSuffix(name, path.Ext(name)) + ending
+			}
+			c.NewPath, c.After = rename(c.OldPath), []byte(rename(string(c.Before)))
 			if c.NewPath != c.OldPath {
 				aliases[c.OldPath], p.renames[c.OldPath] = target, c.NewPath
 			}

@@ -96,6 +96,8 @@ type Plan struct {
 	// rest holds the folders, and the files that stay as they are, without their content.
 	rest    []Change
 	renames map[string]string
+	// kernels maps each unit to the file that its kernels go to, towards OpenCL.
+	kernels map[string]string
 	flags   map[string]translate.Flags
 }
 
@@ -142,6 +144,10 @@ func (p *Plan) full(path string) string { return filepath.Join(p.Root, filepath.
 func (p *Plan) rename(files []*Change) (aliases map[string]string, err error) {
 	p.renames, aliases = map[string]string{}, map[string]string{}
 	present := byOldPath(files)
+	if p.toOpenCL() {
+		p.setAsideEarlierSplits(present)
+		return aliases, nil
+	}
 	for _, c := range files {
 		if name := dialect.Rename(c.OldPath, p.options.Translate.To); c.role == source && !p.options.KeepNames && name != c.OldPath {
 			c.NewPath, p.renames[c.OldPath] = name, name
@@ -193,9 +199,10 @@ func (p *Plan) translate(files []*Change, aliases map[string]string) ([]*Change,
 	for _, c := range files {
 		if c.role == source {
 			sources, tree.Paths = append(sources, c), append(tree.Paths, c.OldPath)
+		} else {
+			tree.Others = append(tree.Others, c.OldPath)
 		}
 	}
-	p.translateBuildFiles(files)
 	set, err := translate.NewTreeSet(tree, p.options.Translate)
 	if err != nil {
 		return nil, err
@@ -214,6 +221,10 @@ func (p *Plan) translate(files []*Change, aliases map[string]string) ([]*Change,
 			p.options.Progress(done, len(sources))
 		}
 	}
+	if p.toOpenCL() {
+		p.followSplits(files)
+	}
+	p.translateBuildFiles(files)
 	present := byOldPath(files)
 	for _, path := range slices.Sorted(maps.Keys(support)) {
 		c := present[path]
@@ -262,11 +273,13 @@ func (c *Change) set(before, after []byte) {
 
 func (p *Plan) translateBuildFiles(files []*Change) {
 	root, _ := filepath.Abs(p.Root) // the walk has done this
-	options := buildfile.Options{From: p.options.Translate.From, To: p.options.Translate.To, OffloadArch: p.options.OffloadArch, Renames: p.renames}
+	options := buildfile.Options{From: p.options.Translate.From, To: p.options.Translate.To, OffloadArch: p.options.OffloadArch, Renames: p.renames, Kernels: p.kernels}
 	var paths []string
 	for _, c := range files {
 		if c.OldPath == c.NewPath {
-			options.Kept = append(options.Kept, c.OldPath)
+			if options.Kept = append(options.Kept, c.OldPath); p.toOpenCL() && c.role == source && dialect.OfPath(c.OldPath) != 0 {
+				options.Included = append(options.Included, c.OldPath)
+			}
 		}
 		// A makefile may include a file of any name.
 		if c.role == buildFile || c.role == other && c.Mode.IsRegular() && !p.leavesOut(filepath.Join(root, filepath.FromSlash(c.OldPath))) {

@@ -13,6 +13,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/buildfile"
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/rules"
@@ -38,21 +39,19 @@ func (p *Plan) classify(files []*Change) {
 		_, compiled := p.flags[c.OldPath]
 		isOpenCL := dialect.OfPath(c.OldPath) == ast.OpenCL
 		switch {
-		case c.role == unreadable, !c.Mode.IsRegular(), rules.IsSupportHeader(c.OldPath):
+		case c.role == unreadable, !c.Mode.IsRegular(), p.isSupport(c.OldPath):
 		case p.leavesOut(absolute):
 		case buildfile.Kind(c.OldPath) != 0:
-			if p.options.Translate.To != ast.OpenCL {
-				c.role = buildFile
-			}
+			c.role = buildFile
 		case compiled, slices.Contains(sourceExtensions, extension(c.OldPath)), slices.Contains(p.options.Only, c.OldPath),
 			isOpenCL && p.options.Translate.From == ast.OpenCL:
 			c.role, sources = source, append(sources, c)
-		case !isOpenCL:
+		case !isOpenCL && extension(c.OldPath) != ".clcpp":
 			undecided[path.Base(c.OldPath)] = append(undecided[path.Base(c.OldPath)], c)
 		}
 	}
 	for i := 0; i < len(sources) && len(undecided) > 0; i++ {
-		for _, name := range includedNames(readSmall(p.full(sources[i].OldPath), report.MaxFileSize)) {
+		for _, name := range includedNames(charset.Text(readSmall(p.full(sources[i].OldPath), report.MaxFileSize))) {
 			for _, c := range undecided[path.Base(name.path)] {
 				if c.role == other && name.finds(c.OldPath, sources[i].OldPath) && isText(readSmall(p.full(c.OldPath), report.MaxFileSize)) {
 					c.role, sources = source, append(sources, c)
@@ -60,6 +59,14 @@ func (p *Plan) classify(files []*Change) {
 			}
 		}
 	}
+}
+
+// isSupport tells the headers that kernport writes for the target. Those for CUDA and HIP go to OpenCL like the user's own.
+func (p *Plan) isSupport(name string) bool {
+	if p.toOpenCL() {
+		return rules.IsOpenCLSupport(name)
+	}
+	return rules.IsSupportHeader(name)
 }
 
 func (p *Plan) leavesOut(absolute string) bool {
@@ -77,7 +84,7 @@ func readSmall(path string, limit int64) []byte {
 
 func isText(text []byte) bool { return text != nil && !isBinary(text) }
 
-func isBinary(text []byte) bool { return bytes.IndexByte(text, 0) >= 0 }
+func isBinary(text []byte) bool { return bytes.IndexByte(charset.Text(text), 0) >= 0 }
 
 type includedName struct {
 	path   string
@@ -108,7 +115,7 @@ func (n includedName) finds(file, from string) bool {
 	return path.Join(path.Dir(from), n.path) == file || strings.HasSuffix("/"+file, path.Clean("/"+n.path))
 }
 
-var unitName = regexp.MustCompile(`[\w.+-]+\.(cu|hip)\b`)
+var unitName = regexp.MustCompile(`[\w.+-]+\.(?i:cu|hip)\b`)
 
 // findStaleNames warns of scripts and excluded files that name a renamed source.
 func (p *Plan) findStaleNames(files []*Change) {
@@ -127,12 +134,13 @@ func (p *Plan) findStaleNames(files []*Change) {
 		if len(renamed) == 0 || c.role != other || !c.Mode.IsRegular() || !refers {
 			continue
 		}
-		text := readSmall(p.full(c.OldPath), largestMerged)
+		saved := readSmall(p.full(c.OldPath), largestMerged)
+		text := charset.Text(saved)
 		for _, at := range unitName.FindAllIndex(text, -1) {
 			name, line := string(text[at[0]:at[1]]), text[bytes.LastIndexByte(text[:at[0]], '\n')+1:at[1]]
 			isIncluded := includedNames(append(slices.Clip(line), '"')) != nil
 			if renamed[name] != "" && (isIncluded || !isSource && !bytes.HasPrefix(bytes.TrimSpace(line), []byte("#"))) {
-				c.Before, c.After = text, text
+				c.Before, c.After = saved, saved
 				c.Diagnostics = append(c.Diagnostics, aboutText(p.full(c.OldPath), text, report.Entry{
 					Kind: report.StaleName, Severity: diag.Warning, Span: ast.Span{Start: ast.Pos(at[0]), End: ast.Pos(at[1])},
 					Message: fmt.Sprintf("`%s` becomes `%s`, and this file is not translated", name, renamed[name]),

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/rules"
@@ -100,7 +101,10 @@ func (r *Run) units() (units []unit) {
 		}
 	}
 	slices.SortFunc(units, func(a, b unit) int { return cmp.Compare(a.path, b.path) })
-	return slices.DeleteFunc(units, func(u unit) bool { return included[u.path] })
+	return slices.DeleteFunc(units, func(u unit) bool {
+		// Host code includes OpenCL C only as text.
+		return included[u.path] && dialect.OfPath(u.path) != ast.OpenCL
+	})
 }
 
 func (r *Run) translatedEarlier(name string) bool {
@@ -177,6 +181,7 @@ func (r *Run) noteFailure(name, messages string) {
 	}
 	entry.Message += ": " + match[3]
 	text, _ := os.ReadFile(r.target.full(name)) // without it, the place is line 1
+	text = charset.Text(text)
 	number, _ := strconv.Atoi(match[2])
 	var span ast.Span
 	for line := range strings.Lines(string(text)) {

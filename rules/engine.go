@@ -39,7 +39,7 @@ var (
 )
 
 // all is in order of precedence: a rule claims the names that it rewrites, and later ones leave them.
-var all = slices.Concat([]*rule{&ownNames}, shadowRules, scopeRules, fromOpenCLRules, toOpenCLRules, vendorRules)
+var all = slices.Concat([]*rule{&ownNames, &fromCLHost}, shadowRules, scopeRules, fromOpenCLRules, toOpenCLRules, vendorRules)
 
 // vendorRules translate between CUDA and HIP.
 var vendorRules = []*rule{
@@ -82,6 +82,8 @@ type Settings struct {
 	Program *Program
 	// HostLayer is set if the OpenCL host layer launches the kernels of OpenCL C. Each then takes a kernport_launch.
 	HostLayer bool
+
+	reworded reworded
 }
 
 // Output is what Apply makes, for kernport's own stages.
@@ -106,7 +108,11 @@ func Apply(u *unit.Unit, settings Settings) Output {
 	}
 	p.run(slices.DeleteFunc(slices.Clone(all), func(r *rule) bool { return !r.serves(p.From, p.To) }))
 	p.joinReleaseWarnings()
-	return Output{From: p.From, Edits: p.edits, Support: p.supportFiles()}
+	output := Output{From: p.From, Edits: p.edits, Support: p.supportFiles()}
+	if p.fromCL != nil {
+		return p.fromCL.finish(output)
+	}
+	return output
 }
 
 func (p *pass) run(rules []*rule) {

@@ -12,8 +12,9 @@ import (
 // fromOpenCLRules translate OpenCL C to CUDA and HIP. Those that put something around an
 // expression run in the Start round, so that their edits are outside those that replace it.
 var fromOpenCLRules = []*rule{
-	&fromCLFeatures, &fromCLMacros, &fromCLShifts, &fromCLConversions, &fromCLInitializers, &fromCLJumps,
+	&fromCLFeatures, &fromCLMacros, &fromCLValidity, &fromCLShifts, &fromCLConversions, &fromCLInitializers, &fromCLJumps,
 	&fromCLKernels, &fromCLAttributes, &fromCLSpaces, &fromCLWorkItems, &fromCLVectors, &fromCLBuiltins, &fromCLNames,
+	&fromCLRewording,
 }
 
 // The support headers for OpenCL C.
@@ -23,6 +24,12 @@ const (
 	clIntegerHeader   = "opencl_integer.h"
 	clMathHeader      = "opencl_math.h"
 	clWorkItemsHeader = "opencl_work_items.h"
+	clHalfHeader      = "opencl_half.h"
+	clImagesHeader    = "opencl_images.h"
+	clGroupsHeader    = "opencl_groups.h"
+	clSpacesHeader    = "opencl_spaces.h"
+	clLaunchHeader    = "opencl_launch.h"
+	clOffsetHeader    = "opencl_offset.h"
 	clScalarsHeader   = "opencl_scalars.h"
 )
 
@@ -36,6 +43,10 @@ type fromCL struct {
 	path []ast.Node
 	// hasVectors is set if the file or its includes name a vector type, so that an unknown type may be one.
 	hasVectors bool
+	// hasHalves is the same for half.
+	hasHalves bool
+	rewording
+	clLaunches
 }
 
 // onOpenCL makes a hook of a method.
@@ -44,6 +55,7 @@ func onOpenCL(run func(*fromCL)) func(*pass) {
 		if p.fromCL == nil {
 			p.fromCL = &fromCL{pass: p, facts: sema.ReadOpenCL(p.Info, p.Tree), nodes: nestedNodes(p.Tree, len(p.Tokens.Tokens))}
 			p.fromCL.hasVectors = p.fromCL.namesAny(sema.Shape.IsVector)
+			p.fromCL.hasHalves = p.fromCL.namesAny(sema.Shape.IsHalf)
 		}
 		run(p.fromCL)
 	}
@@ -106,14 +118,15 @@ func (c *fromCL) user() ast.Node {
 // namesAny reports whether the file, its includes or its -D macros name such a type.
 func (c *fromCL) namesAny(such func(sema.Shape) bool) bool {
 	files := c.files()
-	if last := c.Macros[len(c.Macros)-1].All; len(last) > 0 && len(c.Macros) > len(files) {
-		files = append(files, last[0].File)
+	if given := c.predefined(); given != nil {
+		files = append(files, given[0].File)
 	}
 	for _, file := range files {
 		for _, word := range file.Words {
 			conversion, _ := sema.NamedConversion(word)
 			_, lanes := sema.NamedTransfer(word)
-			if such(sema.NamedShape(word)) || such(conversion.To) || lanes > 0 && such(sema.Shape{Element: "int", Lanes: lanes}) {
+			if such(sema.NamedShape(word)) || such(conversion.To) || lanes > 0 && such(sema.Shape{Element: "int", Lanes: lanes}) ||
+				such(sema.Shape{Element: "int", Lanes: 4}) && clFunctions()[word].header == clImagesHeader {
 				return true
 			}
 		}
@@ -124,6 +137,11 @@ func (c *fromCL) namesAny(such func(sema.Shape) bool) bool {
 // mayBeVector reports whether a type is a vector, or could be one under another macro.
 func (c *fromCL) mayBeVector(t sema.Type) bool {
 	return sema.ShapeOf(t).IsVector() || c.hasVectors && !t.Known()
+}
+
+// mayBeHalf is mayBeVector for half.
+func (c *fromCL) mayBeHalf(t sema.Type) bool {
+	return sema.ShapeOf(t).IsHalf() || c.hasHalves && (t.Varies || !t.Known())
 }
 
 // builtinCallee returns the name that a call gives, unless it is the user's or a rule has dealt with it.

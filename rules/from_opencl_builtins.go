@@ -1,10 +1,8 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/dialect"
@@ -39,22 +37,23 @@ func (c *fromCL) translateNumber(literal *ast.Literal) {
 }
 
 func (c *fromCL) translateBuiltin(call *ast.Call, id *ast.Ident) {
-	if id.Name == "printf" && len(call.Args) > 0 {
-		c.checkFormat(call.Args[0])
-	}
-	if id.Name == "get_work_dim" {
+	switch {
+	case id.Name == "printf" && len(call.Args) > 0:
+		c.translatePrintf(call)
+	case id.Name == "async_work_group_strided_copy" && len(call.Args) > 1:
+		c.translateStridedCopy(call, id)
+	case id.Name == "get_work_dim" && !c.HostLayer:
 		c.warn(report.Differs, id, "%s does not record a launch's number of dimensions, so this gives the last one that is wider than 1", c.To)
 	}
 	if form := clAnyType[id.Name]; form != "" && strings.Count(form, "$") == len(call.Args) {
-		if strings.Contains(form, "half") {
-			c.needToolkit(clHalfHeaders[c.To], call)
+		// A double would be rounded twice.
+		if !strings.HasPrefix(id.Name, "vstore") || c.certainShape(call.Args[0]).Element == "float" {
+			if strings.Contains(form, "half") {
+				c.needToolkit(clHalfHeaders[c.To], call)
+			}
+			c.writeForm(call, form)
+			return
 		}
-		if strings.HasPrefix(id.Name, "vstore") && c.facts.TypeOf(call.Args[0]).Is("double") {
-			c.fail(report.OpenCLOnly, id, "`%s` on double has no translation to %s", id.Name, c.To)
-			c.advise(id, "convert the value to float, which rounds it twice")
-		}
-		c.writeForm(call, form)
-		return
 	}
 	function, ok := clFunctionNamed(id.Name)
 	if !ok {
@@ -64,17 +63,13 @@ func (c *fromCL) translateBuiltin(call *ast.Call, id *ast.Ident) {
 	shape := sema.ShapeOf(t)
 	if conversion, ok := sema.NamedConversion(id.Name); ok && !c.checkConversion(call, conversion, t) {
 		return
-	} else if ok && isCastOnly(conversion) {
+	} else if ok && isCastOnly(conversion) && !c.mayBeHalf(t) {
 		c.writeForm(call, "("+c.spellShape(conversion.To, id)+")$1")
 		return
 	}
 	form := function.forms[shape.String()]
 	switch {
-	case shape.Element == "half":
-		c.claimed[id.Start] = true
-		c.fail(report.OpenCLOnly, id, "`%s` on half has no translation to %s", id.Name, c.To)
-		c.advise(id, "convert the arguments to float")
-	case slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return c.mayBeVector(c.facts.TypeOf(arg)) }):
+	case slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return c.mayBeVector(c.facts.TypeOf(arg)) || c.mayBeHalf(c.facts.TypeOf(arg)) }):
 	case function.inC:
 		c.keepOverloaded(call, id, t)
 	case (id.Name == "min" || id.Name == "max") && !t.Known():
@@ -125,7 +120,7 @@ func isCastOnly(conversion sema.Conversion) bool {
 	if conversion.To.IsFloat() {
 		usual = "rte"
 	}
-	return !conversion.Reinterprets && !conversion.Saturates && conversion.To.Lanes == 1 && (conversion.Rounding == "" || conversion.Rounding == usual)
+	return !conversion.Reinterprets && !conversion.To.IsHalf() && !conversion.Saturates && conversion.To.Lanes == 1 && (conversion.Rounding == "" || conversion.Rounding == usual)
 }
 
 // writeForm replaces a call by an expression from a table.
@@ -153,21 +148,31 @@ func (c *fromCL) writeForm(call *ast.Call, form string) {
 	c.replace(call, pieces...)
 }
 
-var vectorFormat = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[-+ #0-9.]*v\d`) })
-
-func (c *fromCL) checkFormat(format ast.Expr) {
-	if vectorFormat().MatchString(strings.ReplaceAll(c.text(format), "%%", "")) {
-		c.fail(report.OpenCLOnly, format, "printf in %s cannot print a vector", c.To)
-		c.advise(format, "print each lane by itself")
-	}
-	if _, named := format.(*ast.Ident); named && len(c.facts.TypeOf(format).Derived) > 0 && c.isRepeatable(format) {
-		c.cast(format, "const char *")
+// translateStridedCopy names the side that has the stride, which is the one in __global memory.
+func (c *fromCL) translateStridedCopy(call *ast.Call, id *ast.Ident) {
+	to, from := c.facts.Pointee(call.Args[0]).At(0).Space, c.facts.Pointee(call.Args[1]).At(0).Space
+	switch c.need(clWorkItemsHeader, id); {
+	case to == ast.SpaceShared || from == ast.SpaceGlobal:
+		c.rename(id, "kernport::async_work_group_gather")
+	case to == ast.SpaceGlobal || from == ast.SpaceShared:
+		c.rename(id, "kernport::async_work_group_scatter")
+	default:
+		c.claimed[id.Start] = true
+		c.fail(report.OpenCLOnly, id, "which of this copy's pointers is `__local` could not be worked out")
+		c.advise(id, "put each in a variable first")
+		c.settleFor(id)
 	}
 }
 
 // genericName returns the support header's name for a built-in, and asks for that header.
 func (c *fromCL) genericName(name string, function clFunction, at ast.Span) string {
-	c.need(function.header, at)
+	if c.HostLayer && clLaunchForms[name] != nil {
+		c.need(clOffsetHeader, at)
+		return "kernport::launched::" + name
+	}
+	if c.need(function.header, at); name == "read_imageh" || name == "nan" && (c.hasHalves || c.namesAny(func(s sema.Shape) bool { return s.Element == "ushort" })) {
+		c.need(clHalfHeader, at)
+	}
 	conversion, ok := sema.NamedConversion(name)
 	if !ok {
 		return "kernport::" + function.generic
@@ -176,8 +181,6 @@ func (c *fromCL) genericName(name string, function clFunction, at ast.Span) stri
 	switch {
 	case conversion.Reinterprets:
 		stem = "as"
-	case conversion.To.Element == "half":
-		c.fail(report.OpenCLOnly, at, "`%s` has no translation to %s", name, c.To)
 	case conversion.Saturates:
 		stem = "convert_sat"
 	}

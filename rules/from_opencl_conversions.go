@@ -19,13 +19,33 @@ var fromCLConversions = rule{
 	Start: onOpenCLNodes(func(c *fromCL, node ast.Node) {
 		c.eachConversion(node, c.convert)
 		c.balanceOperands(node)
+		if cast, ok := node.(*ast.Cast); ok && c.hasHalves && c.facts.TypeOf(cast).Is("double") && c.facts.TypeOf(cast.X).Is("half") {
+			c.cast(cast.X, "float")
+		}
 		if target := sema.StoredTo(node); target != nil && c.isEnumeration(c.facts.TypeOf(target)) {
 			if b, ok := node.(*ast.Binary); !ok || b.Op != "=" {
 				c.fail(report.NotCXX, node, "C++ does no arithmetic in place on an enumeration")
 				c.advise(node, "make the variable an int")
+				c.assignInstead(node, target)
 			}
 		}
 	}),
+}
+
+// assignInstead rewords an update in place as an assignment, whose value is then converted.
+func (c *fromCL) assignInstead(update ast.Node, target ast.Expr) {
+	_, isStatement := c.parent(0).(*ast.ExprStmt)
+	loop, _ := c.parent(0).(*ast.For)
+	switch n := update.(type) {
+	case *ast.Unary:
+		if !hasEffects(target) && (isStatement || loop != nil && loop.Post == ast.Expr(n)) {
+			c.reword(n, target, " = ", target, " "+n.Op[:1]+" 1")
+		}
+	case *ast.Binary:
+		if !hasEffects(target) {
+			c.reword(n, slices.Concat([]any{target, " = ", target, " " + strings.TrimSuffix(n.Op, "=") + " "}, c.operand(n.Y))...)
+		}
+	}
 }
 
 // A clTarget is what a value is converted to.
@@ -35,8 +55,8 @@ type clTarget struct {
 	// specs and derived are as it was declared, if that is known.
 	specs   []ast.Spec
 	derived []ast.Derivation
-	// assigned is set for the left side of an =.
-	assigned bool
+	// assigned is set for the left side of an =, and isCast for the type in a cast.
+	assigned, isCast bool
 }
 
 func (c *fromCL) targetOf(s *sema.Symbol) clTarget {
@@ -181,6 +201,10 @@ func (c *fromCL) convert(to clTarget, value ast.Expr) {
 		c.splatValue(to, value)
 	case shape.IsVector() && sema.ShapeOf(from).IsVector() && shape != sema.ShapeOf(from) && !to.Varies && !from.Varies:
 		c.fail(report.InvalidOpenCL, value, "`%s` does not convert to `%s`", sema.ShapeOf(from), shape)
+	case shape.Lanes == 1 && !to.Varies && c.certainShape(value).IsVector():
+		c.fail(report.InvalidOpenCL, value, "`%s` does not convert to `%s`", sema.ShapeOf(from), shape)
+	case from.Is("half") && shape.Lanes == 1 && shape.Element != "half" && shape.Element != "float":
+		c.cast(value, "float")
 	case len(to.Derived) > 0 && len(from.Derived) > 0:
 		if c.refusesPointer(to, value) {
 			c.castTo(to, value)

@@ -18,6 +18,7 @@ var fromCLFeatures = rule{
 	Sources: openCL,
 	Start: onOpenCL(func(c *fromCL) {
 		c.findDeadBranches()
+		c.silenceRetired()
 		c.eachWord(func(_ token.Word, text string) bool { return c.featureValue(text) != "" }, c.settleFeature)
 		for _, d := range c.Tokens.Directives {
 			if d.Name == "pragma" && c.spelling(d.First+2) == "OPENCL" {
@@ -34,7 +35,10 @@ var clFeatures = inWords(map[string]string{
 		"cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics " +
 		"cl_khr_int64_base_atomics cl_khr_int64_extended_atomics __opencl_c_fp64 __opencl_c_int64 " +
 		"__opencl_c_generic_address_space __opencl_c_program_scope_global_variables __opencl_c_atomic_order_acq_rel " +
-		"__opencl_c_atomic_order_seq_cst __opencl_c_atomic_scope_device __opencl_c_atomic_scope_all_devices __ENDIAN_LITTLE__",
+		"__opencl_c_atomic_order_seq_cst __opencl_c_atomic_scope_device __opencl_c_atomic_scope_all_devices __ENDIAN_LITTLE__ " +
+		"__IMAGE_SUPPORT__ __opencl_c_images __opencl_c_read_write_images __opencl_c_3d_image_writes cl_khr_3d_image_writes " +
+		"cl_khr_depth_images __opencl_c_work_group_collective_functions __opencl_c_subgroups cl_khr_subgroups " +
+		"cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative",
 	"100": "CL_VERSION_1_0", "110": "CL_VERSION_1_1", "120": "CL_VERSION_1_2", "200": "CL_VERSION_2_0", "300": "CL_VERSION_3_0",
 	"0": "__CUDACC__ __CUDA_ARCH__ __NVCC__ __HIPCC__ __HIP__ __HIP_DEVICE_COMPILE__",
 })
@@ -43,7 +47,7 @@ var (
 	clVersionMacros = []string{"__OPENCL_VERSION__", "__OPENCL_C_VERSION__"}
 	clVersions      = map[dialect.CLStd]string{dialect.CL12: "120", dialect.CL20: "200", dialect.CL30: "300"}
 	// clAbsentFeatures start the names of the features that are not in clFeatures, which stay undefined.
-	clAbsentFeatures = strings.Fields("cl_khr_ cl_ext_ cl_amd_ cl_intel_ cl_nv_ cl_arm_ __opencl_c_ __IMAGE_SUPPORT__")
+	clAbsentFeatures = strings.Fields("cl_khr_ cl_ext_ cl_amd_ cl_intel_ cl_nv_ cl_arm_ __opencl_c_")
 	clCompilerMacros = map[ast.Dialect]string{ast.CUDA: "__CUDACC__", ast.HIP: "__HIPCC__"}
 )
 

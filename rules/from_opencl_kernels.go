@@ -19,7 +19,10 @@ var fromCLKernels = rule{
 	Sources: openCL,
 	Finish: onOpenCL(func(c *fromCL) {
 		k := &clKernels{fromCL: c, called: map[string]bool{}}
-		c.eachNode(k.redirectCall)
+		if c.eachNode(k.redirectCall); c.HostLayer {
+			c.readKernelHeads()
+			k.readLaunch()
+		}
 		c.eachNode(func(_ *fromCL, node ast.Node) {
 			switch n := node.(type) {
 			case *ast.Function:
@@ -82,12 +85,15 @@ func (k *clKernels) translate(specs []ast.Spec, d *ast.Declarator, body *ast.Blo
 		k.rename(kernelKeyword(specs), "__device__")
 		k.rename(d.Name, k.bodyName(name))
 		k.addEntry(specs, d, body)
+		k.describe(d, body)
 	default:
-		if k.isTaken(name) {
+		if k.isTaken(name) && !k.HostLayer {
 			k.warn(report.Differs, d.Name, "the kernel `%s` is now `%s`, since its name is taken in %s", name, k.freeName(name), k.To)
 			k.advise(d.Name, "launch it by its new name")
 		}
 		k.shareParameters(d, body)
+		k.takeLaunch(d, body)
+		k.describe(d, body)
 	}
 }
 
@@ -99,6 +105,7 @@ func (k *clKernels) localParameters(d *ast.Declarator) (locals []*ast.Param) {
 		} else if levels.At(1).Maybe == ast.SpaceShared {
 			k.fail(report.OpenCLOnly, param, "a macro makes this parameter `__local` in some #if branches only")
 			k.advise(param, "give each branch a kernel of its own")
+			k.settleFor(param)
 		}
 	}
 	return locals
@@ -120,6 +127,7 @@ func (k *clKernels) shareParameters(d *ast.Declarator, body *ast.Block) {
 	if k.hasDirective(d.Signature().Span) && !k.inDirective(d.Start) {
 		k.fail(report.OpenCLOnly, locals[0], "a `__local` parameter cannot be moved out of a list that has an #if in it")
 		k.advise(locals[0], "give each branch a kernel of its own")
+		k.settleFor(locals[0])
 		return
 	}
 	if len(locals) == 1 {
@@ -134,8 +142,8 @@ func (k *clKernels) shareParameters(d *ast.Declarator, body *ast.Block) {
 	}
 }
 
-func (k *clKernels) hasDirective(span ast.Span) bool {
-	return slices.ContainsFunc(k.Tokens.Within(span), func(t token.Token) bool { return t.InDirective })
+func (c *fromCL) hasDirective(span ast.Span) bool {
+	return slices.ContainsFunc(c.Tokens.Within(span), func(t token.Token) bool { return t.InDirective })
 }
 
 func (k *clKernels) removeParameter(params []*ast.Param, i int) {
@@ -224,7 +232,7 @@ func (k *clKernels) sharedDeclarations(d *ast.Declarator, locals []*ast.Param, l
 		pieces = slices.Concat(pieces, []any{lineBreak + declared, param.Declarator.Name, " = (" + spelled + ")"}, address, []any{";"})
 		address = []any{"((unsigned char *)", param.Declarator.Name, fmt.Sprintf(" + (%s + %d) / %d * %[3]d)", k.sizeName(param), alignment-1, alignment)}
 	}
-	if len(locals) > 1 {
+	if len(locals) > 1 && !k.HostLayer {
 		k.warn(report.LocalSizes, d.Name, "`%s` now takes the sizes of its %d `__local` parameters", sema.LastName(d.Name), len(locals))
 		k.advise(d.Name, fmt.Sprintf("pass each size in bytes; the launch's shared memory size is their sum, with each rounded up to %d", alignment))
 	}
@@ -239,7 +247,7 @@ func (k *clKernels) addEntry(specs []ast.Spec, d *ast.Declarator, body *ast.Bloc
 	}
 	name, locals, lineBreak := sema.LastName(d.Name), k.localParameters(d), k.lineBreak(body)
 	var params, args []any
-	for _, param := range d.Signature().Params {
+	for _, param := range k.declaredParameters(d) {
 		if param.Declarator.Name != nil {
 			args = append(args, ", ", param.Declarator.Name)
 		}
@@ -253,7 +261,7 @@ func (k *clKernels) addEntry(specs []ast.Spec, d *ast.Declarator, body *ast.Bloc
 	if k.inDirective(body.Start) {
 		opening = "} __global__ void "
 	}
-	pieces := slices.Concat([]any{opening}, bounds, []any{name + "("}, params[min(1, len(params)):], []any{") {"})
+	pieces := slices.Concat([]any{opening}, bounds, []any{name + "("}, params[min(1, len(params)):], []any{k.launchParameter(d, params != nil) + ") {" + k.launchStatement(body)})
 	if locals != nil {
 		pieces = append(pieces, k.sharedDeclarations(d, locals, lineBreak, false)...)
 	}

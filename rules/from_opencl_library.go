@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"maps"
 	"strconv"
 	"strings"
@@ -25,13 +26,21 @@ var clGenericHeaders = inWords(map[string]string{
 	clIntegerHeader: "min max clamp bitselect abs abs_diff add_sat sub_sat hadd rhadd mul_hi mad_hi mad_sat mul24 mad24 " +
 		"rotate popcount clz ctz upsample",
 	clMathHeader: "cospi sinpi tanpi exp10 rsqrt acospi asinpi atanpi atan2pi degrees radians maxmag minmag powr pown rootn " +
-		"mix step smoothstep sign sincos fract isnormal signbit islessgreater isordered isunordered " +
+		"mix step smoothstep sign sincos fract nan remquo lgamma_r ilogb isnormal signbit islessgreater isordered isunordered " +
 		"dot cross length distance normalize fast_length fast_distance fast_normalize",
-	clWorkItemsHeader: "barrier",
+	clWorkItemsHeader: "barrier async_work_group_copy wait_group_events",
+	clSpacesHeader:    "to_global to_local to_private get_fence",
+	clImagesHeader: "read_imagef read_imagei read_imageui write_imagef write_imagei write_imageui get_image_width get_image_height " +
+		"get_image_depth get_image_array_size get_image_dim get_image_channel_order get_image_channel_data_type",
+	clGroupsHeader: "get_sub_group_id get_sub_group_local_id get_sub_group_size get_max_sub_group_size get_num_sub_groups " +
+		"get_enqueued_num_sub_groups sub_group_barrier sub_group_shuffle sub_group_shuffle_xor sub_group_shuffle_up sub_group_shuffle_down",
 })
 
+const clCollectives = "all any broadcast reduce_add reduce_min reduce_max scan_inclusive_add scan_inclusive_min " +
+	"scan_inclusive_max scan_exclusive_add scan_exclusive_min scan_exclusive_max"
+
 const clInC = "acos acosh asin asinh atan atanh atan2 cbrt ceil copysign cos cosh erf erfc exp exp2 expm1 fabs fdim floor fma " +
-	"fmax fmin fmod frexp hypot ilogb ldexp lgamma log log2 log10 log1p logb modf nextafter pow remainder rint round sin sinh " +
+	"fmax fmin fmod frexp hypot ldexp lgamma log log2 log10 log1p logb modf nextafter pow remainder rint round sin sinh " +
 	"sqrt tan tanh tgamma trunc isnan isinf isfinite"
 
 // clApproximate gives the float function for each native_ one, and then for the half_ one, whose range is fixed.
@@ -82,6 +91,13 @@ var clAnyType = map[string]string{
 
 var clFunctions = sync.OnceValue(func() map[string]clFunction {
 	table := map[string]clFunction{"mad": {generic: "fma", header: clMathHeader, forms: clForms["mad"]}}
+	table["read_imageh"] = clFunction{generic: "read_imageh<half>", header: clImagesHeader}
+	table["write_imageh"] = clFunction{generic: "write_imagef", header: clImagesHeader}
+	for name := range strings.FieldsSeq(clCollectives) {
+		for _, group := range []string{"work_group_", "sub_group_"} {
+			table[group+name] = clFunction{generic: group + name, header: clGroupsHeader}
+		}
+	}
 	for name, header := range clGenericHeaders {
 		table[name] = clFunction{generic: name, header: header, forms: clForms[name]}
 	}
@@ -105,13 +121,38 @@ func clFunctionNamed(name string) (clFunction, bool) {
 		return clFunction{header: clConvertHeader, forms: clForms[name]}, true
 	}
 	if stem, lanes := sema.NamedTransfer(name); lanes > 0 {
-		return clFunction{generic: stem + "<" + strconv.Itoa(lanes) + ">", header: clVectorsHeader}, true
+		function := clFunction{generic: stem + "<" + strconv.Itoa(lanes) + ">", header: clVectorsHeader}
+		if strings.Contains(stem, "half") {
+			function.header = clHalfHeader
+		}
+		return function, true
 	}
 	function, ok := clFunctions()[name]
 	return function, ok
 }
 
-// A clConstant is a macro of OpenCL C. It keeps its name if it has no spelling.
+const (
+	clImageTypes   = "image1d image1d_buffer image1d_array image2d image2d_array image2d_depth image2d_array_depth image3d sampler"
+	clSamplerFlags = "NORMALIZED_COORDS_FALSE NORMALIZED_COORDS_TRUE ADDRESS_NONE ADDRESS_CLAMP_TO_EDGE ADDRESS_CLAMP " +
+		"ADDRESS_REPEAT ADDRESS_MIRRORED_REPEAT FILTER_NEAREST FILTER_LINEAR"
+)
+
+// clImageFormats gives the channel orders and types, by the value of the first.
+var clImageFormats = map[int]string{
+	0x10b0: "R A RG RA RGB RGBA BGRA ARGB INTENSITY LUMINANCE Rx RGx RGBx DEPTH DEPTH_STENCIL sRGB sRGBx sRGBA sBGRA ABGR",
+	0x10d0: "SNORM_INT8 SNORM_INT16 UNORM_INT8 UNORM_INT16 UNORM_SHORT_565 UNORM_SHORT_555 UNORM_INT_101010 SIGNED_INT8 " +
+		"SIGNED_INT16 SIGNED_INT32 UNSIGNED_INT8 UNSIGNED_INT16 UNSIGNED_INT32 HALF_FLOAT FLOAT UNORM_INT24 UNORM_INT_101010_2",
+}
+
+var clHalfLimits = map[string]string{
+	"DIG": "3", "MANT_DIG": "11", "MAX_10_EXP": "4", "MAX_EXP": "16", "MIN_10_EXP": "(-4)", "MIN_EXP": "(-13)", "RADIX": "2",
+	"MAX": "half(65504.0f)", "MIN": "half(6.103515625e-5f)", "EPSILON": "half(9.765625e-4f)",
+}
+
+// clDropped has the keywords that say nothing in the targets.
+var clDropped = strings.Fields("register __read_only read_only __write_only write_only __read_write read_write")
+
+// A clConstant is a macro or type of OpenCL C. It keeps its name if it has no spelling.
 type clConstant struct{ spelling, header string }
 
 var clConstants = func() map[string]clConstant {
@@ -122,6 +163,7 @@ var clConstants = func() map[string]clConstant {
 		"cl_mem_fence_flags": {"unsigned", ""}, "intptr_t": {"", "stdint.h"}, "uintptr_t": {"", "stdint.h"}, "ptrdiff_t": {"", "stddef.h"},
 		"restrict": {"__restrict__", ""}, "_Bool": {"bool", ""}, "_Alignof": {"alignof", ""}, "_Alignas": {"alignas", ""},
 		"_Static_assert": {"static_assert", ""}, "typeof": {"__typeof__", ""}, "printf": {"", "stdio.h"},
+		"FP_ILOGB0": {"INT_MIN", "limits.h"}, "FP_ILOGBNAN": {"INT_MAX", "limits.h"}, "event_t": {"kernport::event", clWorkItemsHeader},
 	}
 	for name := range strings.FieldsSeq("CHAR_BIT SCHAR_MAX SCHAR_MIN UCHAR_MAX SHRT_MAX SHRT_MIN USHRT_MAX INT_MAX INT_MIN UINT_MAX") {
 		table[name] = clConstant{header: "limits.h"}
@@ -131,27 +173,36 @@ var clConstants = func() map[string]clConstant {
 	}
 	for name := range strings.FieldsSeq("M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI M_2_SQRTPI M_SQRT2 M_SQRT1_2") {
 		table[name+"_F"] = clConstant{spelling: "float(" + name + ")"}
+		table[name+"_H"] = clConstant{"half(float(" + name + "))", clHalfHeader}
+	}
+	for name, value := range clHalfLimits {
+		table["HALF_"+name] = clConstant{value, clHalfHeader}
+	}
+	for name := range strings.FieldsSeq(clImageTypes) {
+		table[name+"_t"] = clConstant{"kernport::" + name, clImagesHeader}
+	}
+	for name := range strings.FieldsSeq(clSamplerFlags) {
+		table["CLK_"+name] = clConstant{"kernport::" + strings.ToLower(name), clImagesHeader}
+	}
+	for first, names := range clImageFormats {
+		for i, name := range strings.Fields(names) {
+			table["CLK_"+name] = clConstant{spelling: fmt.Sprintf("%#x /* CLK_%s */", first+i, name)}
+		}
 	}
 	return table
 }()
 
 // clRefused has the rest of OpenCL C's names, by what they belong to. A star ends the start of a name.
 var clRefused = inWords(map[string]string{
-	"images": "image1d_t image1d_array_t image1d_buffer_t image2d_* image3d_t sampler_t read_image* write_image* get_image_* " +
-		"__read_only read_only __write_only write_only __read_write read_write CLK_ADDRESS_* CLK_FILTER_* CLK_NORMALIZED_COORDS_*",
+	"multisample and mipmapped images": "image2d_msaa_* image2d_array_msaa_* get_image_num_samples get_image_num_mip_levels",
 	"pipes": "pipe reserve_id_t read_pipe write_pipe reserve_read_pipe reserve_write_pipe commit_read_pipe commit_write_pipe " +
 		"is_valid_reserve_id get_pipe_num_packets get_pipe_max_packets",
-	"asynchronous copies":  "event_t async_work_group_* wait_group_events",
-	"work-group functions": "work_group_*",
-	"sub-groups":           "sub_group_* get_sub_group_* get_max_sub_group_size get_num_sub_groups get_enqueued_num_sub_groups",
 	"kernels enqueued by the device": "enqueue_kernel enqueue_marker get_default_queue get_kernel_* ndrange_* queue_t clk_event_t " +
 		"clk_profiling_info kernel_enqueue_flags_t retain_event release_event create_user_event is_valid_event " +
 		"set_user_event_status capture_event_profiling_info",
-	"tests of a pointer's address space": "to_global to_local to_private get_fence",
-	"vectors of half":                    "vload_half* vloada_half* vstore_half* vstorea_half*",
-	"the constants of half":              "HALF_DIG HALF_MANT_DIG HALF_MAX* HALF_MIN* HALF_RADIX HALF_EPSILON M_PI_H M_E_H M_SQRT2_H",
-	"extensions":                         "intel_* amd_* arm_* bit_reverse bitfield_insert bitfield_extract_* dot_acc_sat* dot_4x8packed_* clock_read_*",
-	"":                                   "nan remquo lgamma_r vec_step _Generic __kernel_exec kernel_exec",
+	"extensions": "intel_* amd_* arm_* qcom_* bit_reverse bitfield_insert bitfield_extract_* dot_acc_sat* dot_4x8packed_* clock_read_* " +
+		"work_group_* sub_group_* get_sub_group_* async_work_group_*",
+	"": "vec_step _Generic __kernel_exec kernel_exec",
 })
 
 // clRefusal returns the end of a sentence about a name that has no translation, or "" for any other name.

@@ -1,8 +1,10 @@
 package rules
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/dialect"
@@ -41,7 +43,7 @@ func (c *fromCL) changesInTarget(name string) bool {
 	}
 	function, isFunction := clFunctionNamed(name)
 	return isFunction && (!function.inC || c.hasVectors) || clConstants[name].spelling != "" || clQuantities[name] != nil ||
-		clRefusal(name) != "" || slices.Contains(dialect.Keywords(ast.OpenCL), name) && !slices.Contains(dialect.Keywords(ast.CUDA), name)
+		clRefusal(name) != "" || isOpenCLAtomicName(name) || clAnyType[name] != "" || slices.Contains(dialect.Keywords(ast.OpenCL), name) && !slices.Contains(dialect.Keywords(ast.CUDA), name)
 }
 
 // checkPastedNames expands each outermost use of a macro, if any macro has a ## in it.
@@ -51,30 +53,36 @@ func (c *fromCL) checkPastedNames() {
 	}) {
 		return
 	}
+	idle := c.eachMacroUse(c.checkPasting)
 	end := 0
 	c.eachWord(func(_ token.Word, text string) bool { return c.Macros.Lookup(text) != nil }, func(i int) {
-		if t := c.Tokens.At(i); i >= end && !t.InDirective {
-			end = useEnd(c.Tokens, i, c.Macros.At(c.spelling(i), t.Start))
-			c.checkPasting(c.Tokens.Tokens[i:end])
+		if t := c.Tokens.At(i); i >= end && !t.InDirective && idle.has(t.Start) {
+			use := c.useAt(c.Macros, i)
+			end = i + len(use.tokens)
+			c.checkPasting(use)
 		}
 	})
 }
 
-func (c *fromCL) checkPasting(use []token.Token) {
-	at := between(use[0].Start, use[len(use)-1].End)
-	expansion, err := c.Macros.Expand(c.Tokens, use)
-	if err != nil {
-		c.fail(report.Limit, at, "%v", err)
+func (c *fromCL) checkPasting(use macroUse) {
+	at, expansion := use.Span, use.expansion
+	if use.err != nil {
+		c.fail(report.Limit, at, "%v", use.err)
 	}
 	kept := map[ast.Pos]bool{}
-	for _, t := range expansion {
+	for i, t := range expansion {
 		if len(t.Origins) < 2 {
 			continue
 		}
-		c.hasVectors = c.hasVectors || sema.NamedShape(t.Text).IsVector()
+		// Its type, or its lanes, would be unknown.
+		if sema.NamedShape(t.Text).IsVector() || c.hasVectors && i > 0 && expansion[i-1].Kind == token.Dot && !c.isFieldName(t.Text) {
+			c.hasVectors = true
+			c.expandAround(at)
+		}
 		if c.changesInTarget(t.Text) {
 			c.fail(report.OpenCLOnly, at, "`%s` is made by ##, where it cannot be translated", t.Text)
 			c.advise(at, "write the name out, or give it a macro of its own")
+			c.expandAround(at)
 		}
 		for _, origin := range t.Origins {
 			if origin.File == c.Tokens {
@@ -91,34 +99,62 @@ func (c *fromCL) checkPasting(use []token.Token) {
 		} else {
 			c.fail(report.OpenCLOnly, at, "`%s` is also an operand of ##, so it cannot be translated", t.Text)
 			c.advise(at, "pass the name and the type as two arguments")
+			c.expandAround(at)
 		}
 	}
 }
 
-// checkPredefined looks at the -D macros, which the target's compiler will be given as they are.
+// checkPredefined defines in the file those -D macros whose values must be translated.
 func (c *fromCL) checkPredefined() {
-	if len(c.Macros) == len(c.files()) {
-		return
-	}
-	for _, def := range c.Macros[len(c.Macros)-1].All {
+	given := c.predefined()
+	var text string
+	var first ast.Node
+	for _, def := range given {
+		needsTranslating, isScalar := false, false
 		for _, t := range def.Body {
-			if word := def.File.Spelling(t); t.Kind == token.Ident && c.changesInTarget(word) {
-				c.reportPredefined(def, word)
+			word := def.File.Spelling(t)
+			shape := sema.NamedShape(word)
+			// A default in the file would be taken for the macro's only meaning.
+			hasDefault := c.Macros.Lookup(def.Name)[0] != def
+			if shape.Lanes == 1 && !shape.IsHalf() && !hasDefault {
+				isScalar = isScalar || c.changesInTarget(word)
+			} else {
+				needsTranslating = needsTranslating || c.changesInTarget(word) || hasDefault && shape.IsVector()
+			}
+		}
+		use := c.firstUse(def.Name, given)
+		switch {
+		case use == nil:
+		case needsTranslating && !c.reworded.predefines:
+			text, first = text+"#undef "+def.Name+"\n"+strings.TrimSpace(def.File.Text(def.Directive.Span))+"\n", cmp.Or(first, use)
+		case isScalar:
+			c.need(clScalarsHeader, use)
+		}
+	}
+	if text != "" {
+		plan := &includePlan{pass: c.pass}
+		plan.findTop()
+		c.reworded.predefines, c.rewordings = true, append(c.rewordings, c.editOf(between(plan.top, plan.top), text))
+		c.notePinned(first, "the -D macros whose values are OpenCL C are now defined in the file")
+	}
+}
+
+// firstUse returns where the file names a -D macro, or another one that names it. It is nil if there is no such place.
+func (c *fromCL) firstUse(name string, given []*macro.Definition) (use ast.Node) {
+	names := []string{name}
+	for i := 0; i < len(names); i++ {
+		for _, def := range given {
+			if !slices.Contains(names, def.Name) && slices.ContainsFunc(def.Body, func(t token.Token) bool { return def.File.Spelling(t) == names[i] }) {
+				names = append(names, def.Name)
 			}
 		}
 	}
-}
-
-func (c *fromCL) reportPredefined(def *macro.Definition, word string) {
-	c.eachUse(def.Name, func(i int) {
-		at := c.Tokens.At(i)
-		if shape := sema.NamedShape(word); shape.Lanes == 1 && shape.Element != "half" {
-			c.need(clScalarsHeader, at)
-			return
+	c.eachWord(func(_ token.Word, text string) bool { return slices.Contains(names, text) }, func(i int) {
+		if use == nil && c.reports(c.Tokens.At(i)) {
+			use = c.Tokens.At(i).Span
 		}
-		c.fail(report.OpenCLOnly, at, "-D gives `%s` the value `%s`, which cannot be translated there", def.Name, word)
-		c.advise(at, "define the macro in the file")
 	})
+	return use
 }
 
 func (c *fromCL) holdsOpenCL(header *unit.Header) bool {
@@ -132,11 +168,17 @@ func (c *fromCL) checkSkipped(node ast.Node) {
 	switch node.(type) {
 	case *ast.Opaque:
 		c.warn(report.Unparsed, node, "this text could not be parsed, so only the names in it are translated")
+		if c.hasDirective(node.Range()) && !c.inDirective(node.Range().Start) {
+			c.settleFor(node)
+		} else {
+			c.expandAround(node)
+		}
 	case *ast.Tokens:
 		tokens := c.Tokens.Within(node.Range())
 		if c.hidesLocalParameter(tokens) {
 			c.fail(report.OpenCLOnly, node, "this macro holds a kernel's `__local` parameter, and not the whole kernel")
 			c.advise(node, "move the kernel's body into the macro, or its head out of it")
+			c.expandAround(node)
 		} else if len(tokens) > 1 && slices.ContainsFunc(tokens, func(t token.Token) bool {
 			word := c.Tokens.Spelling(t)
 			space := dialect.Space(word, ast.OpenCL)
@@ -144,6 +186,7 @@ func (c *fromCL) checkSkipped(node ast.Node) {
 				space == ast.SpaceShared || space == ast.SpaceConstant
 		}) {
 			c.warn(report.Unparsed, node, "this macro text is not whole code, so only the names in it are translated")
+			c.expandAround(node)
 		}
 	}
 }

@@ -24,7 +24,7 @@ var fromCLNames = rule{
 			actions[word] = c.actionFor(text)
 			return actions[word] != nil
 		}, func(i int) {
-			if t := c.Tokens.At(i); !c.claimed[t.Start] && !c.inPragma(t) {
+			if t := c.Tokens.At(i); !c.claimed[t.Start] && !c.inPragma(t) && !c.isPasted(i) {
 				actions[t.Word](i)
 			}
 		})
@@ -50,6 +50,12 @@ func (c *fromCL) qualifyNested() {
 			})
 		}
 	}
+}
+
+// isPasted reports whether token i is only a part of a name. Where the whole must be translated, its macro is expanded.
+func (c *fromCL) isPasted(i int) bool {
+	s := c.Info.Lookup(c.spelling(i), c.Tokens.At(i).Start)
+	return (c.kind(i-1) == token.Paste || c.kind(i+1) == token.Paste) && (s == nil || s.Kind != sema.MacroParameter)
 }
 
 func (c *fromCL) inPragma(t token.Token) bool {
@@ -136,7 +142,7 @@ func (c *fromCL) builtinAction(name string) func(i int) {
 	if space := dialect.Space(name, ast.OpenCL); space != ast.SpaceNone && !strings.HasSuffix(name, "__") {
 		return func(i int) { c.leftoverSpace(i, space) }
 	}
-	if name == "register" {
+	if slices.Contains(clDropped, name) {
 		return func(i int) { c.drop(c.Tokens.At(i)) }
 	}
 	if shape := sema.NamedShape(name); shape.Lanes > 0 && (shape.Element == "half" || c.typeSpelling(shape) != name) {
@@ -144,7 +150,7 @@ func (c *fromCL) builtinAction(name string) func(i int) {
 	}
 	if constant, ok := clConstants[name]; ok {
 		return func(i int) {
-			if c.needToolkit(constant.header, c.Tokens.At(i)); constant.spelling != "" {
+			if c.needHeader(constant.header, c.Tokens.At(i)); constant.spelling != "" {
 				c.rename(c.Tokens.At(i), constant.spelling)
 			}
 		}
@@ -158,6 +164,15 @@ func (c *fromCL) builtinAction(name string) func(i int) {
 		}
 	}
 	return nil
+}
+
+// needHeader asks for a support header or one of C's.
+func (c *fromCL) needHeader(header string, at ast.Node) {
+	if strings.HasPrefix(header, "opencl_") {
+		c.need(header, at)
+	} else {
+		c.needToolkit(header, at)
+	}
 }
 
 var clSizeWords = strings.Fields("signed unsigned long int const volatile")
@@ -185,7 +200,7 @@ func (c *fromCL) renameFunction(i int, function clFunction) {
 	d, _ := c.Tokens.DirectiveAt(t.Start)
 	// A macro may be another name for it, or take it as an argument.
 	passed := (t.InDirective && i+1 == d.Limit || c.kind(i+1) == token.Comma || c.kind(i+1) == token.RParen) && !c.Info.Declares(name)
-	if (!t.InDirective || d.Name == "define") && (called || passed && (!function.inC || c.hasVectors)) {
+	if (!t.InDirective || d.Name == "define") && (called || passed && (!function.inC || c.hasVectors || c.hasHalves)) {
 		c.rename(t, c.genericName(name, function, t.Span))
 	}
 }

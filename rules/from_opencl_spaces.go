@@ -43,7 +43,9 @@ var fromCLSpaces = rule{
 				c.drop(spec)
 			}
 		case *ast.Cast:
-			c.checkSameSpace(c.declaredTarget(n.Type.Specs, n.Type.Derived), n.X)
+			to := c.declaredTarget(n.Type.Specs, n.Type.Derived)
+			to.isCast = true
+			c.checkSameSpace(to, n.X)
 		}
 		c.eachConversion(node, c.checkSameSpace)
 		c.checkWritable(node)
@@ -94,6 +96,7 @@ func (c *fromCL) placement(d *ast.Declaration, v *ast.Declarator) string {
 	case level.Maybe != ast.SpaceNone:
 		c.fail(report.OpenCLOnly, v, "a macro gives `%s` different address spaces in different #if branches", sema.LastName(v.Name))
 		c.advise(v, "put the declaration itself under the #if")
+		c.settleFor(v)
 	case level.Space == ast.SpaceShared:
 		return "__shared__"
 	case level.Space == ast.SpaceConstant && inMacro:
@@ -220,14 +223,25 @@ func (c *fromCL) checkSameSpace(to clTarget, value ast.Expr) {
 		return
 	}
 	wanted, given := to.levels[1], c.facts.Pointee(value).At(0)
-	named := func(l sema.Level) bool { return l.Space != ast.SpaceNone && l.Space != ast.SpaceGeneric }
 	switch {
-	case named(wanted) && named(given) && wanted.Space != given.Space:
+	case isNamedSpace(wanted) && isNamedSpace(given) && wanted.Space != given.Space:
 		c.fail(report.InvalidOpenCL, value, "this points into `%s` memory (%s), and is given to a pointer into `%s` memory (%s)",
 			clSpaceName(given.Space), c.origin(given), clSpaceName(wanted.Space), c.origin(wanted))
-	case given.Space == ast.SpaceConstant && !named(wanted) && !wanted.Unsure:
+	case given.Space == ast.SpaceConstant && !isNamedSpace(wanted) && !wanted.Unsure:
 		c.fail(report.InvalidOpenCL, value, "this points into `__constant` memory (%s), which a pointer with no address space cannot", c.origin(given))
+	case to.isCast || wanted.Unsure || given.Unsure || c.inDirective(value.Range().Start):
+	case isNamedSpace(wanted) && wanted.Space != ast.SpacePrivate && !isNamedSpace(given) && c.isPlainPointer(value):
+		c.fail(report.InvalidOpenCL, value, "this pointer has no address space, and is given to a pointer into `%s` memory (%s)", clSpaceName(wanted.Space), c.origin(wanted))
+	case c.CLStd == dialect.CL12 && wanted.Space == ast.SpaceNone && isNamedSpace(given) && given.Space != ast.SpacePrivate && to.specs != nil:
+		c.fail(report.InvalidOpenCL, value, "this points into `%s` memory (%s), which a pointer with no address space cannot in OpenCL C 1.2", clSpaceName(given.Space), c.origin(given))
 	}
+}
+
+// isPlainPointer reports whether a value is a local pointer whose declaration is written out.
+func (c *fromCL) isPlainPointer(value ast.Expr) bool {
+	named := c.Info.Resolve(value)
+	return len(named) == 1 && named[0].Local && named[0].Info == c.Info && named[0].Declarator != nil &&
+		!sema.IsArray(c.facts.TypeOf(value)) && !c.hasMacro(named[0].Node)
 }
 
 func (c *fromCL) checkWritable(node ast.Node) {

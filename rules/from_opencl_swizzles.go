@@ -26,15 +26,33 @@ func (c *fromCL) pickedLanes(m *ast.Member) []int {
 	}
 	lanes, byHalves := sema.Swizzle(name, shape), slices.Contains([]string{"lo", "hi", "even", "odd"}, name)
 	switch {
+	case c.certainShape(m.X).Lanes == 1 && !m.Arrow:
+		c.fail(report.InvalidOpenCL, m.Name, "`%s` has no lanes `.%s`", shape, name)
+		return nil
 	case byHalves && (!shape.IsVector() || owner.Varies):
-		c.fail(report.OpenCLOnly, m.Name, "`.%s` depends on the number of lanes, which is not known here", name)
-		c.advise(m.Name, "name the lanes, or pass -D or -I for the macro that gives the type")
+		c.halveAnyVector(m, name)
 		return nil
 	case shape.IsVector() && !owner.Varies && !byHalves && (lanes == nil || slices.Max(lanes) >= shape.Lanes):
 		c.fail(report.InvalidOpenCL, m.Name, "`%s` has no lanes `.%s`", shape, name)
 		return nil
 	}
 	return lanes
+}
+
+// halveAnyVector translates .lo and its like, where the number of lanes is not known.
+func (c *fromCL) halveAnyVector(m *ast.Member, name string) {
+	isChanged := slices.ContainsFunc(c.path, func(n ast.Node) bool {
+		target := sema.StoredTo(n)
+		return target != nil && target.Range().Contains(m.Start)
+	})
+	if c.claimed[m.Name.Range().Start] = true; isChanged || c.isStoredByMacro(m) {
+		c.fail(report.OpenCLOnly, m.Name, "`.%s` depends on the number of lanes, which is not known here", name)
+		c.advise(m.Name, "name the lanes, or pass -D or -I for the macro that gives the type")
+		c.settleFor(m)
+		return
+	}
+	c.need(clVectorsHeader, m)
+	c.replace(m, "kernport::"+name+"("+map[bool]string{true: "*"}[m.Arrow], m.X, ")")
 }
 
 func (c *fromCL) isFieldName(name string) bool {
@@ -51,9 +69,10 @@ func (c *fromCL) checkHiddenSwizzle(m *ast.Member, parameter *sema.Symbol) {
 	} else {
 		names = []string{c.aliased(sema.LastName(m.Name))}
 	}
-	if c.facts.Shape(m.X).IsVector() && slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(clLaneNames, name) }) {
+	if c.mayBeVector(c.facts.TypeOf(m.X)) && slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(clLaneNames, name) && !c.isFieldName(name) }) {
 		c.fail(report.OpenCLOnly, m.Name, "a macro names these lanes, where they cannot be translated")
 		c.advise(m.Name, "pass the whole swizzle, or use x, y, z and w alone")
+		c.expandAround(m)
 	}
 }
 
@@ -106,18 +125,15 @@ func (c *fromCL) gather(m, root *ast.Member, lanes []int) {
 		opening, closing = "(", "))"
 	}
 	t := c.facts.TypeOf(m)
-	_, steps := c.user().(*ast.Unary)
 	switch stored := sema.Bare(sema.StoredTo(c.user())) == ast.Expr(m); {
 	case !sema.NamedShape("int" + strconv.Itoa(len(lanes))).IsVector():
 		c.fail(report.InvalidOpenCL, m.Name, "no vector has %d lanes", len(lanes))
 	case stored && len(slices.Compact(slices.Sorted(slices.Values(lanes)))) < len(lanes):
 		c.fail(report.InvalidOpenCL, m.Name, "`.%s` names a lane twice, and is assigned to", c.text(m.Name))
-	case stored && steps:
-		c.fail(report.OpenCLOnly, m.Name, "++ and -- on several lanes have no translation")
-		c.advise(m.Name, "use += or -=")
 	case c.isStoredByMacro(m):
 		c.fail(report.OpenCLOnly, m.Name, "a macro assigns to these lanes, where that cannot be translated")
 		c.advise(m.Name, "pass a variable, and assign it to the lanes afterwards")
+		c.expandAround(m)
 	case stored:
 		c.need(clVectorsHeader, m)
 		c.replace(m, opening+"kernport::lanes<"+list+">("+star, root.X, closing)

@@ -52,7 +52,9 @@ var clScalarSpellings = map[string]string{
 }
 
 // isNativeVector reports whether the targets have a vector type with OpenCL's size and alignment.
-func isNativeVector(s sema.Shape) bool { return (s.Lanes == 2 || s.Lanes == 4) && s.Bytes() <= 16 }
+func isNativeVector(s sema.Shape) bool {
+	return (s.Lanes == 2 || s.Lanes == 4) && s.Bytes() <= 16 && !s.IsHalf()
+}
 
 func (c *fromCL) typeSpelling(s sema.Shape) string {
 	switch {
@@ -72,8 +74,7 @@ var clHalfHeaders = map[ast.Dialect]string{ast.CUDA: "cuda_fp16.h", ast.HIP: "hi
 func (c *fromCL) spellShape(s sema.Shape, at ast.Node) string {
 	switch {
 	case s.Element == "half" && s.IsVector():
-		c.fail(report.OpenCLOnly, at, "`%s` has no translation to %s: vectors of half are not supported", s, c.To)
-		return s.String()
+		c.need(clHalfHeader, at)
 	case s.Element == "half":
 		c.needToolkit(clHalfHeaders[c.To], at)
 	case s.IsVector() && !isNativeVector(s):
@@ -144,11 +145,13 @@ func (c *fromCL) vectorUnary(u *ast.Unary) {
 }
 
 func (c *fromCL) vectorStep(u *ast.Unary) {
-	t := c.facts.TypeOf(u.X)
-	if shape := sema.ShapeOf(t); shape.Lanes > 0 && !t.Varies {
-		c.claimed[u.Start] = true
-		c.replace(u, strconv.Itoa(shape.Room()))
+	if t := c.facts.TypeOf(u.X); sema.ShapeOf(t).Lanes > 0 && !t.Varies {
+		c.replace(u, strconv.Itoa(sema.ShapeOf(t).Room()))
+	} else {
+		c.need(clVectorsHeader, u)
+		c.replace(u, "kernport::room<__typeof__(", sema.Bare(u.X), ")>::value")
 	}
+	c.claimed[u.Start] = true
 }
 
 func commaList(x ast.Expr) []ast.Expr {
@@ -181,7 +184,11 @@ func (c *fromCL) vectorLiteral(cast *ast.Cast) {
 	case *ast.Paren:
 		parts, inside = commaList(x.X), between(x.Start+1, x.End-1)
 	case *ast.Member:
-		if paren, ok := x.X.(*ast.Paren); ok && shape.IsVector() && c.facts.TypeOf(paren).IsArithmetic() {
+		for inner, ok := x.X.(*ast.Member); ok; inner, ok = x.X.(*ast.Member) {
+			x = inner
+		}
+		if paren, ok := x.X.(*ast.Paren); ok && shape.IsVector() && !x.Arrow && (c.facts.TypeOf(paren).IsArithmetic() || len(commaList(paren.X)) > 1) {
+			c.reword(between(cast.Start, paren.End), "(", between(cast.Start, paren.End), ")")
 			c.fail(report.OpenCLOnly, cast, "a lane is taken from a vector literal that has no parentheses around it")
 			c.advise(cast, "put the literal in parentheses")
 			return
@@ -209,6 +216,7 @@ func (c *fromCL) checkHeaderMacro(call *ast.Call) {
 		if clVectorOperators[word] != "" || word == "!" || !namesVectors && (function.inC || word == "min" || word == "max") {
 			c.fail(report.OpenCLOnly, call.Fun, "`%s` is given a vector, and the `%s` in its header is translated for scalars", def.Name, word)
 			c.advise(call.Fun, "define the macro in this file, or make it a function")
+			c.expandAround(call.Fun)
 			return
 		}
 	}
@@ -237,6 +245,10 @@ func (c *fromCL) construct(whole ast.Expr, to clTarget, parts []ast.Expr, inside
 		c.fail(report.InvalidOpenCL, whole, "`%s` has %d lanes, and this gives it %d", shape, shape.Lanes, given)
 	case known && len(parts) == 1 && given > 1 && c.facts.Shape(parts[0]) != shape:
 		c.fail(report.InvalidOpenCL, whole, "a cast cannot convert `%s` to `%s`", c.facts.Shape(parts[0]), shape)
+	case known && len(parts) > 1 && slices.ContainsFunc(parts, func(x ast.Expr) bool {
+		return c.certainShape(x).IsVector() && c.certainShape(x).Element != shape.Element
+	}):
+		c.fail(report.InvalidOpenCL, whole, "the vectors in a literal of `%s` must have lanes of `%s`", shape, shape.Element)
 	case byLane && c.isStatic(whole) && (!c.inDirective(whole.Range().Start) || !slices.ContainsFunc(parts, c.isNotConstantText)):
 		c.braceLiteral(whole, name, shape, parts, inside)
 	case byLane && isNativeVector(shape):

@@ -24,7 +24,11 @@ var fromCLWorkItems = rule{
 		switch id := c.builtinCallee(call); {
 		case id == nil:
 		case id.Name == "barrier" || id.Name == "work_group_barrier":
-			c.translateBarrier(call)
+			c.translateBarrier(call, "__syncthreads()")
+		case id.Name == "sub_group_barrier":
+			c.need(clGroupsHeader, call)
+			c.translateBarrier(call, "kernport::sub_group_barrier()")
+		case c.HostLayer && clLaunchForms[id.Name] != nil:
 		case clQuantities[id.Name] != nil:
 			c.translateQuantity(call, clQuantities[id.Name])
 		}
@@ -52,7 +56,7 @@ var clQuantities = map[string]*clQuantity{
 	"get_global_linear_id":    {},
 }
 
-func (c *fromCL) translateBarrier(call *ast.Call) {
+func (c *fromCL) translateBarrier(call *ast.Call, barrier string) {
 	c.claimed[call.Start] = true
 	if slices.ContainsFunc(call.Args, hasEffects) {
 		c.fail(report.OpenCLOnly, call, "a barrier's arguments are dropped, and these have side effects")
@@ -71,23 +75,28 @@ func (c *fromCL) translateBarrier(call *ast.Call) {
 		c.claimed[t.Start] = true
 	}
 	if fence == "" {
-		c.replace(call, "__syncthreads()")
+		c.replace(call, barrier)
 	} else {
-		c.replace(call, "("+fence+", __syncthreads(), "+fence+")")
+		c.replace(call, "("+fence+", "+barrier+", "+fence+")")
 	}
+}
+
+// literalAxis returns the dimension that a call asks about, if that is written as 0, 1 or 2.
+func literalAxis(call *ast.Call) (int64, bool) {
+	if len(call.Args) == 1 {
+		if literal, ok := call.Args[0].(*ast.Literal); ok {
+			if axis, ok := sema.IntegerValue(literal.Text); ok && axis <= 2 {
+				return axis, true
+			}
+		}
+	}
+	return 0, false
 }
 
 // translateQuantity leaves a dimension that is not a constant to the rule for names.
 func (c *fromCL) translateQuantity(call *ast.Call, q *clQuantity) {
-	if len(call.Args) != 1 || q.formula == "" {
-		return
-	}
-	literal, ok := call.Args[0].(*ast.Literal)
-	if !ok {
-		return
-	}
-	axis, ok := sema.IntegerValue(literal.Text)
-	if !ok || axis > 2 {
+	axis, isFixed := literalAxis(call)
+	if !isFixed || q.formula == "" {
 		return
 	}
 	text := strings.ReplaceAll(q.formula, "@", "xyz"[axis:axis+1])

@@ -5,7 +5,7 @@ var (
 	OpenCLOnly = kind(Kind{
 		Name:    "opencl-only",
 		Summary: "A part of OpenCL C has no translation to CUDA or HIP.",
-		Detail: "Images, pipes, events, sub-group and work-group functions, device-side enqueue, vectors of half and " +
+		Detail: "Pipes, blocks, device-side enqueue, multisample images and " +
 			"vendors' extensions are left as they are, so the output does not build until you replace them.",
 		Advice: "rewrite this part for the target",
 	})
@@ -29,6 +29,13 @@ var (
 		Detail: "CUDA and HIP give a launch one block of dynamic shared memory. Each __local parameter becomes a size_t, " +
 			"which takes the size that clSetKernelArg was given, and the kernel divides the block by them.",
 		Advice: "pass each size in bytes, and launch with their sum as the shared memory size",
+	})
+	FixedOptions = kind(Kind{
+		Name:    "fixed-options",
+		Summary: "The translation of OpenCL C holds only for the -D options that it was given.",
+		Detail: "A name that ## or -D makes cannot be translated where it is written. kernport expands those uses, defines " +
+			"the macro in the file, or keeps only the #if branches that are taken.",
+		Advice: "translate again whenever the -D options change",
 	})
 	UntranslatedHeader = kind(Kind{
 		Name:    "untranslated-header",

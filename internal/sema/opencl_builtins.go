@@ -28,7 +28,7 @@ var resultKinds = byWord(map[string]string{
 		"nextafter pow powr remainder rint round rsqrt sin sinh sinpi sqrt tan tanh tanpi tgamma trunc divide recip " +
 		"clamp degrees radians max min mix sign smoothstep step cross normalize fast_normalize bitselect " +
 		"add_sat sub_sat hadd rhadd clz ctz popcount mad_hi mad_sat mad24 mul24 mul_hi rotate",
-	"first":    "fract frexp ldexp lgamma_r modf pown remquo rootn sincos select",
+	"first":    "fract frexp ldexp lgamma_r modf pown remquo rootn sincos select to_global to_local to_private",
 	"lane":     "dot length distance fast_length fast_distance",
 	"unsigned": "abs abs_diff",
 	"doubled":  "upsample",
@@ -36,14 +36,18 @@ var resultKinds = byWord(map[string]string{
 	"shuffled": "shuffle shuffle2",
 	"truth": "isequal isnotequal isgreater isgreaterequal isless islessequal islessgreater isfinite isinf isnan isnormal " +
 		"isordered isunordered signbit",
-	"int":    "any all printf",
-	"uint":   "get_work_dim",
-	"float":  "vload_half",
+	"real": "nan",
+	"int": "any all printf get_image_width get_image_height get_image_depth get_image_channel_order get_image_channel_data_type " +
+		"work_group_all work_group_any sub_group_all sub_group_any",
+	"uint": "get_work_dim get_fence get_sub_group_id get_sub_group_local_id get_sub_group_size get_max_sub_group_size " +
+		"get_num_sub_groups get_enqueued_num_sub_groups",
+	"int2":   "get_image_dim",
+	"half4":  "read_imageh",
 	"float4": "read_imagef",
 	"int4":   "read_imagei",
 	"uint4":  "read_imageui",
 	"ulong": "get_global_id get_local_id get_group_id get_global_size get_local_size get_enqueued_local_size get_num_groups " +
-		"get_global_offset get_global_linear_id get_local_linear_id",
+		"get_global_offset get_global_linear_id get_local_linear_id get_image_array_size",
 })
 
 var constantShapes = byWord(map[string]string{
@@ -51,7 +55,9 @@ var constantShapes = byWord(map[string]string{
 		"M_PI_F M_PI_2_F M_PI_4_F M_1_PI_F M_2_PI_F M_2_SQRTPI_F M_SQRT2_F M_SQRT1_2_F",
 	"double": "HUGE_VAL DBL_MAX DBL_MIN DBL_EPSILON M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI " +
 		"M_2_SQRTPI M_SQRT2 M_SQRT1_2",
-	"int":   "true false CHAR_BIT CHAR_MAX CHAR_MIN SCHAR_MAX SCHAR_MIN UCHAR_MAX SHRT_MAX SHRT_MIN USHRT_MAX INT_MAX INT_MIN",
+	"int": "true false CHAR_BIT CHAR_MAX CHAR_MIN SCHAR_MAX SCHAR_MIN UCHAR_MAX SHRT_MAX SHRT_MIN USHRT_MAX INT_MAX INT_MIN",
+	"half": "HALF_MAX HALF_MIN HALF_EPSILON M_E_H M_LOG2E_H M_LOG10E_H M_LN2_H M_LN10_H M_PI_H M_PI_2_H M_PI_4_H M_1_PI_H " +
+		"M_2_PI_H M_2_SQRTPI_H M_SQRT2_H M_SQRT1_2_H",
 	"uint":  "UINT_MAX",
 	"long":  "LONG_MAX LONG_MIN",
 	"ulong": "ULONG_MAX",
@@ -66,7 +72,7 @@ type Conversion struct {
 }
 
 var conversionPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:convert_([a-z]+\d*)(_sat)?(?:_(rt[ezpn]))?|as_([a-z]+\d*))$`)
+	return regexp.MustCompile(`^(?:convert_([a-z]+\d*)(_sat)?(?:_(rt[ezpn]))?|as_([a-z]+\d*|[a-z]+_t))$`)
 })
 
 // NamedConversion reads the name of a conversion function.
@@ -78,19 +84,29 @@ func NamedConversion(name string) (Conversion, bool) {
 	if parts == nil {
 		return Conversion{}, false
 	}
-	c := Conversion{To: NamedShape(parts[1] + parts[4]), Reinterprets: parts[4] != "", Saturates: parts[2] != "", Rounding: parts[3]}
+	to := NamedShape(parts[1] + parts[4])
+	if strings.HasSuffix(name, "ptr_t") || name == "as_size_t" || name == "as_ptrdiff_t" {
+		to = ShapeOf(Type{Base: standardAliases[parts[4]]})
+	}
+	c := Conversion{To: to, Reinterprets: parts[4] != "", Saturates: parts[2] != "", Rounding: parts[3]}
 	return c, c.To.Lanes > 0
 }
 
-// NamedTransfer reads a name such as vload4, and returns "vload" or "vstore" with the number of lanes.
+var transferPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:(vload|vstore)(2|3|4|8|16)|(vloada?_half)(2|3|4|8|16)?|(vstorea?_half)(2|3|4|8|16)?(_rt[ezpn])?)$`)
+})
+
+// NamedTransfer reads a name such as vload4 or vstore_half2_rtz, and returns it without its number of lanes.
 func NamedTransfer(name string) (stem string, lanes int) {
-	for _, stem := range []string{"vload", "vstore"} {
-		if digits, ok := strings.CutPrefix(name, stem); ok && NamedShape("int"+digits).IsVector() {
-			lanes, _ = strconv.Atoi(digits)
-			return stem, lanes
-		}
+	if !strings.HasPrefix(name, "vload") && !strings.HasPrefix(name, "vstore") {
+		return "", 0
 	}
-	return "", 0
+	parts := transferPattern().FindStringSubmatch(name)
+	if parts == nil {
+		return "", 0
+	}
+	lanes, _ = strconv.Atoi(parts[2] + parts[4] + parts[6])
+	return parts[1] + parts[3] + parts[5] + parts[7], max(lanes, 1)
 }
 
 // Gentype returns the type that a built-in works in: that of its vector argument, or else
@@ -113,14 +129,29 @@ func (o *OpenCL) builtinType(name string, args []ast.Expr) Type {
 		return c.To.Type()
 	}
 	kind := resultKinds()[strings.TrimPrefix(strings.TrimPrefix(name, "native_"), "half_")]
-	if fixed := NamedShape(kind); fixed.Lanes > 0 || len(args) == 0 {
+	fixed := NamedShape(kind)
+	if len(args) == 0 {
 		return fixed.Type()
 	}
 	first, last := o.TypeOf(args[0]), o.TypeOf(args[len(args)-1])
+	switch {
+	case name == "read_imagef" && strings.HasSuffix(first.Base, "_depth_t"):
+		return Type{Base: "float"}
+	case name == "get_image_dim" && first.Is("image3d_t"):
+		return Type{Base: "int4"}
+	case fixed.Lanes > 0:
+		return fixed.Type()
+	case strings.HasPrefix(name, "work_group_"), strings.HasPrefix(name, "sub_group_"):
+		return first
+	}
 	if stem, lanes := NamedTransfer(name); stem == "vload" {
 		return reshaped(last.Elem(), func(s *Shape) { s.Lanes = lanes })
+	} else if strings.HasPrefix(stem, "vload") {
+		return Shape{"float", lanes}.Type()
 	}
 	switch kind {
+	case "real":
+		return reshaped(first, func(s *Shape) { s.Element = map[int]string{16: "half", 32: "float", 64: "double"}[s.Bits()] })
 	case "joint":
 		return o.Gentype(args)
 	case "first":

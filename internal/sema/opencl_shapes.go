@@ -76,6 +76,9 @@ func (s Shape) IsFloat() bool {
 	return s.Element == "float" || s.Element == "double" || s.Element == "half"
 }
 
+// IsHalf reports whether the lanes have the type half.
+func (s Shape) IsHalf() bool { return s.Element == "half" }
+
 // IsInteger reports whether the lanes have an integer type.
 func (s Shape) IsInteger() bool { return s.Lanes > 0 && !s.IsFloat() }
 

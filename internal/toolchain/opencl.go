@@ -28,8 +28,14 @@ func CheckOpenCL(t testing.TB, dir, file, std string, args ...string) {
 // of 32, and returns the 64 values of out. PoCL takes "CL1.2" and "CL3.0".
 func Probe(t testing.TB, dir, file, std string) []int {
 	t.Helper()
+	return ProbeMany(t, dir, file, std, 64)
+}
+
+// ProbeMany is Probe for any number of values. The kernel's images get the formats given, such as "0x10b5,0x10d2".
+func ProbeMany(t testing.TB, dir, file, std string, count int, formats ...string) []int {
+	t.Helper()
 	backend := filepath.Join(tools(), "backend")
-	cmd := exec.Command(probeProgram(t, backend), file, "-cl-std="+std+" -I .")
+	cmd := exec.Command(probeProgram(t, backend), append([]string{file, "-cl-kernel-arg-info -cl-std=" + std + " -I .", strconv.Itoa(count)}, formats...)...)
 	cmd.Dir = dir
 	cmd.Env = append(os.Environ(), "OCL_ICD_VENDORS="+filepath.Join(backend, "etc", "OpenCL", "vendors"), "POCL_CACHE_DIR="+t.TempDir())
 	var messages strings.Builder

@@ -21,7 +21,7 @@
 namespace kernport {
 namespace cl {
 
-template <class T> KERNPORT_INLINE T copy_of(T value) { return value; }
+template <class T> KERNPORT_INLINE constexpr T copy_of(T value) { return value; }
 
 template <size_t Size, size_t Alignment> struct bytes {
   alignas(Alignment) unsigned char all[Size];

@@ -27,6 +27,31 @@ enum rounding_mode { usual, rte, rtz, rtp, rtn };
 
 typedef std::true_type integer;
 typedef std::false_type real;
+struct small {};
+template <class T> using kind_of = pick<is_half<T>::value, small, typename std::is_integral<T>::type>;
+
+// The bits of the half that x rounds to.
+template <rounding_mode mode, class F> __device__ inline unsigned short half_bits(F x) {
+  const unsigned minus = ::copysign(F(1), x) < 0 ? 0x8000 : 0;
+  const bool nearest = mode == usual || mode == rte, outwards = mode == (minus ? rtn : rtp);
+  const F size = ::fabs(x);
+  if (size != size) return minus | 0x7e00;
+  if (size >= 65536) return minus | (nearest || outwards || size == F(INFINITY) ? 0x7c00 : 0x7bff);
+  const int exponent = size < F(1) / 16384 ? -14 : ::ilogb(size);
+  const F steps = ::ldexp(size, 10 - exponent);
+  return minus | (((exponent + 14) << 10) + unsigned(nearest ? ::rint(steps) : outwards ? ::ceil(steps) : ::floor(steps)));
+}
+
+__device__ inline float half_value(unsigned short bits) {
+  const int exponent = bits >> 10 & 31, fraction = bits & 1023;
+  const float size = exponent == 31 ? (fraction ? NAN : INFINITY) : exponent ? ::ldexpf(fraction + 1024, exponent - 25) : ::ldexpf(fraction, -24);
+  return bits >> 15 ? -size : size;
+}
+
+template <class T, rounding_mode mode, bool, class F, class Kind> __device__ inline T one(F x, small, Kind) {
+  if ((mode == usual || mode == rte) && std::is_same<F, float>::value) return T(float(x));
+  return as<T>(half_bits<mode>(pick<std::is_same<F, double>::value, double, float>(x)));
+}
 
 template <class T, rounding_mode, bool saturates, class F> __device__ inline T one(F x, integer, integer) {
   if (!saturates) return T(x);
@@ -59,9 +84,8 @@ template <class T, rounding_mode mode, bool, class F, class Kind> __device__ inl
 
 template <class V, rounding_mode mode, bool saturates, class From, class T = element<V>> __device__ inline V each(From from) {
   static_assert(shape<V>::size == shape<From>::size, "convert_T keeps the number of lanes");
-  typedef typename std::is_integral<T>::type to_kind;
-  typedef typename std::is_integral<element<From>>::type from_kind;
-  KERNPORT_EACH_LANE(T, lane(result, i) = one<T, mode, saturates>(lane(from, i), to_kind(), from_kind()))
+  typedef working<element<From>> F;
+  KERNPORT_EACH_LANE(T, lane(result, i) = one<T, mode, saturates>(F(lane(from, i)), kind_of<T>(), kind_of<F>()))
 }
 
 }  // namespace converting

@@ -52,7 +52,11 @@ template <class T> using doubled = pick<std::is_signed<T>::value, signed_of<2 * 
 KERNPORT_LANEWISE_2(min, T, integers::least(x, y))
 KERNPORT_LANEWISE_2(max, T, integers::most(x, y))
 KERNPORT_LANEWISE_3(clamp, T, integers::least(integers::most(x, y), z))
-KERNPORT_LANEWISE_3(bitselect, T, as<T>(unsigned_of<T>((integers::bits(x) & ~integers::bits(z)) | (integers::bits(y) & integers::bits(z)))))
+
+template <class A, class B, class C, class V = gentype<A, B, C>, class T = element<V>> __device__ inline V bitselect(A a, B b, C c) {
+  KERNPORT_EACH_LANE(T, const integers::word x = integers::bits(T(lane(a, i))), y = integers::bits(T(lane(b, i))), z = integers::bits(T(lane(c, i)));
+                     lane(result, i) = as<T>(unsigned_of<T>((x & ~z) | (y & z))))
+}
 
 KERNPORT_LANEWISE_1(abs, unsigned_of<T>, integers::negative(x) ? 0 - integers::word(x) : integers::word(x))
 KERNPORT_LANEWISE_2(abs_diff, unsigned_of<T>, integers::word(integers::most(x, y)) - integers::word(integers::least(x, y)))

@@ -15,6 +15,7 @@ inline namespace opencl {
 
 // These have OpenCL's size and alignment: three lanes take the room of four.
 template <class T, int n> struct wide;
+template <class T> struct alignas(2 * sizeof(T)) wide<T, 2> { T x, y; };
 template <class T> struct alignas(4 * sizeof(T)) wide<T, 3> { T x, y, z; };
 template <class T> struct alignas(4 * sizeof(T)) wide<T, 4> { T x, y, z, w; };
 template <class T> struct alignas(8 * sizeof(T)) wide<T, 8> { T x, y, z, w, s4, s5, s6, s7; };
@@ -49,7 +50,6 @@ KERNPORT_LARGE(long, longlong2, long long)
 KERNPORT_LARGE(ulong, ulonglong2, unsigned long long)
 KERNPORT_LARGE(double, double2, double)
 #undef KERNPORT_NATIVE
-#undef KERNPORT_WIDE
 #undef KERNPORT_FAMILY
 #undef KERNPORT_SMALL
 #undef KERNPORT_LARGE
@@ -63,16 +63,31 @@ template <int bytes>
 using signed_of = pick<bytes == 1, signed char, pick<bytes == 2, short, pick<bytes == 4, int, long long>>>;
 template <class T> using unsigned_of = typename std::make_unsigned<signed_of<sizeof(T)>>::type;
 
+// A lane that is a class is a half. Functions on those are computed in float.
+template <class T> using is_half = std::integral_constant<bool, std::is_class<T>::value && sizeof(T) == 2>;
+template <class T> using working = pick<is_half<T>::value, float, T>;
+// The lanes' type of a function on V whose values have the type R.
+template <class V, class R> using stored = pick<is_half<element<V>>::value && std::is_same<R, float>::value, element<V>, R>;
+
+template <class A, class B, bool = (is_half<A>::value || is_half<B>::value)> struct common : std::common_type<A, B> {};
+template <class A, class B>
+struct common<A, B, true> : std::conditional<(std::is_floating_point<A>::value || std::is_integral<B>::value), A, B> {};
+
 // The type that a built-in works in: that of its vector argument, or else the scalars' common one.
-template <class A, class B, bool = (shape<A>::size > 1 || shape<B>::size > 1)> struct joint : std::common_type<A, B> {};
+template <class A, class B, bool = (shape<A>::size > 1 || shape<B>::size > 1)> struct joint : common<A, B> {};
 template <class A, class B> struct joint<A, B, true> : std::conditional<(shape<A>::size > 1), A, B> {};
 template <class A, class B = A, class C = B> using gentype = typename joint<typename joint<A, B>::type, C>::type;
 
 // A scalar has its value in every lane.
-template <class V> __device__ inline element<V> &lane(V &v, int i) {
-  return reinterpret_cast<element<V> *>(&v)[shape<V>::size > 1 ? i : 0];
+template <class V> __device__ inline element<V> &lane(V &&v, int i) {
+  const volatile void *start = &v;
+  return ((element<V> *)start)[shape<plain<V>>::size > 1 ? i : 0];
 }
-template <class V> __device__ inline element<V> lane(const V &v, int i) { return lane(const_cast<V &>(v), i); }
+
+// Lane i of an argument of a function that works in V.
+template <class V, class A> __device__ inline working<element<V>> operand(A a, int i) {
+  return working<element<V>>(element<V>(working<element<A>>(lane(a, i))));
+}
 
 // Each defines a function whose lanes have the type R, and the value of an expression in x, y and z.
 #define KERNPORT_EACH_LANE(R, ...)                 \
@@ -81,20 +96,22 @@ template <class V> __device__ inline element<V> lane(const V &v, int i) { return
     __VA_ARGS__;                                   \
   }                                                \
   return result;
-#define KERNPORT_LANEWISE_1(name, R, ...)                                             \
-  template <class V, class T = element<V>> __device__ inline like<V, R> name(V a) {   \
-    KERNPORT_EACH_LANE(R, const T x = lane(a, i); lane(result, i) = (R)(__VA_ARGS__)) \
+#define KERNPORT_EACH_VALUE(R, operands, ...) \
+  typedef stored<V, R> Lane;                  \
+  KERNPORT_EACH_LANE(Lane, operands; lane(result, i) = Lane((R)(__VA_ARGS__)))
+#define KERNPORT_LANEWISE_1(name, R, ...)                                                               \
+  template <class V, class T = working<element<V>>> __device__ inline like<V, stored<V, R>> name(V a) { \
+    KERNPORT_EACH_VALUE(R, const T x = operand<V>(a, i), __VA_ARGS__)                                   \
   }
-#define KERNPORT_LANEWISE_2(name, R, ...)                                                                   \
-  template <class A, class B, class V = gentype<A, B>, class T = element<V>>                                \
-  __device__ inline like<V, R> name(A a, B b) {                                                             \
-    KERNPORT_EACH_LANE(R, const T x = lane(a, i); const T y = lane(b, i); lane(result, i) = (R)(__VA_ARGS__)) \
+#define KERNPORT_LANEWISE_2(name, R, ...)                                                       \
+  template <class A, class B, class V = gentype<A, B>, class T = working<element<V>>>           \
+  __device__ inline like<V, stored<V, R>> name(A a, B b) {                                      \
+    KERNPORT_EACH_VALUE(R, const T x = operand<V>(a, i); const T y = operand<V>(b, i), __VA_ARGS__) \
   }
-#define KERNPORT_LANEWISE_3(name, R, ...)                                                          \
-  template <class A, class B, class C, class V = gentype<A, B, C>, class T = element<V>>           \
-  __device__ inline like<V, R> name(A a, B b, C c) {                                               \
-    KERNPORT_EACH_LANE(R, const T x = lane(a, i); const T y = lane(b, i); const T z = lane(c, i);  \
-                       lane(result, i) = (R)(__VA_ARGS__))                                         \
+#define KERNPORT_LANEWISE_3(name, R, ...)                                                                                   \
+  template <class A, class B, class C, class V = gentype<A, B, C>, class T = working<element<V>>>                           \
+  __device__ inline like<V, stored<V, R>> name(A a, B b, C c) {                                                             \
+    KERNPORT_EACH_VALUE(R, const T x = operand<V>(a, i); const T y = operand<V>(b, i); const T z = operand<V>(c, i), __VA_ARGS__) \
   }
 
 // True is 1 in a scalar, and -1 in a vector's lane.
@@ -163,37 +180,71 @@ template <class Vector, class... Parts> __device__ inline plain<Vector> make(Par
   return result;
 }
 
+// vec_step
+template <class V> using room = std::integral_constant<int, sizeof(V) / sizeof(element<V>)>;
+
 // The .hi and .odd of three lanes name a fourth, which has no value.
 template <int... index, class V, class R = vector_of<element<V>, sizeof...(index)>> __device__ inline R swizzle(V v) {
   return make<R>((index < shape<V>::size ? lane(v, index) : element<V>())...);
 }
 
-#define KERNPORT_ARITHMETIC(define) define(+) define(-) define(*) define(/) define(%) define(&) define(|) define(^) define(<<) define(>>)
+// .lo, .hi, .even and .odd, where the number of lanes is not known before the code is compiled.
+#define KERNPORT_HALF_OF(name, from)                                                                         \
+  template <class Whole, class T = element<Whole>, int n = room<Whole>::value / 2, class V = vector_of<T, n>> \
+  __device__ inline V name(Whole v) {                                                                        \
+    KERNPORT_EACH_LANE(T, if (from < shape<Whole>::size) lane(result, i) = lane(v, from))                    \
+  }
+KERNPORT_HALF_OF(lo, i)
+KERNPORT_HALF_OF(hi, n + i)
+KERNPORT_HALF_OF(even, 2 * i)
+KERNPORT_HALF_OF(odd, 2 * i + 1)
+#undef KERNPORT_HALF_OF
+
+// A vector's lanes are not promoted, and wrap around.
+template <class T> using wrapping = pick<std::is_integral<T>::value, pick<sizeof(T) == 8, unsigned long long, unsigned>, working<T>>;
+#define KERNPORT_ARITHMETIC(define)                                                                  \
+  define(+, wrapping) define(-, wrapping) define(*, wrapping) define(<<, wrapping) define(/, working) \
+  define(%, working) define(&, working) define(|, working) define(^, working) define(>>, working)
+#define KERNPORT_UPDATE(T, n, a, op, as, b) \
+  for (int i = 0; i < n; i++) lane(a, i) = T(as<T>(lane(a, i)) op as<T>(T(lane(b, i))));
 
 // Some lanes of a vector, on the left of an assignment.
 template <class V, int... index> struct lanes_of {
   typedef vector_of<element<V>, sizeof...(index)> Part;
   V &whole;
 
-#define KERNPORT_ASSIGN(op)                                                \
-  template <class B> __device__ Part operator op(B value) const {          \
-    const int places[] = {index...};                                       \
-    for (int i = 0; i < shape<Part>::size; i++)                            \
-      if (places[i] < shape<V>::size) lane(whole, places[i]) op element<V>(lane(value, i)); \
-    return swizzle<index...>(whole);                                       \
+  template <class B> __device__ Part operator=(B value) const {
+    const int places[] = {index...};
+    for (int i = 0; i < shape<Part>::size; i++)
+      if (places[i] < shape<V>::size) lane(whole, places[i]) = element<V>(lane(value, i));
+    return swizzle<index...>(whole);
   }
-#define KERNPORT_COMPOUND(op) KERNPORT_ASSIGN(op##=)
-  KERNPORT_ASSIGN(=)
+#define KERNPORT_COMPOUND(op, as)                                     \
+  template <class B> __device__ Part operator op##=(B value) const {  \
+    Part part = swizzle<index...>(whole);                             \
+    KERNPORT_UPDATE(element<V>, shape<Part>::size, part, op, as, value) \
+    return operator=(part);                                           \
+  }
   KERNPORT_ARITHMETIC(KERNPORT_COMPOUND)
-#undef KERNPORT_ASSIGN
 #undef KERNPORT_COMPOUND
+  __device__ Part operator++() const { return operator+=(1); }
+  __device__ Part operator--() const { return operator-=(1); }
+#define KERNPORT_STEP(op)                         \
+  __device__ Part operator op(int) const {        \
+    const Part before = swizzle<index...>(whole); \
+    operator op();                                \
+    return before;                                \
+  }
+  KERNPORT_STEP(++)
+  KERNPORT_STEP(--)
+#undef KERNPORT_STEP
 };
 
 template <int... index, class V> __device__ inline lanes_of<V, index...> lanes(V &v) { return {v}; }
 
-#define KERNPORT_BINARY(op)                                                                             \
+#define KERNPORT_BINARY(op, as)                                                                         \
   template <class T, int n, class B> __device__ inline wide<T, n> &operator op##=(wide<T, n> &a, B b) { \
-    for (int i = 0; i < n; i++) lane(a, i) op##= T(lane(b, i));                                         \
+    KERNPORT_UPDATE(T, n, a, op, as, b)                                                                 \
     return a;                                                                                           \
   }                                                                                                     \
   template <class T, int n, class B> __device__ inline wide<T, n> operator op(wide<T, n> a, B b) {      \
@@ -205,12 +256,14 @@ template <int... index, class V> __device__ inline lanes_of<V, index...> lanes(V
   }
 KERNPORT_ARITHMETIC(KERNPORT_BINARY)
 #undef KERNPORT_BINARY
+#undef KERNPORT_UPDATE
 #undef KERNPORT_ARITHMETIC
 
-#define KERNPORT_UNARY(op)                                                                     \
+#define KERNPORT_UNARY(op)                                                                        \
   template <class T, int n, class V = wide<T, n>> __device__ inline V operator op(wide<T, n> a) { \
-    KERNPORT_EACH_LANE(T, lane(result, i) = T(op lane(a, i)))                                  \
+    KERNPORT_EACH_LANE(T, lane(result, i) = T(op wrapping<T>(lane(a, i))))                        \
   }
+KERNPORT_UNARY(+)
 KERNPORT_UNARY(-)
 KERNPORT_UNARY(~)
 #undef KERNPORT_UNARY

@@ -1,4 +1,4 @@
-// OpenCL C's work-item functions, for a dimension that is not a constant.
+// OpenCL C's work-item functions, for a dimension that is not a constant, and its asynchronous copies.
 #ifndef KERNPORT_OPENCL_WORK_ITEMS_H
 #define KERNPORT_OPENCL_WORK_ITEMS_H
 
@@ -36,6 +36,30 @@ __device__ inline size_t get_global_linear_id() {
 __device__ inline unsigned get_work_dim() { return get_global_size(2) > 1 ? 3 : get_global_size(1) > 1 ? 2 : 1; }
 
 __device__ inline void barrier(unsigned) { __syncthreads(); }
+
+// An asynchronous copy is shared among the block's threads, so waiting for it is a barrier.
+typedef int event;
+__device__ inline void wait_group_events(int, event *) { __syncthreads(); }
+
+template <class T, class S> __device__ inline void copy_together(T *to, size_t to_stride, S *from, size_t from_stride, size_t count) {
+  const size_t threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
+  for (size_t i = get_local_linear_id(); i < count; i += threads) to[i * to_stride] = from[i * from_stride];
+}
+
+template <class T, class S> __device__ inline event async_work_group_copy(T *to, S *from, size_t count, event given) {
+  copy_together(to, 1, from, 1, count);
+  return given;
+}
+
+// async_work_group_strided_copy, to __local memory and from it.
+template <class T, class S> __device__ inline event async_work_group_gather(T *to, S *from, size_t count, size_t stride, event given) {
+  copy_together(to, 1, from, stride, count);
+  return given;
+}
+template <class T, class S> __device__ inline event async_work_group_scatter(T *to, S *from, size_t count, size_t stride, event given) {
+  copy_together(to, stride, from, 1, count);
+  return given;
+}
 
 }  // namespace opencl
 }  // namespace kernport

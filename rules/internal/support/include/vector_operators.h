@@ -3,7 +3,7 @@
 #ifndef KERNPORT_VECTOR_OPERATORS_H
 #define KERNPORT_VECTOR_OPERATORS_H
 
-#if !defined(__HIP__) && !defined(__HIP_PLATFORM_AMD__) && __has_include(<vector_types.h>)
+#if !defined(__HIP__) && !defined(__HIP_PLATFORM_AMD__) && (defined(__CUDACC__) || __has_include(<vector_types.h>))
 #include <string.h>
 #include <type_traits>
 #include <vector_types.h>
@@ -51,7 +51,9 @@ template <class V, class B>
 struct fits<V, B, true>
     : std::integral_constant<bool, std::is_same<V, B>::value || std::is_convertible<B, typename shape<V>::element>::value> {};
 
-template <class V, class B> using left = typename std::enable_if<fits<V, B>::value, V>::type;
+// C++ for OpenCL deduces an address space from a reference, and remove_const takes it away.
+template <class V> using bare = typename std::remove_const<V>::type;
+template <class V, class B> using left = typename std::enable_if<!std::is_const<V>::value && fits<bare<V>, bare<B>>::value, bare<V>>::type;
 template <class A, class B>
 using either = typename std::enable_if<fits<A, B>::value || fits<B, A>::value,
                                        typename std::conditional<fits<A, B>::value, A, B>::type>::type;
@@ -75,63 +77,75 @@ template <class V> struct elements {
   __host__ __device__ static void copy(void *to, const void *from) { memcpy(to, from, sizeof(T) * size); }
 };
 
+// Lanes wrap around, and two unsigned shorts must not be multiplied as ints.
+template <class T>
+using wrapping = typename std::conditional<!std::is_integral<T>::value, T,
+                                           typename std::conditional<sizeof(T) == 8, unsigned long long, unsigned>::type>::type;
+template <class T> using exact = T;
+
 }  // namespace vectors
 }  // namespace kernport
 
-#define KERNPORT_BINARY(op)                                                                                     \
+#define KERNPORT_UPDATE(op, as)                 \
+  typedef typename kernport::vectors::shape<V>::element T; \
+  for (int i = 0; i < x.size; i++) x.at[i] = T(kernport::vectors::as<T>(x.at[i]) op kernport::vectors::as<T>(y.at[i]));
+
+#define KERNPORT_BINARY(op, as)                                                                                 \
   template <class A, class B, class V = kernport::vectors::either<A, B>>                                        \
-  __host__ __device__ inline V operator op(const A &a, const B &b) {                                            \
+  __host__ __device__ inline V operator op(A a, B b) {                                                          \
     kernport::vectors::elements<V> x(a), y(b);                                                                  \
-    for (int i = 0; i < x.size; i++) x.at[i] op##= y.at[i];                                                     \
+    KERNPORT_UPDATE(op, as)                                                                                     \
     return x.vector();                                                                                          \
   }                                                                                                             \
-  template <class V, class B, class = kernport::vectors::left<V, B>>                                            \
-  __host__ __device__ inline V &operator op##=(V &a, const B &b) {                                              \
+  template <class A, class B, class V = kernport::vectors::left<A, B>>                                          \
+  __host__ __device__ inline A &operator op##=(A &a, B b) {                                                     \
     kernport::vectors::elements<V> x(a), y(b);                                                                  \
-    for (int i = 0; i < x.size; i++) x.at[i] op##= y.at[i];                                                     \
-    return a = x.vector();                                                                                      \
+    KERNPORT_UPDATE(op, as)                                                                                     \
+    return a = x.vector(), a;                                                                                   \
   }
 
 #define KERNPORT_UNARY(op)                                                                                      \
-  template <class V, class = kernport::vectors::left<V, V>> __host__ __device__ inline V operator op(const V &a) { \
+  template <class V, class = kernport::vectors::left<V, V>> __host__ __device__ inline V operator op(V a) {        \
     kernport::vectors::elements<V> x(a);                                                                        \
-    for (auto &each : x.at) each = op each;                                                                     \
+    typedef typename kernport::vectors::shape<V>::element T;                                                    \
+    for (auto &each : x.at) each = T(op kernport::vectors::wrapping<T>(each));                                  \
     return x.vector();                                                                                          \
   }
 
 #define KERNPORT_STEP(op)                                                                                       \
-  template <class V, class = kernport::vectors::left<V, V>> __host__ __device__ inline V &operator op(V &a) {   \
+  template <class A, class V = kernport::vectors::left<A, A>> __host__ __device__ inline A &operator op(A &a) {   \
     kernport::vectors::elements<V> x(a);                                                                        \
     for (auto &each : x.at) op each;                                                                            \
-    return a = x.vector();                                                                                      \
+    return a = x.vector(), a;                                                                                   \
   }                                                                                                             \
-  template <class V, class = kernport::vectors::left<V, V>> __host__ __device__ inline V operator op(V &a, int) { \
+  template <class A, class V = kernport::vectors::left<A, A>> __host__ __device__ inline V operator op(A &a, int) { \
     const V before = a;                                                                                         \
     op a;                                                                                                       \
     return before;                                                                                              \
   }
 
-KERNPORT_BINARY(+)
-KERNPORT_BINARY(-)
-KERNPORT_BINARY(*)
-KERNPORT_BINARY(/)
-KERNPORT_BINARY(%)
-KERNPORT_BINARY(&)
-KERNPORT_BINARY(|)
-KERNPORT_BINARY(^)
-KERNPORT_BINARY(<<)
-KERNPORT_BINARY(>>)
+KERNPORT_BINARY(+, wrapping)
+KERNPORT_BINARY(-, wrapping)
+KERNPORT_BINARY(*, wrapping)
+KERNPORT_BINARY(/, exact)
+KERNPORT_BINARY(%, exact)
+KERNPORT_BINARY(&, exact)
+KERNPORT_BINARY(|, exact)
+KERNPORT_BINARY(^, exact)
+KERNPORT_BINARY(<<, wrapping)
+KERNPORT_BINARY(>>, exact)
 KERNPORT_UNARY(-)
 KERNPORT_UNARY(~)
 KERNPORT_STEP(++)
 KERNPORT_STEP(--)
 
+#undef KERNPORT_UPDATE
 #undef KERNPORT_BINARY
 #undef KERNPORT_UNARY
 #undef KERNPORT_STEP
 
 template <class A, class B, class V = kernport::vectors::either<A, B>>
-__host__ __device__ inline bool operator==(const A &a, const B &b) {
+__host__ __device__ inline bool operator==(A a, B b) {
   const kernport::vectors::elements<V> x(a), y(b);
   bool equal = true;
   for (int i = 0; i < x.size; i++) equal &= x.at[i] == y.at[i];
@@ -139,7 +153,7 @@ __host__ __device__ inline bool operator==(const A &a, const B &b) {
 }
 
 template <class A, class B, class V = kernport::vectors::either<A, B>>
-__host__ __device__ inline bool operator!=(const A &a, const B &b) {
+__host__ __device__ inline bool operator!=(A a, B b) {
   return !(a == b);
 }
 

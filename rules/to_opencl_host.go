@@ -28,6 +28,7 @@ var hostCode = rule{
 			}
 			return true
 		})
+		s.dropUnparsedFunctions()
 		stubs := p.frozen
 		s.removeRest()
 		p.frozen = merged(slices.Concat(p.frozen, stubs))
@@ -106,6 +107,29 @@ func (p *pass) isTemplateArgument(d *ast.Declarator) (found bool) {
 		})
 	}
 	return found
+}
+
+// dropUnparsedFunctions takes the device functions out of the macros that are not whole code, such as those that paste an operator.
+func (s *selection) dropUnparsedFunctions() {
+	for _, def := range s.Macros[0].All {
+		first, depth, forDevice, forHost := 0, 0, false, false
+		for i, t := range def.Body {
+			word := s.Tokens.Words[t.Word]
+			forDevice, forHost = forDevice || depth == 0 && word == "__device__", forHost || depth == 0 && word == "__host__"
+			if depth += map[token.Kind]int{token.LBrace: 1, token.RBrace: -1}[t.Kind]; depth != 0 || t.Kind != token.RBrace && t.Kind != token.Semicolon {
+				continue
+			}
+			whole := between(def.Body[first].Start, t.End)
+			head, _, _ := strings.Cut(s.text(whole), "{")
+			head = strings.TrimSuffix(strings.TrimRight(head, " \t\r\n\\"), " const")
+			isFunction := t.Kind == token.RBrace && strings.HasSuffix(head, ")")
+			if forDevice && !forHost && isFunction && s.open(whole.Start) && s.open(t.Start) {
+				s.remove(whole)
+				s.frozen = s.frozen.with(whole)
+			}
+			first, forDevice, forHost = i+1, false, false
+		}
+	}
 }
 
 // drop removes text, but for the directives in it that reach beyond it.

@@ -128,6 +128,9 @@ func (s *selection) follow() {
 	for ; len(s.work) > 0; s.work = s.work[1:] {
 		for _, n := range s.offered[s.work[0]] {
 			s.take(n)
+			if first := s.Tokens.Index(n.Range().Start); s.Macros[0].Pastes && s.Macros.Lookup(s.spelling(first)) != nil {
+				s.usePasted(first)
+			}
 		}
 	}
 }
@@ -160,9 +163,30 @@ func (s *selection) offer(decls []ast.Stmt) {
 		default:
 			if s.reachesDeviceWord(s.Tokens.Within(d.Range()), 0) {
 				s.take(d)
+			} else if s.Macros.Lookup(s.spelling(s.Tokens.Index(d.Range().Start))) != nil {
+				s.offerAs(d, s.typesMadeBy(d)...)
 			}
 		}
 	}
+}
+
+// typesMadeBy returns the names of the types that a macro's use defines or specializes.
+func (s *selection) typesMadeBy(use ast.Node) (names []string) {
+	expansion, _ := s.Macros.Expand(s.Tokens, s.Tokens.Within(use.Range()))
+	depth, inTypedef := 0, false
+	for i, t := range expansion[:max(len(expansion)-1, 0)] {
+		depth += map[token.Kind]int{token.LBrace: 1, token.RBrace: -1}[t.Kind]
+		switch next := expansion[i+1]; {
+		case depth > 0:
+		case t.Text == "typedef" || t.Kind == token.Semicolon:
+			inTypedef = t.Text == "typedef"
+		case t.Text == "struct" || t.Text == "union" || t.Text == "enum" || t.Text == "using" || t.Text == "class" && (i == 0 || expansion[i-1].Kind != token.Less && expansion[i-1].Kind != token.Comma):
+			names = append(names, next.Text)
+		case inTypedef && next.Kind == token.Semicolon:
+			names = append(names, t.Text)
+		}
+	}
+	return names
 }
 
 // isOwn reports whether a node is in the file being translated, and not in one that it includes.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ var (
 		&plainC, &warpCalls, &sharedMemory, &functionQualifiers, &indexBuiltins, &barriers, &mathCalls, &conversions,
 		&openCLVectors, &symbolKernels, &openCLNames, &pointerSpaces, &openCLPrologue,
 	}
-	cxxRules  = []*rule{&cxxLimits, &cxxQualifiers, &cxxSharedMemory, &cxxDeduction, &cxxNames}
+	cxxRules  = []*rule{&cxxLimits, &cxxQualifiers, &cxxSharedMemory, &cxxDeduction, &cxxChoices, &cxxNames}
 	hostRules = []*rule{&hostCode, &hostLaunches, &hostVariables, &hostNames}
 
 	toOpenCLRules = slices.Concat([]*rule{&kernelsOnly, &inLockstep, &warpScratch}, cRules, cxxRules, hostRules)
@@ -106,7 +107,7 @@ func (p *pass) toOpenCL() Output {
 	if p.Program == nil || p.Program.Stem != "" && slices.ContainsFunc([]string{"__global__", "__device__", "__constant__", "__managed__"}, p.anyFileMentions) {
 		a := p.translateKernels()
 		if p.cl.embedding = a.embedding; a.hasCode || p.Program == nil {
-			output.Support = a.support
+			maps.Copy(output.Support, a.support)
 			output.Kernels = &Kernels{Text: a.text, Extension: a.extension, Diagnostics: p.diagnosticsOf(a.notes)}
 		} else {
 			p.cl.embedding = embedding{}
@@ -221,6 +222,12 @@ func (p *pass) try(a attempt, units []gather.File, omitted map[gather.Place]bool
 	}
 	step(lockstep.Synchronize)
 	step(lockstep.Predicate)
+	isPlain := false
+	step(func(u *unit.Unit) []edit.Edit {
+		isPlain = lockstep.HasPlainBarriers(u)
+		return nil
+	})
+	a.hasIntricateBarriers = !isPlain
 	if a.isCXX {
 		step(nil, slices.Concat([]*rule{&ownNames, &deviceShadows, &skippedText, &indexBuiltins, &barriers, &conversions, &symbolKernels}, cxxRules)...)
 		return a

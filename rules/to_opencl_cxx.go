@@ -169,7 +169,7 @@ func (p *pass) nameForCXX(i int, renamed map[string]bool) {
 		own != nil && (name == "half" || keptByCXX()[name] && !p.repeatsBuiltin(own)):
 		renamed[name] = true
 	case p.isMember(i):
-	case inLibrary && (own == nil || own.Kind == sema.Func || p.kind(i-1) == token.Scope):
+	case inLibrary && (own == nil || own.Kind == sema.Func || p.kind(i-1) == token.Scope && !own.IsType()):
 		p.need(header, t)
 	case isOwn || p.definesAt(i) || p.kind(i+1) == token.Paste || p.kind(i-1) == token.Paste || p.isAttributeWord(i):
 	default:

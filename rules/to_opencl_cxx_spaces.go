@@ -23,7 +23,7 @@ var cxxSharedMemory = rule{
 	Node: func(p *pass, node ast.Node) {
 		switch n := node.(type) {
 		case *ast.Declaration:
-			if len(n.Declarators) > 0 && p.Info.Placed(n.Specs) == ast.SpaceShared {
+			if len(n.Declarators) > 0 && p.Info.Placed(n.Specs) == ast.SpaceShared && p.namesEachShared(n) {
 				p.referToLocal(n)
 			}
 		case *ast.Lambda:
@@ -136,11 +136,12 @@ func (p *pass) captureShared(l *ast.Lambda) {
 var cxxDeduction = rule{
 	Name: "cxx-deduction",
 	Doc: "Keeps address spaces out of deduced types in C++ for OpenCL: a template's T * and T & become generic, " +
-		"and so do the arguments of those references.",
+		"and so do the arguments of those references, and array parameters.",
 	Targets: openCL,
-	When:    mentioning("template"),
 	Node: func(p *pass, node ast.Node) {
 		switch n := node.(type) {
+		case *ast.Param:
+			p.makeArrayGeneric(n)
 		case *ast.Function:
 			p.makeGeneric(n.Declarator)
 		case *ast.Declaration:
@@ -207,8 +208,64 @@ func (p *pass) makeGeneric(function *ast.Declarator) {
 	}
 	for _, param := range function.Signature().Params {
 		isReference := strings.Contains(p.text(param), "&") && sema.Depth(param.Declarator.Derived, false) == 0
-		if p.typeParameter(param.Specs) != nil && sema.Depth(param.Declarator.Derived, true) > 0 && !isReference || p.deducesReferent(function, param) {
+		if p.typeParameter(param.Specs) != nil && sema.Depth(param.Declarator.Derived, false) > 0 && !isReference || p.deducesReferent(function, param) {
 			p.insert(param.Start, "__generic ")
 		}
 	}
+}
+
+// makeArrayGeneric mends an array parameter, which would point to private memory.
+func (p *pass) makeArrayGeneric(param *ast.Param) {
+	if _, isArray := firstDerived(p.Info.Declared(param.Specs, param.Declarator.Derived)).(*ast.Array); !isArray || strings.Contains(p.text(param), "&") {
+		return
+	}
+	for _, step := range param.Declarator.Derived {
+		if pointer, ok := step.(*ast.Pointer); ok {
+			p.insert(pointer.End, " __generic ")
+			return
+		}
+	}
+	p.insert(param.Start, "__generic ")
+}
+
+var cxxChoices = rule{
+	Name:    "cxx-choices",
+	Doc:     "Takes the address space off a struct in an arm of ?:, since C++ for OpenCL finds no common type for two spaces.",
+	Targets: openCL,
+	Node: func(p *pass, node ast.Node) {
+		choice, ok := node.(*ast.Conditional)
+		if !ok || choice.Then == nil || p.Info.FunctionAt(choice.Start) == nil && !p.inDirective(choice.Start) {
+			return
+		}
+		arms, objects := []ast.Expr{choice.Then, choice.Else}, 0
+		for _, arm := range arms {
+			if t := p.Info.TypeOf(arm); t.IsArithmetic() || len(t.Derived) > 0 {
+				return
+			} else if p.namesObject(arm) {
+				objects++
+			}
+		}
+		for _, arm := range arms {
+			if objects == 1 && p.namesObject(arm) {
+				p.wrap(arm, "kernport::cl::copy_of(", ")")
+			} else if objects == 2 && p.Info.TypeOf(arm).Known() {
+				p.wrap(arm, "kernport::in_any_space(", ")")
+			}
+		}
+	},
+}
+
+// namesObject reports whether an expression is a variable, or a part of one.
+func (p *pass) namesObject(x ast.Expr) bool {
+	switch x := sema.Bare(x).(type) {
+	case *ast.Ident:
+		s := p.Info.Lookup(x.Name, x.Start)
+		return s != nil && (s.Kind == sema.Variable || s.Kind == sema.Parameter || s.Kind == sema.Field) && !sema.HasKeyword(s.Specs, "constexpr")
+	case *ast.Member:
+		return x.Arrow || p.namesObject(x.X)
+	case *ast.Unary:
+		return x.Op == "*"
+	}
+	_, isElement := sema.Bare(x).(*ast.Index)
+	return isElement
 }

@@ -118,10 +118,13 @@ func (p *pass) hostPrologue() string {
 	for _, need := range slices.Compact(slices.Sorted(slices.Values(p.cl.needs))) {
 		needs += " | kernport::" + need
 	}
-	if needs = strings.Replace(needs, " | ", ", ", 1); p.cl.extension != ".cl" {
-		return text + include(stubsHeader) + "\nKERNPORT_COMPILED_KERNELS(" + file + needs + ")\n"
+	if text += include(stubsHeader); p.cl.hasIntricateBarriers {
+		text += "\nKERNPORT_INTRICATE_BARRIERS\n"
 	}
-	text += include(stubsHeader) + "\nstatic kernport::Program &kernport_kernels() {\n  static kernport::Program program(" + file + ", {\n"
+	if needs = strings.Replace(needs, " | ", ", ", 1); p.cl.extension != ".cl" {
+		return text + "\nKERNPORT_COMPILED_KERNELS(" + file + needs + ")\n"
+	}
+	text += "\nstatic kernport::Program &kernport_kernels() {\n  static kernport::Program program(" + file + ", {\n"
 	for _, flag := range p.cl.flags {
 		text += "#ifdef " + flag + "\n    KERNPORT_DEFINE(" + flag + "),\n#endif\n"
 	}

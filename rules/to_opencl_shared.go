@@ -53,7 +53,7 @@ func (h *hoisting) find(node ast.Node) bool {
 		h.fail(report.NoOpenCL, call, "write `HIP_DYNAMIC_SHARED` as an `extern __shared__` array first")
 	}
 	n, ok := node.(*ast.Declaration)
-	if !ok || !h.open(n.Start) || h.Info.Placed(n.Specs) != ast.SpaceShared || len(n.Declarators) == 0 {
+	if !ok || !h.open(n.Start) || h.Info.Placed(n.Specs) != ast.SpaceShared || len(n.Declarators) == 0 || !h.namesEachShared(n) {
 		return true
 	}
 	owner, dynamic := h.Info.FunctionAt(n.Start), sema.HasKeyword(n.Specs, "extern")
@@ -71,9 +71,23 @@ func (h *hoisting) find(node ast.Node) bool {
 	return true
 }
 
+// namesEachShared fails for a declaration of shared memory in which a variable has no name.
+func (p *pass) namesEachShared(n *ast.Declaration) bool {
+	unnamed := slices.ContainsFunc(n.Declarators, func(d *ast.Declarator) bool { return d.Name == nil })
+	if unnamed {
+		p.fail(report.NoOpenCL, n, "this shared variable has no name that can be read")
+	}
+	return !unnamed
+}
+
 func (h *hoisting) add(v *sharedVariable) {
 	h.cl.passed[v.declarator] = true
-	symbol := h.Info.Resolve(v.declarator.Name)[0]
+	symbols := h.Info.Resolve(v.declarator.Name)
+	if len(symbols) == 0 {
+		h.fail(report.NoOpenCL, v.declarator, "the declaration of this shared variable cannot be read")
+		return
+	}
+	symbol := symbols[0]
 	own := h.openCLSpelling(v.name)
 	if v.name = own; !v.dynamic && h.needsNewName(v, symbol) {
 		v.name = h.unusedName(own + "_" + strconv.Itoa(len(h.all)+1))

@@ -10,6 +10,7 @@ import (
 	"github.com/kernport/kernport/compile/internal/backend"
 	"github.com/kernport/kernport/compile/internal/stage"
 	"github.com/kernport/kernport/internal/clext"
+	"github.com/kernport/kernport/internal/cllibrary"
 )
 
 // OpenCL is the bundled compiler of OpenCL C and C++ for OpenCL.
@@ -56,15 +57,15 @@ func (c OpenCL) Device(j Job, a arch.Arch, assembly bool, output string) ([]Line
 	return []Line{bitcode, {translator, output + ".bc", "-o", output + ".spv"}, {disassembler, output + ".spv", "-o", output}}, err
 }
 
-// Instances returns the commands that build C++ for OpenCL, and then the kernels in wrappers, with the macros among
+// Instances returns the commands that build C++ for OpenCL, and then the kernels in wrappers, with the macros and folders among
 // a host compiler's flags. The first writes LLVM IR, in which local memory must be placed before the others run.
 func (c OpenCL) Instances(source, wrappers string, hostFlags []string, ir, output string) ([]Line, error) {
 	translator, err := c.Backend.Path(backend.SPIRV)
 	common := []string{c.Backend.Clang, "--target=spir64", "-O0", "-emit-llvm", "-fno-crash-diagnostics", "-w"}
 	// Conversions from floating types saturate, as on GPUs.
-	first := slices.Concat(common, []string{"-x", "clcpp", "-cl-std=CLC++2021", "-fno-strict-float-cast-overflow", "-fno-threadsafe-statics"})
+	first := slices.Concat(common, cllibrary.Flags(), []string{"-x", "clcpp", "-cl-std=CLC++2021", "-fno-strict-float-cast-overflow", "-fno-threadsafe-statics"})
 	for i, flag := range hostFlags {
-		if strings.HasPrefix(flag, "-D") || strings.HasPrefix(flag, "-U") || i > 0 && (hostFlags[i-1] == "-D" || hostFlags[i-1] == "-U") {
+		if strings.HasPrefix(flag, "-I") && flag != "-I" || strings.HasPrefix(flag, "-D") || strings.HasPrefix(flag, "-U") || i > 0 && (hostFlags[i-1] == "-D" || hostFlags[i-1] == "-U") {
 			first = append(first, flag)
 		}
 	}

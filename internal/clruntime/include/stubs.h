@@ -7,6 +7,18 @@
 
 namespace kernport::stubs {
 
+// Gives a driver a setting before it starts, unless the user has.
+inline bool suggest(const char *name, const char *value) {
+#ifdef _WIN32
+  return getenv(name) || _putenv_s(name, value) == 0;
+#else
+  return setenv(name, value, 0) == 0;
+#endif
+}
+
+// The barriers that PoCL 7.1 adds to loops on its own can make one run past its end.
+inline const bool adds_no_barriers = suggest("POCL_FORCE_PARALLEL_OUTER_LOOP", "0");
+
 struct Launcher {
   Program &program;
   const char *name;
@@ -49,6 +61,10 @@ constexpr Text<26> name_of(const char *signature) {
 #define KERNPORT_TEXT(...) KERNPORT_QUOTE(__VA_ARGS__)
 #define KERNPORT_JOIN(a, b) a##b
 #define KERNPORT_NAME(a, b) KERNPORT_JOIN(a, b)
+
+// PoCL 7.1's default way to run a work-group gives wrong values for some branches around barriers. Its other way is slower, and right.
+#define KERNPORT_INTRICATE_BARRIERS \
+  [[maybe_unused]] static const bool kernport_is_careful = kernport::stubs::suggest("POCL_WORK_GROUP_METHOD", "cbs");
 
 // Passes a macro of the host's build on to the kernels'.
 #define KERNPORT_DEFINE(name) "#define " #name " " KERNPORT_TEXT(name) "\n"

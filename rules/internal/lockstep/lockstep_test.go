@@ -37,12 +37,17 @@ static void show(void (*kernel)(unsigned *, unsigned)) {
 func TestRandomControlFlow(t *testing.T) {
 	t.Setenv("KERNPORT_BACKEND", toolchain.Clang.Prefix(t))
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	for i, language := range []struct{ name, opening string }{{"c", ""}, {"cxx", "template <class T> __global__ void makes_it_cxx(T) {}\n"}} {
+	const template = "template <class T> __global__ void makes_it_cxx(T) {}\n"
+	// Plain barriers leave PoCL to its default method, which must get them right.
+	for i, language := range []struct {
+		name, opening string
+		isPlain       bool
+	}{{"c", "", false}, {"cxx", template, false}, {"plain_c", "", true}, {"plain_cxx", template, true}} {
 		t.Run(language.name, func(t *testing.T) {
 			source, calls, want := language.opening, "", []string{}
 			first := *firstSeed + uint64(i)**kernels
 			for seed := first; seed < first+*kernels; seed++ {
-				name, text, out := randomKernel(seed)
+				name, text, out := randomKernel(seed, language.isPlain)
 				source, calls, want = source+text, calls+"  show("+name+");\n", append(want, strings.Trim(fmt.Sprint(out), "[]")+" ")
 			}
 			got := strings.Split(run(t, language.name+".cu", source+driver+"int main() {\n"+calls+"}\n"), "\n")

@@ -41,7 +41,8 @@ var (
 		vote: `__any __all __ballot __ballot64 __any_sync __all_sync __uni_sync __ballot_sync __activemask __match_any __match_all
 			__match_any_sync __match_all_sync __reduce_add_sync __reduce_min_sync __reduce_max_sync __reduce_and_sync
 			__reduce_or_sync __reduce_xor_sync __syncthreads_count __syncthreads_and __syncthreads_or
-			__builtin_amdgcn_readfirstlane __builtin_amdgcn_ds_permute __builtin_amdgcn_read_exec`,
+			__builtin_amdgcn_readfirstlane __builtin_amdgcn_ds_permute __builtin_amdgcn_read_exec
+			__builtin_amdgcn_ballot_w32 __builtin_amdgcn_ballot_w64`,
 	})
 	groupFunctions = roleTable(map[role]string{
 		barrier:  "sync synchronize wait",

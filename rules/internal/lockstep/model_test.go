@@ -70,7 +70,8 @@ type generator struct {
 	helper           *statement
 	name             string
 	meetings, serial int
-	hasResult        bool
+	// staysIn forbids returns.
+	hasResult, staysIn bool
 }
 
 func (g *generator) variable() expression { return variable([]string{"a", "b"}[g.IntN(2)]) }
@@ -177,7 +178,9 @@ func (g *generator) jump(inLoop bool) statement {
 }
 
 func (g *generator) leave() statement {
-	if !g.hasResult {
+	if g.staysIn {
+		return record(g.plain())
+	} else if !g.hasResult {
 		return statement{"return;\n", func(f *frame, mask uint64) { f.returned |= mask }}
 	}
 	x := g.plain()
@@ -251,13 +254,37 @@ func (g *generator) statements(depth int, inLoop bool) statement {
 	return sequence(list...)
 }
 
+// plainBarriers has barriers only in blocks and in loops that all threads run alike.
+func (g *generator) plainBarriers(depth int) statement {
+	var list []statement
+	for range 2 + g.IntN(2) {
+		switch choice := g.IntN(4); {
+		case choice == 0 && depth < 2:
+			body := g.plainBarriers(depth + 1)
+			list = append(list, statement{"for (unsigned turn = 0; turn < n; turn++) {\n" + body.text + "}\n", sequence(body, body, body).run})
+		case choice < 2:
+			list = append(list, g.exchange())
+		default:
+			list = append(list, g.statements(1, false))
+		}
+	}
+	return sequence(list...)
+}
+
 // randomKernel returns a kernel with its helper, and what it leaves in out.
-func randomKernel(seed uint64) (name, source string, want values) {
+func randomKernel(seed uint64, isPlain bool) (name, source string, want values) {
 	name = fmt.Sprint("kernel", seed)
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 1)), name: name, meetings: 2, hasResult: true}
 	helper := sequence(g.statements(1, false), g.leave())
 	g.helper, g.meetings, g.hasResult = &helper, 4, false
-	body := sequence(g.statements(0, false), record(variable("a")), record(variable("b")))
+	var work statement
+	if isPlain {
+		helper, g.meetings, g.staysIn = statement{text: "return 0;\n"}, 0, true
+		work = g.plainBarriers(0)
+	} else {
+		work = g.statements(0, false)
+	}
+	body := sequence(work, record(variable("a")), record(variable("b")))
 
 	f := &frame{variables: map[string]*values{"a": {}, "b": {}}, block: &block{}}
 	each(^uint64(0), func(t int) { f.variables["a"][t], f.variables["b"][t] = uint32(t), 1 })

@@ -111,7 +111,8 @@ func (s *synchronizer) passesValue(write, read access, acrossTurns bool) bool {
 	case isShared && (write.isVolatile || read.isVolatile):
 		return true
 	case write.leader != "":
-		return !acrossTurns && (write.samePlace(read) || isShared && write.sameThreadTerms(read))
+		isOwnPlace := slices.ContainsFunc(write.indices, func(i index) bool { return i.own != nil && strings.Contains(write.leader, strings.Join(i.own, "+")+"==") })
+		return !acrossTurns && (write.samePlace(read) && !isOwnPlace || isShared && !write.samePlace(read) && write.sameThreadTerms(read))
 	case !write.isPerThread():
 		return false
 	case !write.sameThreadTerms(read):

@@ -203,7 +203,8 @@ func isOpenCL(path string, file *token.File) bool {
 	} else if d == ast.OpenCL {
 		return true
 	}
-	return slices.ContainsFunc(openCLWords, has)
+	// Host code may hold kernels in a macro that makes a string of them.
+	return slices.ContainsFunc(openCLWords, has) && !has("clCreateProgramWithSource") && !has("cl_program")
 }
 
 // DialectOfIncludes returns the one dialect whose headers a file includes under any compiler, or 0.

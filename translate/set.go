@@ -14,6 +14,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/charset"
+	"github.com/kernport/kernport/internal/clhost"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/token"
@@ -42,10 +43,10 @@ func NewSet(paths []string, options Options) (*Set, error) {
 		return nil, err
 	}
 	s := &Set{translator: t}
-	origins := map[string]int{}
+	origins, isPort := map[string]int{}, clhost.IsProgram(paths, options.From, options.To)
 	for i, path := range paths {
 		output := relative[i]
-		if options.To != ast.OpenCL {
+		if options.To != ast.OpenCL && !isPort {
 			output = dialect.Rename(output, options.To)
 		}
 		if earlier, taken := origins[output]; !taken {
@@ -55,7 +56,9 @@ func NewSet(paths []string, options Options) (*Set, error) {
 			return nil, fmt.Errorf("%s and %s would both become %s", paths[earlier], path, output)
 		}
 	}
-	s.connect(true)
+	if s.connect(true); isPort {
+		s.planPort()
+	}
 	return s, nil
 }
 

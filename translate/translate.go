@@ -12,6 +12,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/charset"
+	"github.com/kernport/kernport/internal/clhost"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/edit"
 	"github.com/kernport/kernport/internal/gather"
@@ -55,6 +56,7 @@ type Result struct {
 	From   ast.Dialect
 	// Files holds the translation. It is empty if the input could not be read as source. Towards
 	// OpenCL, a Set gives the host code and then any kernels; a single translation gives the kernels.
+	// In a Set of OpenCL host programs, a file keeps its name, and any kernels in it follow as a unit of their own.
 	Files []File
 	// Support holds the headers that Files include. Several results may hold the same one.
 	Support     []File
@@ -86,6 +88,9 @@ func single(name string, source []byte, options Options, supportPath string) (*R
 	if err != nil {
 		return nil, err
 	}
+	if clhost.IsLoneHost(name, source, options.From, options.To) {
+		return refuseLoneHost(name), nil
+	}
 	return t.translate(name, source, filepath.Base(name), supportPath), nil
 }
 
@@ -98,6 +103,8 @@ type translator struct {
 	keepNames bool
 	// splits holds what each input of a set becomes, towards OpenCL.
 	splits map[string]*split
+	// port is set if the inputs are those of OpenCL host programs.
+	port *clhost.Port
 }
 
 func (t *translator) loaderOf(name string) *unit.Loader { return cmp.Or(t.loaders[name], t.loader) }
@@ -143,7 +150,7 @@ func (t *translator) translateText(name string, source []byte, form charset.Form
 	if planned := t.splits[name]; planned != nil {
 		settings.Program = &planned.Program
 	}
-	output := rules.Apply(u, settings)
+	output := t.apply(u, settings)
 	text, origins, err := edit.Apply(u.Tokens.Source, output.Edits, u.Tokens.LineEnd())
 	if err != nil {
 		return refused(name, report.Internal, err.Error())
@@ -164,6 +171,7 @@ func (t *translator) translateText(name string, source []byte, form charset.Form
 	for _, header := range slices.Sorted(maps.Keys(output.Support)) {
 		result.Support = append(result.Support, File{Path: header, Text: []byte(output.Support[header])})
 	}
+	t.addKernels(result, supportPath)
 	return result
 }
 

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/clhost"
 	"github.com/kernport/kernport/internal/unit"
 )
 
@@ -52,6 +54,8 @@ func NewTreeSet(tree Tree, options Options) (*Set, error) {
 		}
 		s.loaders[full(path)] = shared[key]
 	}
-	s.connect(!tree.KeepNames)
+	if s.connect(!tree.KeepNames); options.From == ast.OpenCL && clhost.IsProgram(s.inputs, options.From, options.To) {
+		s.planPort()
+	}
 	return s, nil
 }

@@ -65,6 +65,8 @@ type Options struct {
 	// the sources that are translated and keep their names, since others include them.
 	Kernels  map[string]string
 	Included []string
+	// Units is set for OpenCL host programs. It maps each unit of translated kernels to the files that it belongs with.
+	Units map[string][]string
 }
 
 // A Result is a build file's translation.
@@ -128,10 +130,12 @@ func (r *route) translate(paths []string, read func(path string) []byte, done ma
 		}
 	}
 	for _, row := range formats {
-		switch files := byFormat[row.format]; row.format {
-		case CMake:
+		switch files := byFormat[row.format]; {
+		case r.layer != nil:
+			r.layer.translate(row.format, row.name, files, paths, open)
+		case row.format == CMake:
 			r.forCMake(files).translateCMake(files)
-		case Make:
+		case row.format == Make:
 			for source, group := range r.forMake(loadMakefiles(files, paths, open)) {
 				source.translateMake(group)
 			}

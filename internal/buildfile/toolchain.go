@@ -187,12 +187,17 @@ type route struct {
 	// units is set towards OpenCL, and fromHIP too if the files are to show which source they are for.
 	units   *hostUnits
 	fromHIP *route
+	// layer does all the work for OpenCL host programs.
+	layer *layerRoute
 }
 
 func newRoute(options Options) *route {
 	to := toolchains[options.To]
 	if to == nil {
 		return nil
+	}
+	if options.Units != nil {
+		return &route{layer: &layerRoute{units: options.Units, arch: strings.Fields(strings.ReplaceAll(strings.Join(options.OffloadArch, " "), ",", " "))}}
 	}
 	isOpen := options.From == 0 || options.From == options.To
 	if isOpen {

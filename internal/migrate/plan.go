@@ -98,7 +98,9 @@ type Plan struct {
 	renames map[string]string
 	// kernels maps each unit to the file that its kernels go to, towards OpenCL.
 	kernels map[string]string
-	flags   map[string]translate.Flags
+	// units is buildfile.Options.Units, if the tree has OpenCL host programs.
+	units map[string][]string
+	flags map[string]translate.Flags
 }
 
 // NewPlan translates the tree under a folder in memory.
@@ -146,6 +148,8 @@ func (p *Plan) rename(files []*Change) (aliases map[string]string, err error) {
 	present := byOldPath(files)
 	if p.toOpenCL() {
 		p.setAsideEarlierSplits(present)
+		return aliases, nil
+	} else if p.findHostPrograms(files) {
 		return aliases, nil
 	}
 	for _, c := range files {
@@ -223,8 +227,12 @@ func (p *Plan) translate(files []*Change, aliases map[string]string) ([]*Change,
 	}
 	if p.toOpenCL() {
 		p.followSplits(files)
+	} else if p.units != nil {
+		p.findUnitUsers(files)
 	}
-	p.translateBuildFiles(files)
+	if p.translateBuildFiles(files); p.units != nil {
+		p.addLayerBuilds(files, support)
+	}
 	present := byOldPath(files)
 	for _, path := range slices.Sorted(maps.Keys(support)) {
 		c := present[path]
@@ -273,7 +281,7 @@ func (c *Change) set(before, after []byte) {
 
 func (p *Plan) translateBuildFiles(files []*Change) {
 	root, _ := filepath.Abs(p.Root) // the walk has done this
-	options := buildfile.Options{From: p.options.Translate.From, To: p.options.Translate.To, OffloadArch: p.options.OffloadArch, Renames: p.renames, Kernels: p.kernels}
+	options := buildfile.Options{From: p.options.Translate.From, To: p.options.Translate.To, OffloadArch: p.options.OffloadArch, Renames: p.renames, Kernels: p.kernels, Units: p.units}
 	var paths []string
 	for _, c := range files {
 		if c.OldPath == c.NewPath {

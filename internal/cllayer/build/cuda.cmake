@@ -1,0 +1,11 @@
+# Set CMAKE_CUDA_COMPILER or CMAKE_CUDA_ARCHITECTURES to change these.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  set(CMAKE_CUDA_ARCHITECTURES 80)
+  if(KERNPORT_ARCH)
+    string(REGEX REPLACE "sm_|compute_" "" CMAKE_CUDA_ARCHITECTURES "${KERNPORT_ARCH}")
+  endif()
+endif()
+enable_language(CXX CUDA)
+find_package(CUDAToolkit REQUIRED)
+set(kernport_layer kernport/host/layer.cu)
+set(kernport_runtime CUDA::cudart_static)

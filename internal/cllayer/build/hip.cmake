@@ -1,0 +1,11 @@
+# Set CMAKE_HIP_COMPILER, ROCM_PATH or CMAKE_HIP_ARCHITECTURES to change these.
+if(NOT DEFINED CMAKE_HIP_ARCHITECTURES)
+  set(CMAKE_HIP_ARCHITECTURES gfx90a)
+  if(KERNPORT_ARCH)
+    set(CMAKE_HIP_ARCHITECTURES ${KERNPORT_ARCH})
+  endif()
+endif()
+enable_language(CXX HIP)
+find_library(KERNPORT_HIP_LIBRARY amdhip64 HINTS ${ROCM_PATH} $ENV{ROCM_PATH} /opt/rocm PATH_SUFFIXES lib REQUIRED)
+set(kernport_layer kernport/host/layer.hip)
+set(kernport_runtime ${KERNPORT_HIP_LIBRARY})

@@ -1,0 +1,14 @@
+// What a unit of translated kernels includes: OpenCL's host API over the CUDA runtime.
+#ifndef KERNPORT_HOST_LAYER_H
+#define KERNPORT_HOST_LAYER_H
+
+#include "../opencl_launch.h"
+#include "catalog.h"
+
+// A build that compiles layer.cu may spare the other units the time.
+#ifndef KERNPORT_KERNELS_ONLY
+#include "kernels.h"
+#include "virtual_memory.h"
+#endif
+
+#endif

@@ -61,7 +61,7 @@ statement returns [n: ast.Stmt]
   ;
 
 block returns [n: *ast.Block]
-  : '{' {$n = &ast.Block{List: p.statements(inBlock)}} '}' {$n.Span = p.from($start)}
+  : '{' {$n = p.blocks.Put(ast.Block{List: p.statements(inBlock)})} '}' {$n.Span = p.from($start)}
   ;
 
 // The else-if chain is a loop, so that its length costs no stack.
@@ -72,7 +72,7 @@ ifStatement returns [n: *ast.If] locals [last: *ast.If]
   ;
 
 ifClause returns [n: *ast.If]
-  : IF {$n = &ast.If{}} ( SPECIFIER {$n.Constexpr = true} )?
+  : IF {$n = p.ifs.New()} ( SPECIFIER {$n.Constexpr = true} )?
     '(' {p.atInit()} ( INIT i=statement {$n.Init = $i.n} | END ) c=condition ')' s=statement
     {$n.Span, $n.Cond, $n.Then = p.from($start), $c.n, $s.n}
   ;
@@ -99,7 +99,7 @@ loop returns [n: ast.Stmt] locals [cond: ast.Node, post: ast.Expr]
       {$n = &ast.RangeFor{Span: p.from($start), Var: $v.n, Over: $e.n, Body: $s.n}}
     | INIT i=statement {p.atOptional()} ( PRESENT c=condition {$cond = $c.n} )? ';'
       {p.atOptional()} ( PRESENT e=commaExpression {$post = $e.n} )? ')' s=statement
-      {$n = &ast.For{Span: p.from($start), Init: $i.n, Cond: $cond, Post: $post, Body: $s.n}}
+      {$n = p.fors.Put(ast.For{Span: p.from($start), Init: $i.n, Cond: $cond, Post: $post, Body: $s.n})}
     )
   ;
 
@@ -152,8 +152,8 @@ declaration returns [n: ast.Stmt] locals [list: []*ast.Declarator]
     ( ';' {$n = p.declaration($start, $s.list, nil)}
     | DECLARATORS d=declarator[named] {p.declared($s.list, $d.n); p.atFunctionBody($d.n)}
       ( BODY f=functionBody[$d.n] {$n = p.function($start, $s.list, $f.n)}
-      | PRESENT initializer[$d.n, named] {$list = append($list, $d.n)}
-        ( ',' d=declarator[named] {p.declared($s.list, $d.n)} initializer[$d.n, named] {$list = append($list, $d.n)} )*
+      | PRESENT initializer[$d.n, named] {$list = p.declaratorList.Append($list, $d.n)}
+        ( ',' d=declarator[named] {p.declared($s.list, $d.n)} initializer[$d.n, named] {$list = p.declaratorList.Append($list, $d.n)} )*
         {p.atSemicolon()} ';' {$n = p.declaration($start, $s.list, $list)}
       )
     )
@@ -161,14 +161,14 @@ declaration returns [n: ast.Stmt] locals [list: []*ast.Declarator]
 
 functionBody[d: *ast.Declarator] returns [n: *ast.Function] locals [outer: int]
 @init {
-  $n = &ast.Function{Declarator: $d}
+  $n = p.functions.Put(ast.Function{Declarator: $d})
   $outer = p.openParameters($d.Signature())
   p.atOldParameter()
 }
 @after { p.closeScope($outer) }
   : ( DECLARATION o=declaration {$n.OldParams = append($n.OldParams, $o.n); p.atOldParameter()} )*
     TRY? ( ':' memberInitializer[$n] ( ',' memberInitializer[$n] )* )?
-    b=block h=handlers {$n.Body, $n.Handlers = $b.n, $h.list}
+    {p.atBody()} b=block h=handlers {$n.Body, $n.Handlers = $b.n, $h.list}
   ;
 
 memberInitializer[owner: *ast.Function] locals [n: ast.Expr]
@@ -245,19 +245,19 @@ usingDeclaration returns [n: *ast.Using]
 
 specifiers[mode: naming] returns [list: []ast.Spec] locals [typed: bool]
   : {p.atSpecifier($mode, false)}
-    ( ( w=SPECIFIER {$list = p.addSpec($list, p.specifier($w))}
-      | w=TYPE_WORD {$list, $typed = p.addSpec($list, p.keyword($w)), true}
-      | TYPE m=name[true] {$list, $typed = p.addSpec($list, p.typeName($m.n)), true}
-      | r=record {$list, $typed = p.addSpec($list, $r.n), true}
-      | e=enumeration {$list, $typed = p.addSpec($list, $e.n), true}
-      | a=attribute {$list = p.addSpec($list, $a.n)}
+    ( ( w=SPECIFIER {$list = p.specs.Append($list, p.specifier($w))}
+      | w=TYPE_WORD {$list, $typed = p.specs.Append($list, p.keyword($w)), true}
+      | TYPE m=name[true] {$list, $typed = p.specs.Append($list, p.typeName($m.n)), true}
+      | r=record {$list, $typed = p.specs.Append($list, $r.n), true}
+      | e=enumeration {$list, $typed = p.specs.Append($list, $e.n), true}
+      | a=attribute {$list = p.specs.Append($list, $a.n)}
       ) {p.atSpecifier($mode, $typed)}
     )* {p.end()} END
   ;
 
 qualifiers[place: qualifierPlace] returns [list: []ast.Spec]
   : {p.atQualifier($place)}
-    ( ( NAME w=(SPECIFIER | Ident | '&' | '&&') {$list = append($list, p.specifier($w))}
+    ( ( NAME w=(SPECIFIER | Ident | '&' | '&&') {$list = p.specs.Append($list, p.specifier($w))}
       | NESTED a=attribute {$list = append($list, $a.n)}
       ) {p.atQualifier($place)}
     )* {p.end()} END
@@ -276,7 +276,7 @@ record returns [n: *ast.Record]
     ( m=name[true] {$n.Name = $m.n; p.declareTag($m.n)} )? {p.atClassBody()}
     ( BODY ( Ident {$n.Final = true} )?
       ( ':' t=typeId[abstract] {$n.Bases = append($n.Bases, $t.n)} ( ',' t=typeId[abstract] {$n.Bases = append($n.Bases, $t.n)} )* )?
-      o='{' {$n.Body = &ast.Block{List: p.statements(inClass)}} '}' {$n.Body.Span = p.from($o)}
+      o='{' {$n.Body = p.blocks.Put(ast.Block{List: p.statements(inClass)})} '}' {$n.Body.Span = p.from($o)}
     )? {$n.Span = p.from($start); p.end()} END
   ;
 
@@ -305,15 +305,15 @@ typeId[mode: naming] returns [n: *ast.Type]
   ;
 
 declarator[mode: naming] returns [n: *ast.Declarator] locals [outer: []ast.Derivation]
-  : {$n = p.newDeclarator()} {p.atDeclarator($mode)}
-    ( r=pointer {$outer = append($outer, $r.n)} {p.atDeclarator($mode)} )*
+  : {$n = p.declarators.New()} {p.atDeclarator($mode)}
+    ( r=pointer {$outer = p.steps.Append($outer, $r.n)} {p.atDeclarator($mode)} )*
     ( NAME m=name[true] {$n.Name = $m.n}
     | MACRO u=macroUse {$n.Name = $u.n}
     | GROUP o='(' q=qualifiers[afterPointer] d=declarator[$mode] ')' {$n = p.grouped($d.n, $o, $q.list)}
     | BINDING o='[' a=arguments[ofCall] ']' {$n.Name = &ast.Binding{Span: p.from($o), Names: $a.list}}
     )? {p.atSuffix($mode, $n)}
-    ( ( b=array {$n.Derived = append($n.Derived, $b.n)}
-      | PARAMETERS s=signature {$n.Derived = append($n.Derived, $s.n)}
+    ( ( b=array {$n.Derived = p.steps.Append($n.Derived, $b.n)}
+      | PARAMETERS s=signature {$n.Derived = p.steps.Append($n.Derived, $s.n)}
       ) {p.atSuffix($mode, $n)}
     )* {p.atDeclaratorAttributes($mode)}
     ( ATTRIBUTED q=qualifiers[afterName] {$n.Attrs = $q.list} )?
@@ -323,7 +323,7 @@ declarator[mode: naming] returns [n: *ast.Declarator] locals [outer: []ast.Deriv
 pointer returns [n: ast.Derivation] locals [class: ast.Expr]
   : EXPANSION {$n = &ast.Pack{Span: p.from($start)}}
   | ( POINTER | MEMBER_POINTER m=name[true] '::' {$class = $m.n} ) w=('*' | '&' | '&&') q=qualifiers[afterPointer]
-    {$n = &ast.Pointer{Span: p.from($start), Op: p.text($w), Class: $class, Specs: $q.list}}
+    {$n = p.pointers.Put(ast.Pointer{Span: p.from($start), Op: p.text($w), Class: $class, Specs: $q.list})}
   ;
 
 array returns [n: *ast.Array]
@@ -332,9 +332,9 @@ array returns [n: *ast.Array]
   ;
 
 signature returns [n: *ast.Signature]
-  : '(' {$n = &ast.Signature{}} {p.atParameter()}
-    ( DECLARATION d=parameter {$n.Params = append($n.Params, $d.n)}
-      ( ',' d=parameter {$n.Params = append($n.Params, $d.n)} )*
+  : '(' {$n = p.signatures.New()} {p.atParameter()}
+    ( DECLARATION d=parameter {$n.Params = p.paramList.Append($n.Params, $d.n)}
+      ( ',' d=parameter {$n.Params = p.paramList.Append($n.Params, $d.n)} )*
     )? ')' q=qualifiers[afterSignature] {$n.Specs = $q.list}
     ( '->' t=typeId[abstract] {$n.Result = $t.n} )? {$n.Span = p.from($start); p.end()} END
   ;
@@ -390,7 +390,7 @@ operand returns [n: ast.Expr] locals [floor: int]
     | l=initList {$n = $l.n}
     | LAMBDA f=lambda {$n = $f.n}
     | c=allocation {$n = $c.n}
-    | w=THROW {p.descend()} x=expression {$n = &ast.Unary{Span: p.from($w), Op: "throw", X: $x.n}} {p.ascend(); p.end()} END
+    | w=THROW {p.descend()} x=expression {$n = p.unaries.Put(ast.Unary{Span: p.from($w), Op: "throw", X: $x.n})} {p.ascend(); p.end()} END
     | k=launch[nil] {$n = $k.n}
     ) {p.atPostfix($n)}
     ( ( '(' a=arguments[p.callContext($n)] ')' {$n = p.call($n, $a.list)}
@@ -414,7 +414,7 @@ launch[kernel: ast.Expr] returns [n: *ast.Launch]
   ;
 
 parenthesized returns [n: *ast.Paren]
-  : '(' {$n = &ast.Paren{}} {p.atParenthesized()}
+  : '(' {$n = p.parens.New()} {p.atParenthesized()}
     ( TYPE t=typeId[abstract] {$n.X = $t.n}
     | STATEMENTS b=block {$n.X = &ast.Statements{Span: $b.n.Span, List: []ast.Stmt{$b.n}}}
     | EXPRESSION e=commaExpression {$n.X = $e.n}
@@ -422,7 +422,7 @@ parenthesized returns [n: *ast.Paren]
   ;
 
 initList returns [n: *ast.InitList] locals [floor: int]
-  : '{' {$n, $floor = &ast.InitList{}, len(p.gathered)} {p.atOptional()}
+  : '{' {$n, $floor = &ast.InitList{}, len(p.gathered)} {p.skipTable(); p.atOptional()}
     ( PRESENT a=argument[ofList] {p.gather($a.n); p.atTrailingComma()}
       ( ',' a=argument[ofList] {p.gather($a.n); p.atTrailingComma()} )*
       ( TRAILING ',' {$n.TrailingComma = true} )?

@@ -41,9 +41,18 @@ type Context struct {
 	Macros  macro.Scope
 	// Included says what the file's includes declare a name to be. It may be nil.
 	Included func(name string) (isType, isTemplate, isValue bool)
-	// Outline skips function bodies, comments and directives.
+	// Outline skips function bodies, tables, comments and directives.
 	Outline bool
+	// SkipBody is asked about each function outside macros, and one that it accepts gets an empty body. It may be nil.
+	SkipBody func(body ast.Span) bool
+	// SkipTables leaves long lists of literals empty.
+	SkipTables bool
+	// Nodes is memory for the tree, which then lasts until that is reset. It may be nil.
+	Nodes *Nodes
 }
+
+// Nodes is memory that one tree after another is built in. It is for kernport's own stages.
+type Nodes = parser.Nodes
 
 // ParseTokens is Parse for kernport's own stages, which have lexed the file already.
 func ParseTokens(name string, tokens *token.File, context Context, log *report.Log) *ast.File {
@@ -54,6 +63,12 @@ func ParseTokens(name string, tokens *token.File, context Context, log *report.L
 		Macros:   context.Macros,
 		Included: context.Included,
 		Outline:  context.Outline,
+		Nodes:    context.Nodes,
+		Skim:     parser.Skim{SkipBody: context.SkipBody, SkipTables: context.SkipTables || context.Outline},
+	}
+	if extension == ".c" && options.PlainC {
+		// What fails in the bodies tells C from C++.
+		options.SkipBody = nil
 	}
 	result := parser.Parse(tokens, options)
 	if extension == ".c" && options.PlainC && result.Skipped > 0 {

@@ -4,10 +4,13 @@ import (
 	"slices"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/clext"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/edit"
+	"github.com/kernport/kernport/internal/macro"
 	"github.com/kernport/kernport/internal/release"
+	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/token"
 	"github.com/kernport/kernport/internal/unit"
 )
@@ -84,6 +87,8 @@ type Settings struct {
 	HostLayer bool
 
 	reworded reworded
+	// parsesAll is for the test that skimming changes nothing.
+	parsesAll bool
 }
 
 // Output is what Apply makes, for kernport's own stages.
@@ -121,6 +126,15 @@ func (p *pass) run(rules []*rule) {
 	p.walk(active)
 	p.each(active, func(r *rule) func(*pass) { return r.Finish })
 	p.obeyControls()
+	p.reportOverflow()
+}
+
+// reportOverflow speaks for the rules that take a macro which cannot be expanded to hold nothing.
+func (p *pass) reportOverflow() {
+	if use, failed := p.Macros.Overflow(); failed {
+		p.Log.Entries = slices.DeleteFunc(p.Log.Entries, func(e report.Entry) bool { return e.Message == macro.ErrTooLarge.Error() })
+		p.Log.Entries = append(p.Log.Entries, report.Entry{Kind: report.Limit, Severity: diag.Error, Span: use, Message: macro.ErrTooLarge.Error(), Final: true})
+	}
 }
 
 // Read parses a unit in the dialect given, or else in the one that it shows.
@@ -135,12 +149,15 @@ func (p *pass) read() {
 	if p.From == 0 && (isOpenCL(p.Path, p.Tokens) || isHeader(p.Path) && p.InOpenCL != nil && p.InOpenCL(p.Path)) {
 		p.From = ast.OpenCL
 	}
-	if p.From == ast.OpenCL {
-		p.Parse(ast.OpenCL)
-	} else {
-		p.Parse(ast.CUDA)
-	}
 	p.words = lookUpWords(p.Tokens, p.To)
+	switch {
+	case p.From == ast.OpenCL:
+		p.Parse(ast.OpenCL)
+	case p.To == ast.OpenCL || p.parsesAll:
+		p.Parse(ast.CUDA)
+	default:
+		p.skim()
+	}
 	if p.From != ast.OpenCL && p.To != ast.OpenCL {
 		p.findVendorBranches()
 	} else {
@@ -217,8 +234,9 @@ func (p *pass) eachWord(want func(word token.Word, text string) bool, visit func
 	if wanted == nil {
 		return
 	}
-	for i := range p.Tokens.Tokens {
-		if t := &p.Tokens.Tokens[i]; wanted[t.Word] && (!t.InDirective || p.holdsCode(t.Start)) {
+	tokens := p.Tokens.Tokens
+	for i := range tokens {
+		if t := &tokens[i]; wanted[t.Word] && (!t.InDirective || p.holdsCode(t.Start)) {
 			visit(i)
 		}
 	}

@@ -48,9 +48,13 @@ var halfValues = rule{
 }
 
 func (p *pass) usesHalves() bool {
+	if p.Info == nil {
+		// Before parsing, half may well be a variable.
+		return p.anyFileMentions("__half") || p.anyFileMentions("half2") || p.anyFileMentions("__half2")
+	}
 	if p.halves == nil {
 		found := slices.ContainsFunc(slices.Concat(halfPairs, halfScalars), func(name string) bool {
-			return p.anyFileMentions(name) && !p.Info.Declares(name)
+			return p.anyFileMentions(name) && !p.Info.Declares(name) && (name != "half" || p.knowsOfGPUs())
 		})
 		p.halves = &found
 	}
@@ -79,4 +83,9 @@ func (p *pass) readHalves(member *ast.Member) {
 	}
 	p.replace(member, open, member.X, ").", member.Name)
 	p.need("half2_members.h", member)
+}
+
+// knowsOfGPUs is false for plain C++, whose half is some other library's.
+func (p *pass) knowsOfGPUs() bool {
+	return p.isGPUSource() || len(p.toolkitIncludes()) > 0 || slices.ContainsFunc(p.words, func(w *word) bool { return w != nil && w.vendor != 0 })
 }

@@ -42,6 +42,11 @@ type pass struct {
 	aliases                  []string
 	sourceSupport            map[string]bool
 	macroExecution           []ast.Execution // by word
+	// lastCallee spares each rule following the macros of one call again.
+	lastCallee struct {
+		id   *ast.Ident
+		name string
+	}
 }
 
 // A need is a header that some place in the output depends on.
@@ -168,7 +173,10 @@ func (p *pass) callee(call *ast.Call) (name string, id *ast.Ident) {
 	if !ok {
 		return "", nil
 	}
-	return p.aliased(id.Name), id
+	if id != p.lastCallee.id {
+		p.lastCallee.id, p.lastCallee.name = id, p.aliased(id.Name)
+	}
+	return p.lastCallee.name, id
 }
 
 // aliasTargets returns the names that the file's words are macros for.

@@ -43,10 +43,10 @@ func eachPastingUse(file *token.File, scope macro.Scope, visit func(use []token.
 	known := map[string]reach{}
 	var reachOf func(name string) reach
 	reachOf = func(name string) (result reach) {
-		if mayStartToolkitName(name) && !strings.HasSuffix(name[2:], "__") {
+		defs := scope.Lookup(name)
+		if mayPasteToolkitName(name, defs) {
 			result = reachesToolkit
 		}
-		defs := scope.Lookup(name)
 		if earlier, seen := known[name]; seen || defs == nil {
 			return result | earlier
 		}
@@ -125,8 +125,9 @@ func (m *pasting) prefixEdits(file *token.File, table *macro.Table) map[ast.Pos]
 		return edits
 	}
 	buildsToolkitName := map[ast.Pos]bool{}
-	eachPastingUse(file, macro.Scope{table}, func(use []token.Token) {
-		expansion, _ := macro.Scope{table}.Expand(file, use)
+	scope := table.Including(nil)
+	eachPastingUse(file, scope, func(use []token.Token) {
+		expansion, _ := scope.Expand(file, use)
 		for _, t := range expansion {
 			if len(t.Origins) > 0 && edits[t.Origins[0].Span.Start] != "" {
 				start := t.Origins[0].Span.Start
@@ -144,14 +145,21 @@ func (m *pasting) prefixEdits(file *token.File, table *macro.Table) map[ast.Pos]
 
 var toolkitStarts = strings.Fields("cud CUD CU_ cub CUB cuf CUF cura CURA cus CUS nv NV hip HIP __ make_ atomic")
 
+var opensToolkitName = [256]bool{'c': true, 'C': true, 'n': true, 'N': true, 'h': true, 'H': true, '_': true, 'm': true, 'a': true}
+
 func mayStartToolkitName(word string) bool {
-	if len(word) < 2 || !strings.ContainsRune("cCnNhH_ma", rune(word[0])) {
+	if len(word) < 2 || !opensToolkitName[word[0]] {
 		return false
 	}
 	if rest, ok := strings.CutPrefix(word, "cu"); ok && (rest == "" || rest[0] <= 'Z') || word == "CU" {
 		return true
 	}
 	return slices.ContainsFunc(toolkitStarts, func(start string) bool { return strings.HasPrefix(word, start) })
+}
+
+// mayPasteToolkitName leaves out the likes of __LINE__, and the user's own __macro(x).
+func mayPasteToolkitName(word string, defs []*macro.Definition) bool {
+	return mayStartToolkitName(word) && !strings.HasSuffix(word[2:], "__") && (defs == nil || !defs[0].Function || word[0] != '_')
 }
 
 var translatedPrefixes sync.Map
@@ -196,8 +204,7 @@ func (m *pasting) translateUse(use []token.Token) {
 	span := between(use[0].Start, use[len(use)-1].End)
 	expansion, err := m.Macros.Expand(m.Tokens, use)
 	if err != nil {
-		m.warn(report.Limit, use[0], "%v, so names that it builds with ## were not checked", err)
-		return
+		return // the engine reports it
 	}
 	wanted := make([]string, len(expansion))
 	arguments := map[ast.Span]string{}

@@ -84,7 +84,9 @@ var pointerAttributes = rule{
 	Name:    "pointer-attributes",
 	Doc:     "Maps the kind of memory in a pointer's attributes, which HIP 5 calls memoryType.",
 	Targets: bothWays,
-	When:    mentioning("type", "memoryType"),
+	When: func(p *pass) bool {
+		return p.anyFileMentions("cudaPointerAttributes") || p.anyFileMentions("hipPointerAttribute_t")
+	},
 	Node: func(p *pass, node ast.Node) {
 		member, ok := node.(*ast.Member)
 		if !ok || member.X == nil {

@@ -23,10 +23,8 @@ var deviceShadows = rule{
 		"The host keeps the variable; the device gets an uninitialised twin, of which it may use the address and the size.",
 	Targets: anyDialect,
 	Always:  true,
+	When:    (*pass).hasShadowMarks,
 	Node: func(p *pass, node ast.Node) {
-		if !p.hasShadowMarks() {
-			return
-		}
 		switch n := node.(type) {
 		case *ast.Declaration:
 			p.lowerShadows(n)
@@ -37,12 +35,10 @@ var deviceShadows = rule{
 		}
 	},
 	Finish: func(p *pass) {
-		if p.hasShadowMarks() {
-			p.eachWord(func(_ token.Word, text string) bool {
-				return text == sema.ShadowMarker || slices.Contains(sema.DeviceShadowAttributes, text)
-			}, p.removeMark)
-			p.eachVariableUse(p.Info.IsDeviceShadow, p.useDeviceShadow)
-		}
+		p.eachWord(func(_ token.Word, text string) bool {
+			return text == sema.ShadowMarker || slices.Contains(sema.DeviceShadowAttributes, text)
+		}, p.removeMark)
+		p.eachVariableUse(p.Info.IsDeviceShadow, p.useDeviceShadow)
 	},
 }
 
@@ -245,10 +241,7 @@ var hostShadows = rule{
 	Targets: bothWays,
 	Always:  true,
 	Finish: func(p *pass) {
-		p.eachVariableUse(func(s *sema.Symbol) bool {
-			space := p.Info.Placed(s.Specs)
-			return (space == ast.SpaceGlobal || space == ast.SpaceConstant) && !isConstant(s.Specs, s.Declarator)
-		}, func(use variableUse) {
+		p.eachVariableUse(p.hasHostShadow, func(use variableUse) {
 			if p.Info.ExecutionAt(use.name.Range().Start) != ast.OnHost || p.Info.FunctionAt(use.name.Range().Start).Lambda != nil {
 				return
 			}
@@ -263,4 +256,9 @@ var hostShadows = rule{
 			p.warn(report.HostShadowUse, use.name, "host code uses `%s` directly, and gets its shadow, not the device's variable", use.symbol.Name)
 		})
 	},
+}
+
+func (p *pass) hasHostShadow(s *sema.Symbol) bool {
+	space := p.Info.Placed(s.Specs)
+	return (space == ast.SpaceGlobal || space == ast.SpaceConstant) && !isConstant(s.Specs, s.Declarator)
 }

@@ -15,15 +15,21 @@ type variableUse struct {
 	around []ast.Node
 }
 
-func (p *pass) eachVariableUse(want func(*sema.Symbol) bool, visit func(variableUse)) {
+// variableNames returns the names of some variables, of those that the file mentions.
+func (p *pass) variableNames(want func(*sema.Symbol) bool) map[string]bool {
 	wanted := map[string]bool{}
 	for _, info := range append([]*sema.Info{p.Info}, p.Info.Includes...) {
 		for _, s := range info.Members {
-			if s.Kind == sema.Variable && want(s) {
+			if s.Kind == sema.Variable && want(s) && p.mentions(s.Name) {
 				wanted[s.Name] = true
 			}
 		}
 	}
+	return wanted
+}
+
+func (p *pass) eachVariableUse(want func(*sema.Symbol) bool, visit func(variableUse)) {
+	wanted := p.variableNames(want)
 	if len(wanted) == 0 {
 		return
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/unit"
 	"github.com/kernport/kernport/rules"
 )
 
@@ -179,7 +180,7 @@ func (s *Set) Results() iter.Seq[*Result] {
 }
 
 func (s *Set) result(i int) *Result {
-	source, err := read(s.inputs[i])
+	source, err := unit.ReadFile(s.inputs[i])
 	if failure := (*fs.PathError)(nil); errors.As(err, &failure) {
 		err = failure.Err
 	}
@@ -193,14 +194,7 @@ func (s *Set) result(i int) *Result {
 
 // survey looks into an input for the others' sake. What goes wrong is reported when it is translated itself.
 func survey(path string, look func(source string)) {
-	if saved, err := read(path); err == nil {
+	if saved, err := unit.ReadFile(path); err == nil {
 		_ = report.Guard(path, func() { look(string(charset.Text(saved))) })
 	}
-}
-
-func read(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > report.MaxFileSize {
-		return nil, fmt.Errorf("it is larger than %d MiB", report.MaxFileSize>>20)
-	}
-	return os.ReadFile(path)
 }

@@ -141,7 +141,11 @@ func (t *translator) translate(name string, source []byte, relative, supportPath
 
 func (t *translator) translateText(name string, source []byte, form charset.Form, relative, supportPath string) *Result {
 	result := &Result{Input: name}
-	u := t.loaderOf(name).Load(name, string(source))
+	u := t.loaderOf(name).Borrow(name, string(source))
+	// Towards OpenCL, the way back from the kernels leads through the unit's tokens.
+	if t.settings.To != ast.OpenCL {
+		defer u.Release()
+	}
 	if len(bytes.TrimSpace(source)) == 0 {
 		u.Log.Warning(report.EmptyFile, ast.Span{}, "the file is empty")
 	}

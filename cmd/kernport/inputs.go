@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 
@@ -11,7 +10,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/dialect"
-	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/unit"
 )
 
 const standardInput = "<stdin>"
@@ -53,16 +52,13 @@ func inputFiles(c *cli.Context) ([]string, error) {
 
 // readInput returns a file's name for diagnostics, and its content up to just past the size limit.
 func readInput(c *cli.Context, path string) (name string, source []byte, err error) {
-	name, input := standardInput, c.App.Reader
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return path, nil, describePathError(path, err)
-		}
-		defer func() { _ = file.Close() }()
-		name, input = path, file
+	if name = path; path == "-" {
+		name = standardInput
+		source, err = unit.Read(c.App.Reader)
+	} else {
+		source, err = unit.ReadFile(path)
 	}
-	if source, err = io.ReadAll(io.LimitReader(input, report.MaxFileSize+1)); err != nil {
+	if err != nil {
 		return name, nil, describePathError(name, err)
 	}
 	return name, source, nil

@@ -19,8 +19,9 @@ func main() {
 // limitMemory runs after each collection, so that the limit stays above what a large input needs.
 func limitMemory() {
 	const usual = 230 << 20
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
 	metrics.Read(live)
-	debug.SetMemoryLimit(int64(max(usual, live[0].Value.Uint64()*7/4)))
+	// A long chain of operators makes a deep stack, which counts against the limit too.
+	debug.SetMemoryLimit(int64(max(usual, (live[0].Value.Uint64()+live[1].Value.Uint64())*2)))
 	runtime.AddCleanup(new([32]byte), func(struct{}) { limitMemory() }, struct{}{})
 }

@@ -7,14 +7,11 @@ func Walk(node Node, visit func(Node) bool) {
 	if node == nil || !visit(node) {
 		return
 	}
-	switch n := node.(type) {
+	switch node.(type) {
 	case *Ident, *Literal, *Keyword:
-	case Expr:
-		walkExpr(n, visit)
-	case Stmt:
-		walkStmt(n, visit)
 	default:
-		walkPart(n, visit)
+		// Each of these hands on to the next what it does not know: that is faster than asking for an interface.
+		walkExpr(node, visit)
 	}
 }
 
@@ -35,7 +32,7 @@ func walkSet[N interface {
 	}
 }
 
-func walkExpr(node Expr, visit func(Node) bool) {
+func walkExpr(node Node, visit func(Node) bool) {
 	switch n := node.(type) {
 	case *Qualified:
 		Walk(n.Scope, visit)
@@ -98,10 +95,12 @@ func walkExpr(node Expr, visit func(Node) bool) {
 	case *Type:
 		walkAll(n.Specs, visit)
 		walkAll(n.Derived, visit)
+	default:
+		walkStmt(n, visit)
 	}
 }
 
-func walkStmt(node Stmt, visit func(Node) bool) {
+func walkStmt(node Node, visit func(Node) bool) {
 	switch n := node.(type) {
 	case *Block:
 		walkAll(n.List, visit)
@@ -154,7 +153,7 @@ func walkStmt(node Stmt, visit func(Node) bool) {
 	}
 }
 
-func walkDecl(node Stmt, visit func(Node) bool) {
+func walkDecl(node Node, visit func(Node) bool) {
 	switch n := node.(type) {
 	case *Declaration:
 		walkAll(n.Specs, visit)
@@ -180,6 +179,8 @@ func walkDecl(node Stmt, visit func(Node) bool) {
 		walkAll(n.Names, visit)
 		walkAll(n.Attrs, visit)
 		walkSet(n.Type, visit)
+	default:
+		walkPart(n, visit)
 	}
 }
 

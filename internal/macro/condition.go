@@ -13,7 +13,7 @@ import (
 type State struct{ table Table }
 
 // NewState returns a State with no macros.
-func NewState() *State { return &State{Table{byName: map[string][]*Definition{}}} }
+func NewState() *State { return &State{} }
 
 // Apply carries out a #define or an #undef.
 func (s *State) Apply(file *token.File, d token.Directive) {
@@ -21,14 +21,14 @@ func (s *State) Apply(file *token.File, d token.Directive) {
 	case len(operands) == 0:
 	case d.Name == "define":
 		def := define(file, d, operands)
-		s.table.byName[def.Name] = []*Definition{def}
+		s.table.byName.Set(def.Name, []*Definition{def})
 	case d.Name == "undef":
-		delete(s.table.byName, file.Spelling(operands[0]))
+		s.table.byName.Set(file.Spelling(operands[0]), nil)
 	}
 }
 
 // Defined reports whether a name is a macro.
-func (s *State) Defined(name string) bool { return s.table.byName[name] != nil }
+func (s *State) Defined(name string) bool { return s.table.byName.Get(name) != nil }
 
 // Scope returns the macros that are in force. It changes with the state.
 func (s *State) Scope() Scope { return Scope{&s.table} }

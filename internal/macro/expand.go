@@ -1,7 +1,7 @@
 package macro
 
 import (
-	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,7 +17,7 @@ const (
 )
 
 // ErrTooLarge is returned for an expansion that passes those limits.
-var ErrTooLarge = errors.New("the macro's expansion is too large to follow")
+var ErrTooLarge = fmt.Errorf("this macro's expansion passes the limit of %d tokens or %d levels", maxTokens, maxDepth)
 
 // A Token is a token of an expansion.
 type Token struct {
@@ -85,6 +85,10 @@ func (s Scope) Expand(file *token.File, tokens []token.Token) ([]Token, error) {
 	if len(tokens) == 0 {
 		return nil, nil
 	}
+	// Each failure takes the limit's worth of work, and the file is refused by then.
+	if _, failed := s.Overflow(); failed || len(tokens) > maxTokens {
+		return nil, s.overflowAt(tokens[0])
+	}
 	input := make([]Token, len(tokens))
 	for i := range tokens {
 		input[i] = spelled(file, tokens, i, nil)
@@ -92,9 +96,24 @@ func (s Scope) Expand(file *token.File, tokens []token.Token) ([]Token, error) {
 	e := expander{scope: s, pos: tokens[0].Start}
 	output := e.expand(input)
 	if e.exhausted() {
-		return nil, ErrTooLarge
+		return nil, s.overflowAt(tokens[0])
 	}
 	return output, nil
+}
+
+func (s Scope) overflowAt(use token.Token) error {
+	if _, failed := s.Overflow(); !failed && len(s) > 0 && s[0].overflow != nil {
+		*s[0].overflow = use.Span
+	}
+	return ErrTooLarge
+}
+
+// Overflow returns the first use that passed the limits, in a scope that Including made. Every expansion after it fails.
+func (s Scope) Overflow() (use ast.Span, failed bool) {
+	if len(s) == 0 || s[0].overflow == nil {
+		return use, false
+	}
+	return *s[0].overflow, *s[0].overflow != use
 }
 
 func spelled(file *token.File, tokens []token.Token, i int, def *Definition) Token {
@@ -119,7 +138,7 @@ func (e *expander) expand(input []Token) []Token {
 		e.work = maxTokens + 1
 	}
 	defer func() { e.depth-- }()
-	var output []Token
+	output := make([]Token, 0, len(input))
 	for i := 0; i < len(input) && !e.exhausted(); i++ {
 		t := input[i]
 		def := e.definition(&t)
@@ -192,8 +211,8 @@ func arguments(def *Definition, input []Token) (args [][]Token, length int) {
 }
 
 func (e *expander) substitute(def *Definition, args [][]Token) []Token {
-	var output []Token
 	body := def.Body
+	output := make([]Token, 0, len(body))
 	kindAt := func(i int) token.Kind {
 		if i < 0 || i >= len(body) {
 			return token.None

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/sieve"
 	"github.com/kernport/kernport/internal/token"
 )
 
@@ -37,21 +38,24 @@ type Table struct {
 	All []*Definition
 	// Pastes is set if any of them has a ##.
 	Pastes bool
-	byName map[string][]*Definition
+	byName sieve.Map[[]*Definition]
 	// included remembers lookups in the scope that Including made of it.
 	included map[string][]*Definition
+	// overflow is the first use that passed the limits of an expansion. It is nil in a table that goroutines share.
+	overflow *ast.Span
 }
 
-// Including returns the scope of a file with many includes. It remembers lookups, so it is for one goroutine.
+// Including returns the scope of a file with its includes. It remembers lookups and failures, so it is for one goroutine.
 func (t *Table) Including(others []*Table) Scope {
 	own := *t
+	own.overflow = new(ast.Span)
 	scope := Scope{&own}
 	for _, table := range others {
 		if table.All != nil {
 			scope = append(scope, table)
 		}
 	}
-	const few = 4
+	const few = 24
 	if len(scope) > few {
 		own.included = map[string][]*Definition{}
 	}
@@ -67,11 +71,8 @@ func Collect(file *token.File) *Table {
 			continue
 		}
 		def := define(file, d, operands)
-		if table.byName == nil {
-			table.byName = map[string][]*Definition{}
-		}
 		table.All, table.Pastes = append(table.All, def), table.Pastes || def.Pastes
-		table.byName[def.Name] = append(table.byName[def.Name], def)
+		table.byName.Set(def.Name, append(table.byName.Get(def.Name), def))
 	}
 	return table
 }
@@ -119,7 +120,7 @@ func (s Scope) Lookup(name string) []*Definition {
 
 func (s Scope) search(name string) []*Definition {
 	for _, table := range s {
-		if defs := table.byName[name]; defs != nil {
+		if defs := table.byName.Get(name); defs != nil {
 			return defs
 		}
 	}
@@ -133,7 +134,7 @@ func (s Scope) At(name string, pos ast.Pos) *Definition {
 	if defs == nil {
 		return nil
 	}
-	own := s[0].byName[name]
+	own := s[0].byName.Get(name)
 	if after, _ := slices.BinarySearchFunc(own, pos, func(d *Definition, pos ast.Pos) int {
 		return int(d.Directive.Start - pos)
 	}); after > 0 {
@@ -144,10 +145,10 @@ func (s Scope) At(name string, pos ast.Pos) *Definition {
 
 // Only returns a scope with some of the own file's macros.
 func (s Scope) Only(keep func(name string) bool) Scope {
-	table := &Table{byName: map[string][]*Definition{}}
-	for name, defs := range s[0].byName {
-		if keep(name) {
-			table.byName[name] = defs
+	table := &Table{overflow: s[0].overflow}
+	for name, defs := range s[0].byName.All() {
+		if defs != nil && keep(name) {
+			table.byName.Set(name, defs)
 		}
 	}
 	return Scope{table}

@@ -12,7 +12,7 @@ import (
 )
 
 // MaxFileSize is the largest source that is read.
-const MaxFileSize = 1 << 30
+const MaxFileSize = 128 << 20
 
 // An Entry is a diagnostic before its line is worked out.
 type Entry struct {
@@ -108,7 +108,7 @@ func Unreadable(path string, source []byte) []diag.Diagnostic {
 	log := NewLog(path, "")
 	switch {
 	case len(source) > MaxFileSize:
-		log.Error(Limit, ast.Span{}, fmt.Sprintf("the file is larger than %d MiB", MaxFileSize>>20))
+		log.Error(Limit, ast.Span{}, fmt.Sprintf("the file is larger than the limit of %d MiB", MaxFileSize>>20))
 	case bytes.HasPrefix(source, []byte{0xff, 0xfe}), bytes.HasPrefix(source, []byte{0xfe, 0xff}):
 		log.Error(NotText, ast.Span{}, "the file is in UTF-32, or is damaged UTF-16")
 	case bytes.IndexByte(source, 0) >= 0:

@@ -34,7 +34,7 @@ func (in *Info) LibcuName(path string) (string, bool) {
 		return path, false
 	}
 	opens := func(info *Info) bool {
-		return slices.Contains(info.opened, "cuda") || slices.ContainsFunc(info.members[path], func(s *Symbol) bool {
+		return slices.Contains(info.opened, "cuda") || slices.ContainsFunc(info.members.Get(path), func(s *Symbol) bool {
 			using, ok := s.Node.(*ast.Using)
 			return ok && using.Type == nil && strings.HasPrefix(Path(using.Names[0]), libcuPrefix)
 		})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/slab"
 )
 
 // A scope is where the declarations being read go.
@@ -24,14 +25,31 @@ type collector struct {
 	region   *region
 	function *Function
 	visitor  func(ast.Node) bool
-	free     []Symbol
+	*Symbols
+}
+
+// Symbols is memory that the symbols of one file after another are kept in.
+type Symbols struct {
+	symbols slab.Slab[Symbol]
+	lists   slab.Slab[*Symbol]
+}
+
+// Reset makes the memory free for another file.
+func (s *Symbols) Reset() {
+	s.symbols.Reset()
+	s.lists.Reset()
 }
 
 // Analyze collects the declarations of a file.
 func Analyze(tree *ast.File, macros macro.Scope, includes []*Info) *Info {
-	c := &collector{Info: &Info{
+	return new(Symbols).Analyze(tree, macros, includes)
+}
+
+// Analyze collects the declarations of a file, which last until the next Reset.
+func (s *Symbols) Analyze(tree *ast.File, macros macro.Scope, includes []*Info) *Info {
+	c := &collector{Symbols: s, Info: &Info{
 		Dialect: tree.Dialect, Macros: macros, Includes: includes,
-		members: map[string][]*Symbol{}, locals: map[string][]*Symbol{}, bases: map[string][]string{},
+		locals: map[string][]*Symbol{}, bases: map[string][]string{},
 	}}
 	c.visitor = c.visit
 	ast.Walk(tree, c.visitor)
@@ -44,7 +62,7 @@ func Analyze(tree *ast.File, macros macro.Scope, includes []*Info) *Info {
 		}
 	}
 	c.order()
-	const few = 2
+	const few = 16
 	if len(includes) > few {
 		c.visible = map[string][]*Symbol{}
 	}
@@ -57,7 +75,7 @@ func (c *collector) order() {
 	slices.SortStableFunc(c.Members, func(a, b *Symbol) int { return cmp.Compare(a.Start, b.Start) })
 	slices.SortStableFunc(c.Functions, func(a, b *Function) int { return cmp.Compare(a.Start, b.Start) })
 	for _, s := range c.Members {
-		if len(c.members[s.Name]) > crowd {
+		if len(c.members.Get(s.Name)) > crowd {
 			if c.crowded == nil {
 				c.crowded = map[[2]string][]*Symbol{}
 			}
@@ -66,6 +84,9 @@ func (c *collector) order() {
 		}
 	}
 	for _, locals := range c.locals {
+		if len(locals) == 1 {
+			continue
+		}
 		slices.SortStableFunc(locals, func(a, b *Symbol) int { return cmp.Compare(a.Start, b.Start) })
 		for i := 1; i < len(locals); i++ {
 			outer := locals[i-1]
@@ -78,19 +99,15 @@ func (c *collector) order() {
 }
 
 func (c *collector) add(s Symbol) *Symbol {
-	if len(c.free) == 0 {
-		c.free = make([]Symbol, 32)
-	}
-	stored := &c.free[0]
-	c.free, *stored = c.free[1:], s
+	stored := c.symbols.Put(s)
 	stored.Info, stored.Local, stored.Template = c.Info, c.scope.local, c.scope.template
 	if c.scope.local {
 		stored.visibleUntil = c.scope.until
-		c.locals[s.Name] = append(c.locals[s.Name], stored)
+		c.locals[s.Name] = c.lists.Append(c.locals[s.Name], stored)
 		return stored
 	}
 	stored.Owner = c.scope.owner + s.Owner
-	c.members[s.Name] = append(c.members[s.Name], stored)
+	c.members.Set(s.Name, c.lists.Append(c.members.Get(s.Name), stored))
 	c.Members = append(c.Members, stored)
 	return stored
 }
@@ -140,12 +157,17 @@ func (c *collector) children(n ast.Node) {
 
 func (c *collector) visit(node ast.Node) bool {
 	switch n := node.(type) {
-	case *ast.Ident, *ast.Literal:
+	case *ast.Ident, *ast.Literal, *ast.Keyword:
+	case *ast.Block:
+		outer := c.scope
+		c.scope = c.locally(n)
+		walkAll(n.List, c.visitor)
+		c.scope = outer
 	case *ast.Directive:
 		if n.Body != nil {
 			c.within(n.Span, c.locally(n), func() { c.children(n) })
 		}
-	case *ast.Block, *ast.For, *ast.RangeFor, *ast.While, *ast.Switch, *ast.Catch, *ast.Signature:
+	case *ast.For, *ast.RangeFor, *ast.While, *ast.Switch, *ast.Catch, *ast.Signature:
 		c.within(n.Range(), c.locally(n), func() { c.children(n) })
 	case *ast.If:
 		if _, declares := n.Cond.(*ast.Param); !declares && n.Init == nil {

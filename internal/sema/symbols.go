@@ -7,6 +7,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/sieve"
 )
 
 // A Kind is what a symbol declares.
@@ -71,8 +72,9 @@ type Info struct {
 	Members   []*Symbol
 	Functions []*Function
 
-	members, locals map[string][]*Symbol
-	regions         []*region
+	members sieve.Map[[]*Symbol]
+	locals  map[string][]*Symbol
+	regions []*region
 	// crowded files the members again, by owner and name, where more than a crowd share a name.
 	crowded map[[2]string][]*Symbol
 	// visible remembers the members of a name here and in the includes, if those are many.
@@ -90,7 +92,7 @@ type Info struct {
 const crowd = 32
 
 // Named returns the file's own symbols of a name that are not local.
-func (in *Info) Named(name string) []*Symbol { return in.members[name] }
+func (in *Info) Named(name string) []*Symbol { return in.members.Get(name) }
 
 // Locals returns the file's local symbols of a name.
 func (in *Info) Locals(name string) []*Symbol { return in.locals[name] }
@@ -145,8 +147,8 @@ func (in *Info) Qualified(scope, name string) []*Symbol {
 	var found []*Symbol
 	for _, info := range append([]*Info{in}, in.Includes...) {
 		more := info.crowded[[2]string{scope, name}]
-		if len(info.members[name]) <= crowd {
-			more = owned(info.members[name])
+		if len(info.members.Get(name)) <= crowd {
+			more = owned(info.members.Get(name))
 		}
 		if found == nil {
 			found = slices.Clip(more)
@@ -187,9 +189,9 @@ func (in *Info) everywhere(name string) []*Symbol {
 }
 
 func (in *Info) gather(name string) []*Symbol {
-	all := slices.Clip(in.members[name])
+	all := slices.Clip(in.members.Get(name))
 	for _, header := range in.Includes {
-		if more := header.members[name]; all == nil {
+		if more := header.members.Get(name); all == nil {
 			all = slices.Clip(more)
 		} else {
 			all = append(all, more...)

@@ -1,7 +1,9 @@
 package token
 
 import (
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 )
@@ -28,30 +30,64 @@ type lexer struct {
 
 // Lex splits a source of at most 2 GiB into tokens. It accepts any bytes.
 func Lex(source string) *File {
+	b := buffers.Get().(*Buffer)
+	defer buffers.Put(b)
+	file := b.Lex(source)
+	if cap(file.Tokens) <= largestBuffer {
+		file.Tokens = slices.Clone(file.Tokens)
+	}
+	return file
+}
+
+// A Buffer is memory that one file after another is read into.
+type Buffer struct{ tokens []Token }
+
+var buffers = sync.Pool{New: func() any { return new(Buffer) }}
+
+// largestBuffer is the most tokens that a Buffer keeps room for.
+const largestBuffer = 1 << 17
+
+// Lex returns a file whose tokens last until the buffer's next use.
+func (b *Buffer) Lex(source string) *File {
 	const bytesPerToken, bytesPerWord = 5, 64
-	l := lexer{startsLine: true, File: &File{
-		Source: source,
-		Tokens: make([]Token, 0, len(source)/bytesPerToken+8),
-		Words:  make([]string, 1, min(len(source)/bytesPerWord+8, 1024)),
-		wordOf: make(map[string]Word, min(len(source)/bytesPerWord+8, 1024)),
-	}}
+	if expected := min(len(source)/bytesPerToken+8, largestBuffer); cap(b.tokens) < expected {
+		b.tokens = make([]Token, 0, expected)
+	}
+	words := min(len(source)/bytesPerWord+8, 1024)
+	l := lexer{startsLine: true, File: &File{Source: source, Tokens: b.tokens[:0], Words: make([]string, 1, words), index: newWordIndex(words)}}
 	l.run(len(source) - len(strings.TrimPrefix(source, BOM)))
+	if cap(l.Tokens) <= largestBuffer {
+		b.tokens = l.Tokens
+	}
 	return l.File
 }
 
+// mostOpen is far above the parser's limit, since brackets in all #if branches count here.
+const mostOpen = 100_000
+
+var opens = [256]int8{'(': 1, '[': 1, '{': 1, ')': -1, ']': -1, '}': -1}
+
 func (l *lexer) run(i int) {
-	src := l.Source
+	src, open := l.Source, 0
 	for i < len(src) {
 		switch c := src[i]; {
-		case c == ' ' || c == '\t' || c == '\f' || c == '\v':
+		case c == ' ':
 			i++
+		case alone[c] != None:
+			if open = max(open+int(opens[c]), 0); open > mostOpen {
+				l.Abandoned = span(i, i+1)
+				src = ""
+			}
+			i = l.emit(alone[c], i, i+1, 0)
+		case wordBytes[c] && !isDigit(c):
+			i = l.word(i)
 		case c == '\n' || c == '\r':
 			l.endLine()
 			i++
+		case c == '\t' || c == '\f' || c == '\v':
+			i++
 		case isDigit(c) || (c == '.' && isDigit(l.peek(i+1))):
 			i = l.emit(Number, i, l.numberEnd(i), 0)
-		case wordBytes[c]:
-			i = l.word(i)
 		case c == '"' || c == '\'':
 			if end := l.quotedEnd(i); end > 0 {
 				i = l.emit(quoteKind(c), i, end, 0)
@@ -95,7 +131,9 @@ func (l *lexer) emit(kind Kind, start, end int, word Word) int {
 // Left to append, a table of numbers would be copied several times.
 func (l *lexer) grow(read int) {
 	expected := int64(len(l.Tokens)) * int64(len(l.Source)-read) / int64(read)
-	l.Tokens = append(make([]Token, 0, len(l.Tokens)+int(expected+expected/4)+32), l.Tokens...)
+	// A dense start may mislead, so a large file is believed a step at a time.
+	more := min(int(expected+expected/8)+32, max(16*len(l.Tokens), largestBuffer))
+	l.Tokens = append(make([]Token, 0, len(l.Tokens)+more), l.Tokens...)
 }
 
 func (l *lexer) opensDirective(kind Kind, start int) bool {
@@ -159,13 +197,7 @@ func (l *lexer) word(start int) int {
 	case '\\':
 		text, end = l.splicedWord(text, end)
 	}
-	word, seen := l.wordOf[text]
-	if !seen {
-		word = Word(len(l.Words))
-		l.wordOf[text] = word
-		l.Words = append(l.Words, text)
-	}
-	return l.emit(Ident, start, end, word)
+	return l.emit(Ident, start, end, l.intern(text))
 }
 
 func (l *lexer) splicedWord(head string, end int) (string, int) {

@@ -1,8 +1,10 @@
 package token
 
+// alone holds the punctuators that start no longer one.
+var alone = [256]Kind{'(': LParen, ')': RParen, '[': LBracket, ']': RBracket, '{': LBrace, '}': RBrace, ';': Semicolon, ',': Comma}
+
 var singles = [256]Kind{
-	'(': LParen, ')': RParen, '[': LBracket, ']': RBracket, '{': LBrace, '}': RBrace,
-	';': Semicolon, ',': Comma, ':': Colon, '?': Question, '.': Dot, '=': Assign,
+	':': Colon, '?': Question, '.': Dot, '=': Assign,
 	'<': Less, '>': Greater, '*': Star, '&': Amp, '+': Sign, '-': Sign, '!': Not, '~': Tilde,
 	'/': Operator, '%': Operator, '^': Operator, '|': Operator, '#': Hash,
 }
@@ -18,7 +20,7 @@ var beforeEquals = [256]Kind{
 	'%': CompoundAssign, '^': CompoundAssign, '&': CompoundAssign, '|': CompoundAssign,
 }
 
-// punctuator returns the longest punctuator that starts with the bytes a, b, c.
+// punctuator returns the longest punctuator that starts with the bytes a, b, c, if a does not stand alone.
 func punctuator(a, b, c byte) (kind Kind, length int) {
 	switch {
 	case a == b && doubles[a] != None:

@@ -84,8 +84,10 @@ type File struct {
 	Words []string
 	// Unclosed is the opening of a comment or raw string that never ends, if any.
 	Unclosed ast.Span
+	// Abandoned is the bracket at which reading stopped, if far too many were open.
+	Abandoned ast.Span
 
-	wordOf map[string]Word
+	index wordIndex
 }
 
 // Text returns the bytes of a span.
@@ -98,9 +100,6 @@ func (f *File) Spelling(t Token) string {
 	}
 	return f.Source[t.Start:t.End]
 }
-
-// Find returns the Word for a name, or 0 if the file never mentions it.
-func (f *File) Find(name string) Word { return f.wordOf[name] }
 
 // At returns token i, or a token of kind None if there is no such token.
 func (f *File) At(i int) Token {

@@ -37,7 +37,10 @@ func (r *recentList) keep(h *Header) {
 	r.young[h], r.bytes = true, r.bytes+len(h.Tokens.Source)
 }
 
-func (l *Loader) header(path string) *Header {
+func (l *Loader) header(path string) *Header { return l.headerWith(path, "") }
+
+// headerWith is header for a caller that has read the file.
+func (l *Loader) headerWith(path, source string) *Header {
 	if path == "" {
 		return nil
 	}
@@ -50,7 +53,7 @@ func (l *Loader) header(path string) *Header {
 	defer s.Unlock()
 	h := s.header.Value()
 	if h == nil {
-		if h = l.read(path); h == nil {
+		if h = l.read(path, source); h == nil {
 			return nil
 		}
 		s.header = weak.Make(h)

@@ -81,15 +81,19 @@ func (l *Loader) identity(path string) string {
 }
 
 // lex shares the tokens of a file that is both translated and included.
-func (l *Loader) lex(path, source string) *Header {
+func (l *Loader) lex(path, source string, m *memory) *Header {
 	extension := filepath.Ext(path)
 	willBeIncluded := (extension == ".cuh" || strings.HasPrefix(extension, ".h") && extension != ".hip") && slices.Contains(l.inputs[filepath.Base(path)], path)
 	if _, included := l.headers.Load(path); included || willBeIncluded {
-		if h := l.header(path); h != nil && h.Tokens.Source == source {
+		if h := l.headerWith(path, source); h != nil && h.Tokens.Source == source {
 			return h
 		}
 	}
-	tokens := token.Lex(source)
+	lex := token.Lex
+	if m != nil {
+		lex = m.tokens.Lex
+	}
+	tokens := lex(source)
 	return &Header{Tokens: tokens, Macros: macro.Collect(tokens)}
 }
 
@@ -147,12 +151,16 @@ func isToolkitDir(dir string) bool {
 	return isFile(filepath.Join(dir, "crt", "host_config.h")) || isFile(filepath.Join(dir, "hip", "hip_version.h"))
 }
 
-func (l *Loader) read(path string) *Header {
-	source, err := os.ReadFile(cmp.Or(l.aliases[path], path))
-	if source = charset.Text(source); err != nil || report.Unreadable(path, source) != nil {
-		return nil
+// read makes a header of a source, or if that is empty, of the file.
+func (l *Loader) read(path, source string) *Header {
+	if source == "" {
+		text, err := ReadFile(cmp.Or(l.aliases[path], path))
+		if text = charset.Text(text); err != nil || report.Unreadable(path, text) != nil {
+			return nil
+		}
+		source = string(text)
 	}
-	h := &Header{Path: path, Tokens: token.Lex(string(source)), IsInput: slices.Contains(l.inputs[filepath.Base(path)], path)}
+	h := &Header{Path: path, Tokens: token.Lex(source), IsInput: slices.Contains(l.inputs[filepath.Base(path)], path)}
 	h.Macros = macro.Collect(h.Tokens)
 	for _, d := range h.Tokens.Directives {
 		if include, ok := h.Tokens.Include(d); ok {

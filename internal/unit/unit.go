@@ -1,13 +1,18 @@
 package unit
 
 import (
+	"fmt"
 	"github.com/kernport/kernport/grammar"
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/macro"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/sema"
 	"github.com/kernport/kernport/internal/token"
+	"slices"
 )
+
+// maxIncludeDepth is above the 200 of GCC and clang, since the includes of all #if branches count here.
+const maxIncludeDepth = 500
 
 // A Unit is a file ready for the rules.
 type Unit struct {
@@ -23,33 +28,37 @@ type Unit struct {
 	// Tree and Info are set by Parse.
 	Tree *ast.File
 	Info *sema.Info
+
+	// memory is set from Borrow to Release.
+	memory *memory
 }
 
 // Load lexes a file and reads its includes.
-func (l *Loader) Load(path, source string) *Unit {
+func (l *Loader) Load(path, source string) *Unit { return l.load(path, source, nil) }
+
+func (l *Loader) load(path, source string, m *memory) *Unit {
 	self := l.identity(path)
-	own := l.lex(self, source)
-	u := &Unit{Path: path, Tokens: own.Tokens, Log: report.NewLog(path, source), Included: map[ast.Pos]*Header{}}
+	own := l.lex(self, source, m)
+	u := &Unit{Path: path, Tokens: own.Tokens, Log: report.NewLog(path, source), Included: map[ast.Pos]*Header{}, memory: m}
 	var tables []*macro.Table
 	seen := map[*Header]bool{}
-	var reach func(h *Header)
-	reach = func(h *Header) {
-		if seen[h] || h.Path == self {
-			return
+	var reach func(h *Header, depth int) (withinLimit bool)
+	reach = func(h *Header, depth int) bool {
+		if h == nil || seen[h] || h.Path == self {
+			return true
 		}
 		seen[h] = true
 		u.Headers, tables = append(u.Headers, h), append(tables, h.Macros)
-		for _, path := range h.includes {
-			if next := l.header(path); next != nil {
-				reach(next)
-			}
-		}
+		return depth <= maxIncludeDepth && !slices.ContainsFunc(h.includes, func(path string) bool { return !reach(l.header(path), depth+1) })
 	}
 	for _, d := range u.Tokens.Directives {
 		if include, ok := u.Tokens.Include(d); ok {
 			if h := l.header(l.find(include, self)); h != nil {
 				u.Included[d.Start] = h
-				reach(h)
+				if before := len(tables); !reach(h, 1) {
+					u.Log.Error(report.Limit, d.Span, fmt.Sprintf("includes nest more than %d deep", maxIncludeDepth))
+					u.Headers, tables = u.Headers[:before+1], tables[:before+1]
+				}
 			}
 		}
 	}
@@ -61,12 +70,16 @@ func (l *Loader) Load(path, source string) *Unit {
 }
 
 // Parse builds the tree and resolves its names.
-func (u *Unit) Parse(d ast.Dialect) {
+func (u *Unit) Parse(d ast.Dialect) { u.Skim(grammar.Context{Dialect: d}) }
+
+// Skim is Parse without the parts that a context skips. The unit supplies the context's macros and includes.
+func (u *Unit) Skim(context grammar.Context) {
 	outlines := make([]*sema.Info, len(u.Headers))
 	for i, h := range u.Headers {
-		outlines[i] = h.Outline(d)
+		outlines[i] = h.Outline(context.Dialect)
 	}
-	included := func(name string) (isType, isTemplate, isValue bool) {
+	context.Macros = u.Macros
+	context.Included = func(name string) (isType, isTemplate, isValue bool) {
 		for _, outline := range outlines {
 			for _, s := range outline.Named(name) {
 				isType, isTemplate = isType || s.IsType(), isTemplate || s.Template
@@ -75,6 +88,10 @@ func (u *Unit) Parse(d ast.Dialect) {
 		}
 		return isType, isTemplate, isValue
 	}
-	u.Tree = grammar.ParseTokens(u.Path, u.Tokens, grammar.Context{Dialect: d, Macros: u.Macros, Included: included}, u.Log)
-	u.Info = sema.Analyze(u.Tree, u.Macros, outlines)
+	symbols := new(sema.Symbols)
+	if u.memory != nil {
+		context.Nodes, symbols = &u.memory.nodes, &u.memory.symbols
+	}
+	u.Tree = grammar.ParseTokens(u.Path, u.Tokens, context, u.Log)
+	u.Info = symbols.Analyze(u.Tree, u.Macros, outlines)
 }

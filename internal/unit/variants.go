@@ -43,7 +43,7 @@ func (l *Loader) Defines() []string { return l.search.Defines }
 // Alone returns a unit of a text that has its includes in it already.
 func (l *Loader) Alone(path, source string) *Unit {
 	u := &Unit{Path: path, Tokens: token.Lex(source), Log: report.NewLog(path, source)}
-	if u.Macros = (macro.Scope{macro.Collect(u.Tokens)}); l.predefined != nil {
+	if u.Macros = macro.Collect(u.Tokens).Including(nil); l.predefined != nil {
 		u.Macros = append(u.Macros, l.predefined)
 	}
 	return u

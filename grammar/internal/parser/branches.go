@@ -2,6 +2,7 @@ package parser
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/token"
@@ -38,7 +39,7 @@ func newBranches(file *token.File) *branches {
 			}
 			filled++
 			b.unread[branch] = true
-			balanced := depths[branch.First] == depths[branch.Limit]
+			balanced := depths[branch.Body.Start] == depths[branch.Body.End]
 			b.lopsided = b.lopsided || !balanced
 			whole = whole && balanced && b.holdsStatements(first, last)
 			disabled = disabled || file.Disabled(branch)
@@ -48,15 +49,24 @@ func newBranches(file *token.File) *branches {
 	return b
 }
 
-// bracketDepths gives the nesting before each token, all branches counted.
-func bracketDepths(file *token.File) []int32 {
-	depths := make([]int32, len(file.Tokens)+1)
-	for i, t := range file.Tokens {
-		depths[i+1] = depths[i]
-		if !t.InDirective {
-			depths[i+1] += nesting[t.Kind]
+// bracketDepths gives the nesting at both ends of each #if and its like, and at the end of the file, all branches counted.
+func bracketDepths(file *token.File) map[ast.Pos]int32 {
+	depths := map[ast.Pos]int32{}
+	var depth int32
+	position := 0
+	advance := func(limit int) {
+		for _, t := range file.Tokens[position:limit] {
+			depth += nesting[t.Kind]
 		}
 	}
+	for _, d := range file.Directives {
+		advance(d.First)
+		if position = d.Limit; strings.HasPrefix(d.Name, "if") || strings.HasPrefix(d.Name, "e") {
+			depths[d.Start], depths[d.End] = depth, depth
+		}
+	}
+	advance(len(file.Tokens))
+	depths[ast.Pos(len(file.Source))] = depth
 	return depths
 }
 

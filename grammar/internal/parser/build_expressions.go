@@ -1,8 +1,6 @@
 package parser
 
 import (
-	"slices"
-
 	"github.com/antlr4-go/antlr/v4"
 
 	"github.com/kernport/kernport/grammar/ast"
@@ -56,7 +54,7 @@ func (p *base) reduce(floor int, right ast.Expr, precedence int) ast.Expr {
 }
 
 func (p *base) binary(x ast.Expr, op string, y ast.Expr) ast.Expr {
-	return p.binaries.put(ast.Binary{Span: ast.Span{Start: x.Range().Start, End: y.Range().End}, Op: op, X: x, Y: y})
+	return p.binaries.Put(ast.Binary{Span: ast.Span{Start: x.Range().Start, End: y.Range().End}, Op: op, X: x, Y: y})
 }
 
 func (p *base) prefix(t antlr.Token, cast *ast.Type) {
@@ -64,11 +62,12 @@ func (p *base) prefix(t antlr.Token, cast *ast.Type) {
 }
 
 func (p *base) applyPrefixes(floor int, x ast.Expr) ast.Expr {
-	for _, prefix := range slices.Backward(p.prefixes[floor:]) {
+	for i := len(p.prefixes) - 1; i >= floor; i-- {
+		prefix := &p.prefixes[i]
 		if span := (ast.Span{Start: prefix.start, End: p.consumed}); prefix.cast != nil {
 			x = &ast.Cast{Span: span, Type: prefix.cast, X: x}
 		} else {
-			x = &ast.Unary{Span: span, Op: prefix.op, X: x}
+			x = p.unaries.Put(ast.Unary{Span: span, Op: prefix.op, X: x})
 		}
 	}
 	p.prefixes = p.prefixes[:floor]
@@ -77,18 +76,18 @@ func (p *base) applyPrefixes(floor int, x ast.Expr) ast.Expr {
 
 // postfix applies the operator just read.
 func (p *base) postfix(x ast.Expr) ast.Expr {
-	return &ast.Unary{Span: p.since(x), Op: p.file.Text(p.lexemes[p.at-1].Span), X: x, Postfix: true}
+	return p.unaries.Put(ast.Unary{Span: p.since(x), Op: p.file.Text(p.lexemes[p.at-1].Span), X: x, Postfix: true})
 }
 
 func (p *base) ident(t antlr.Token) ast.Expr {
-	return p.idents.put(ast.Ident{Span: lexemeOf(t).Span, Name: p.text(t)})
+	return p.idents.Put(ast.Ident{Span: lexemeOf(t).Span, Name: p.text(t)})
 }
 
 var literalKinds = [256]ast.LiteralKind{token.String: ast.String, token.Char: ast.Char}
 
 func (p *base) literal(t antlr.Token) ast.Expr {
 	l := lexemeOf(t)
-	return p.literals.put(ast.Literal{Span: l.Span, Kind: literalKinds[l.kind], Text: p.file.Text(l.Span)})
+	return p.literals.Put(ast.Literal{Span: l.Span, Kind: literalKinds[l.kind], Text: p.file.Text(l.Span)})
 }
 
 func (p *base) adjacent(x, next ast.Expr) ast.Expr {
@@ -103,15 +102,15 @@ func (p *base) adjacent(x, next ast.Expr) ast.Expr {
 }
 
 func (p *base) qualified(start antlr.Token, scope ast.Expr, template bool, name ast.Expr) ast.Expr {
-	return &ast.Qualified{Span: p.from(start), Scope: scope, Template: template, Name: name}
+	return p.qualifieds.Put(ast.Qualified{Span: p.from(start), Scope: scope, Template: template, Name: name})
 }
 
 func (p *base) call(fun ast.Expr, args []ast.Expr) ast.Expr {
-	return p.calls.put(ast.Call{Span: p.since(fun), Fun: fun, Args: args})
+	return p.calls.Put(ast.Call{Span: p.since(fun), Fun: fun, Args: args})
 }
 
 func (p *base) index(x, index ast.Expr) ast.Expr {
-	return p.indexes.put(ast.Index{Span: p.since(x), X: x, Index: index})
+	return p.indexes.Put(ast.Index{Span: p.since(x), X: x, Index: index})
 }
 
 // startOf is where x starts. A designator, or a launch in a macro's body, has no x, and starts at t.
@@ -127,7 +126,7 @@ func (p *base) designatedIndex(x ast.Expr, bracket antlr.Token, index ast.Expr) 
 }
 
 func (p *base) member(x ast.Expr, op antlr.Token) *ast.Member {
-	return &ast.Member{Span: ast.Span{Start: startOf(x, op)}, X: x, Arrow: lexemeOf(op).kind == token.Arrow}
+	return p.members.Put(ast.Member{Span: ast.Span{Start: startOf(x, op)}, X: x, Arrow: lexemeOf(op).kind == token.Arrow})
 }
 
 func (p *base) launch(kernel ast.Expr, opener antlr.Token, config []ast.Expr, closer antlr.Token) *ast.Launch {

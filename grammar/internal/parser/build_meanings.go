@@ -40,7 +40,7 @@ func placeOnDevice(specs []ast.Spec) {
 
 func (p *base) attribute(keyword antlr.Token, args []ast.Expr) ast.Spec {
 	span, name := p.from(keyword), p.text(keyword)
-	if len(args) == 1 && (isGNUAttribute[name] || name == "__declspec") {
+	if len(args) == 1 && (isGNUAttribute.Get(name) || name == "__declspec") {
 		switch arg := args[0].(type) {
 		case *ast.Ident:
 			if word := dialect.AttributeKeyword(arg.Name); word != "" && p.options.Dialect != ast.OpenCL {

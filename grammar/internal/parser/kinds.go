@@ -6,6 +6,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/sieve"
 	"github.com/kernport/kernport/internal/token"
 )
 
@@ -133,17 +134,19 @@ type language struct {
 	cxx     bool
 }
 
+type keywordTable = sieve.Map[token.Kind]
+
 var keywordTables sync.Map
 
-func (l language) keywords() map[string]token.Kind {
+func (l language) keywords() *keywordTable {
 	if table, ok := keywordTables.Load(l); ok {
-		return table.(map[string]token.Kind)
+		return table.(*keywordTable)
 	}
-	table := map[string]token.Kind{}
+	table := new(keywordTable)
 	add := func(words map[token.Kind]string) {
 		for kind, list := range words {
 			for word := range strings.FieldsSeq(list) {
-				table[word] = kind
+				table.Set(word, kind)
 			}
 		}
 	}
@@ -155,7 +158,7 @@ func (l language) keywords() map[string]token.Kind {
 		add(openCLKeywords)
 	}
 	for _, word := range dialect.Keywords(l.dialect) {
-		table[word] = kwSpecifier
+		table.Set(word, kwSpecifier)
 	}
 	keywordTables.Store(l, table)
 	return table

@@ -31,7 +31,7 @@ func (p *base) atSpecifier(mode naming, typed bool) {
 		p.markIf(p.isBracketed(i), markBracketed)
 	case kind == token.Ident && p.isMacroSpecifier(i, mode, typed):
 		p.mark(markMacro)
-	case kind == token.Ident && mode == abstract && isAccess[p.spelling(i)] && !p.options.PlainC:
+	case kind == token.Ident && mode == abstract && isAccess.Get(p.spelling(i)) && !p.options.PlainC:
 		p.lexemes[i].kind = kwSpecifier
 	case startsName[kind] && !typed:
 		p.markIf(mode != named || p.isTypeBeforeDeclarator(i), markType)
@@ -94,7 +94,7 @@ func (p *base) isMacroSpecifier(i int, mode naming, typed bool) bool {
 // declaresNameAt tells the rest of a declaration from what may follow a parameter list.
 func (p *base) declaresNameAt(i int) bool {
 	i = p.skipPointers(i)
-	return p.kind(i) == kwType || p.kind(i) == token.Ident && !isSignatureWord[p.spelling(i)]
+	return p.kind(i) == kwType || p.kind(i) == token.Ident && !isSignatureWord.Get(p.spelling(i))
 }
 
 func (p *base) isTypeBeforeName(i int) bool {
@@ -132,7 +132,7 @@ func (p *base) atQualifier(where qualifierPlace) {
 	case kind == kwThrow:
 		p.markIf(where == afterSignature, markNested)
 	case kind != token.Ident || where == inArray:
-	case where >= afterSignature && isSignatureWord[p.spelling(i)]:
+	case where >= afterSignature && isSignatureWord.Get(p.spelling(i)):
 		p.mark(markName)
 		p.markIf(p.kind(i+1) == token.LParen, markNested)
 	default:
@@ -155,7 +155,7 @@ func (p *base) isMacroQualifier(i int, where qualifierPlace) bool {
 		return p.kind(i+1) == token.Ident && !p.shouts(i+1) && p.factsAt(i+1).role != specifierMacro ||
 			p.kind(i+1) == token.Ident && p.shouts(i) || (pointerOperator[p.kind(i+1)] || p.kind(i+1) == kwSpecifier) && p.shouts(i)
 	case afterName, afterSignature:
-		return (facts.macro || p.shouts(i) || p.spelling(i)[0] == '_' || isSignatureWord[p.spelling(i)]) &&
+		return (facts.macro || p.shouts(i) || p.spelling(i)[0] == '_' || isSignatureWord.Get(p.spelling(i))) &&
 			(endsDeclarator[next] || next == token.Ident && p.shouts(p.skipMacro(i)))
 	case afterCaptures:
 		return true
@@ -176,7 +176,7 @@ func (p *base) atAttribute() {
 		p.mark(markBracketed)
 	case l.kind == token.Ident && p.spelling(i) != "noexcept":
 		p.mark(markMacro)
-	case l.kind == kwAttribute && p.kind(i+2) == token.LParen && isGNUAttribute[p.spelling(i)]:
+	case l.kind == kwAttribute && p.kind(i+2) == token.LParen && isGNUAttribute.Get(p.spelling(i)):
 		p.mark(markGroup)
 	default:
 		l.kind = kwAttribute
@@ -285,7 +285,7 @@ func (p *base) startsParameters(i int) bool {
 func (p *base) atParameter() { p.markIf(p.here() != token.RParen, markDeclaration) }
 
 func (p *base) atDeclaratorAttributes(mode naming) {
-	if mode <= optional || mode == abstract && isSignatureWord[p.spelling(p.at)] {
+	if mode <= optional || mode == abstract && isSignatureWord.Get(p.spelling(p.at)) {
 		p.atQualifier(afterName)
 		p.markIf(p.lexemes[p.at].marker != token.None, markAttributed)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/sieve"
 	"github.com/kernport/kernport/internal/token"
 )
 
@@ -57,10 +58,10 @@ var (
 		"conditional_t is_same_v integral_constant tiled_partition thread_block_tile")
 )
 
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
+func wordSet(words string) *sieve.Map[bool] {
+	set := new(sieve.Map[bool])
 	for word := range strings.FieldsSeq(words) {
-		set[word] = true
+		set.Set(word, true)
 	}
 	return set
 }
@@ -69,8 +70,8 @@ func (p *base) learnWords() {
 	table := language{p.options.Dialect, !p.options.PlainC}.keywords()
 	p.keywords, p.facts = make([]token.Kind, len(p.file.Words)), make([]wordFacts, len(p.file.Words))
 	for word, text := range p.file.Words[1:] {
-		kind, reserved := table[text]
-		if !reserved {
+		kind := table.Get(text)
+		if kind == token.None {
 			kind, p.facts[word+1] = token.Ident, p.factsOf(text, table, 0)
 			p.facts[word+1].scope, p.facts[word+1].namesScope = p.scopeOf(text)
 		}
@@ -78,7 +79,7 @@ func (p *base) learnWords() {
 	}
 }
 
-func (p *base) factsOf(name string, keywords map[string]token.Kind, depth int) wordFacts {
+func (p *base) factsOf(name string, keywords *keywordTable, depth int) wordFacts {
 	const maxAliases = 4
 	if defs := p.options.Macros.Lookup(name); defs != nil && depth < maxAliases {
 		facts := wordFacts{macro: true, takesArgs: defs[0].Function, role: specifierMacro}
@@ -94,17 +95,17 @@ func (p *base) factsOf(name string, keywords map[string]token.Kind, depth int) w
 		facts.everType, facts.template, isValue = p.options.Included(name)
 	}
 	_, isVector := dialect.VectorType(name, p.options.Dialect)
-	facts.template = facts.template || libraryTemplates[name]
+	facts.template = facts.template || libraryTemplates.Get(name)
 	switch {
 	case isValue && !facts.everType:
 		facts.role = valueName
-	case facts.everType || isVector || libraryTypes[name] || strings.HasSuffix(name, "_t"):
+	case facts.everType || isVector || libraryTypes.Get(name) || strings.HasSuffix(name, "_t"):
 		facts.role, facts.everType = typeName, true
 	}
 	return facts
 }
 
-func (p *base) macroRole(def *macro.Definition, keywords map[string]token.Kind, depth int) role {
+func (p *base) macroRole(def *macro.Definition, keywords *keywordTable, depth int) role {
 	const longestSpecifiers = 64
 	if p.endsStatement(def) {
 		return statementMacro
@@ -112,7 +113,7 @@ func (p *base) macroRole(def *macro.Definition, keywords map[string]token.Kind, 
 	found, nested := specifierMacro, int32(0)
 	for i, t := range def.Body[:min(len(def.Body), longestSpecifiers)] {
 		text := def.File.Spelling(t)
-		kind, part := keywords[text], unknownName
+		kind, part := keywords.Get(text), unknownName
 		switch nested += nesting[t.Kind]; {
 		case i == 0 && (t.Kind == token.LBrace || t.Kind == token.RBrace || startsStatement[kind]):
 			return statementMacro

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -25,8 +26,11 @@ type Options struct {
 	Macros macro.Scope
 	// Included says what the file's includes declare a name to be. It may be nil.
 	Included func(name string) (isType, isTemplate, isValue bool)
-	// Outline skips function bodies and macro bodies.
+	// Outline skips function bodies, macro bodies and tables.
 	Outline bool
+	Skim
+	// Nodes is where the tree is built. It may be nil.
+	Nodes *Nodes
 }
 
 // A Result is a tree, and what is wrong with the file's brackets.
@@ -46,7 +50,10 @@ type base struct {
 	cursor
 	names
 	expressions
-	nodes
+	*Nodes
+	// gathered and listed hold the lists being read.
+	gathered []ast.Expr
+	listed   []ast.Stmt
 
 	rules   *KernelParser
 	file    *token.File
@@ -56,6 +63,8 @@ type base struct {
 	// lenient lets the last semicolon be missing, as in a macro's body or argument.
 	lenient bool
 	skipped int
+	// unwanted is the index after the brace of a body to pass over, and tableEnd where the last table stopped being one.
+	unwanted, tableEnd int
 }
 
 // viewers saves allocating a view for each file. No tree points into one.
@@ -75,8 +84,8 @@ func Parse(file *token.File, options Options) Result {
 		view.reset(len(file.Tokens))
 		choices.read(view, hidden)
 		p.load(view.finish(tree.End))
-		if view.tooDeep != (ast.Span{}) {
-			tree.Decls, result.TooDeep = []ast.Stmt{&ast.Opaque{Span: tree.Span, Text: file.Source}}, view.tooDeep
+		if result.TooDeep = cmp.Or(view.tooDeep, file.Abandoned); result.TooDeep != (ast.Span{}) {
+			tree.Decls = []ast.Stmt{&ast.Opaque{Span: tree.Span, Text: file.Source}}
 			return result
 		}
 		if choices.readings > 1 {
@@ -110,12 +119,16 @@ func newBase(file *token.File, options Options) *base {
 	p := &rules.base
 	input.cursor = &p.cursor
 	p.rules, p.file, p.options = rules, file, options
+	if p.Nodes = options.Nodes; p.Nodes == nil {
+		p.Nodes = new(Nodes)
+	}
 	p.learnWords()
 	return p
 }
 
 func (p *base) load(view []lexeme) {
 	p.cursor = cursor{lexemes: view, limit: len(view) - padding}
+	p.unwanted, p.tableEnd = 0, 0
 }
 
 // overlapping keeps the declarations that have some of the given text in them.
@@ -161,7 +174,7 @@ func (p *base) addTrivia(tree *ast.File, view *viewer) {
 	}
 	tree.Directives = make([]*ast.Directive, len(p.file.Directives))
 	for i, d := range p.file.Directives {
-		tree.Directives[i] = &ast.Directive{Span: d.Span, Name: d.Name, Text: p.file.Text(d.Span)}
+		tree.Directives[i] = p.directives.Put(ast.Directive{Span: d.Span, Name: d.Name, Text: p.file.Text(d.Span)})
 		if len(defines) > 0 && defines[0].Directive == d {
 			tree.Directives[i].Body, defines = p.macroBody(defines[0], view), defines[1:]
 		}

@@ -21,7 +21,7 @@ func (p *base) statements(where place) []ast.Stmt {
 	if p.at > 0 && p.lexemes[p.at-1].kind == token.LBrace && p.lexemes[p.at-1].match > 0 {
 		end = int(p.lexemes[p.at-1].match)
 	}
-	if where == inBlock && p.options.Outline {
+	if where == inBlock && (p.options.Outline || p.at == p.unwanted) {
 		p.at = end
 		return nil
 	}
@@ -43,7 +43,7 @@ func (p *base) statementsUntil(end int, where place) []ast.Stmt {
 	if p.place = outerPlace; where != inNamespace {
 		p.closeScope(outerScope)
 	}
-	list := p.stmts.clone(p.listed[floor:])
+	list := p.stmts.Clone(p.listed[floor:])
 	p.listed = p.listed[:floor]
 	return list
 }

@@ -57,7 +57,7 @@ func (v *viewer) push(kind token.Kind, span ast.Span) {
 
 // add appends tokens, which hold no directive.
 func (v *viewer) add(tokens []token.Token) {
-	for i := 0; i < len(tokens); i++ {
+	for i := v.addPlain(tokens); i < len(tokens); i += 1 + v.addPlain(tokens[i+1:]) {
 		t := &tokens[i]
 		kind := t.Kind
 		switch kind {
@@ -88,6 +88,25 @@ func (v *viewer) add(tokens []token.Token) {
 		l := &v.lexemes[len(v.lexemes)-1]
 		l.Span, l.word, l.kind, l.startsLine = t.Span, t.Word, kind, t.StartsLine
 	}
+}
+
+var needsCare = setOf(token.LParen, token.LBracket, token.LBrace, token.RParen, token.RBracket, token.RBrace,
+	token.Less, token.ShiftLeft, token.Greater, token.ShiftRight, token.ShiftRightAssign, token.Paste, token.Hash)
+
+// addPlain appends tokens for as long as each is one lexeme whatever is around it, and there is room. It returns how many.
+func (v *viewer) addPlain(tokens []token.Token) int {
+	free, keywords := v.lexemes[len(v.lexemes):cap(v.lexemes)], v.keywords
+	n := 0
+	for ; n < len(tokens) && n < len(free) && !needsCare[tokens[n].Kind]; n++ {
+		t, l := &tokens[n], &free[n]
+		kind := t.Kind
+		if keyword := keywords[t.Word]; kind == token.Ident {
+			kind = keyword
+		}
+		l.Span, l.word, l.match, l.kind, l.marker, l.startsLine = t.Span, t.Word, 0, kind, token.None, t.StartsLine
+	}
+	v.lexemes = v.lexemes[:len(v.lexemes)+n]
+	return n
 }
 
 // angles measures the run of single and double brackets that tokens start with, up to four.

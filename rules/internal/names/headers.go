@@ -48,9 +48,10 @@ func LibraryHeader(library string) Header {
 
 // A headerIndex finds rows by one side's path.
 type headerIndex struct {
-	sides    func(*Header) (from, to *string)
-	exact    map[string]int
-	patterns []headerPattern
+	sides func(*Header) (from, to *string)
+	exact map[string]int
+	// patterns is by first byte.
+	patterns map[byte][]headerPattern
 }
 
 // A headerPattern is a path with a "*", which stands for the same text on both sides.
@@ -61,11 +62,11 @@ type headerPattern struct {
 
 func newHeaderIndex(sides func(*Header) (from, to *string)) func() *headerIndex {
 	return sync.OnceValue(func() *headerIndex {
-		x := &headerIndex{sides: sides, exact: make(map[string]int, len(headers()))}
+		x := &headerIndex{sides: sides, exact: make(map[string]int, len(headers())), patterns: map[byte][]headerPattern{}}
 		for row := range headers() {
 			path, _ := sides(&headers()[row])
 			if prefix, suffix, wild := strings.Cut(*path, "*"); wild {
-				x.patterns = append(x.patterns, headerPattern{prefix, suffix, row})
+				x.patterns[prefix[0]] = append(x.patterns[prefix[0]], headerPattern{prefix, suffix, row})
 			} else if _, taken := x.exact[*path]; !taken && *path != "" {
 				x.exact[*path] = row
 			}
@@ -76,9 +77,12 @@ func newHeaderIndex(sides func(*Header) (from, to *string)) func() *headerIndex 
 
 // find takes the first row that fits.
 func (x *headerIndex) find(path string) (Header, bool) {
+	if path == "" {
+		return Header{}, false
+	}
 	row, found := x.exact[path]
 	stem := ""
-	for _, p := range x.patterns {
+	for _, p := range x.patterns[path[0]] {
 		if rest, ok := strings.CutPrefix(path, p.prefix); ok && strings.HasSuffix(rest, p.suffix) && (!found || p.row < row) {
 			row, found, stem = p.row, true, strings.TrimSuffix(rest, p.suffix)
 		}

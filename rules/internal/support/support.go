@@ -12,6 +12,7 @@ import (
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/prelude"
 	"github.com/kernport/kernport/internal/release"
+	"github.com/kernport/kernport/internal/sieve"
 )
 
 // Folder is where the headers go in the output.
@@ -32,17 +33,20 @@ type Shim struct {
 	Caveat string
 }
 
-type table struct{ byName, bySpelling map[string][]Shim }
+type table struct {
+	byName     sieve.Map[[]Shim]
+	bySpelling map[string][]Shim
+}
 
-var shims = sync.OnceValue(func() table {
-	t := table{make(map[string][]Shim, 1024), map[string][]Shim{}}
+var shims = sync.OnceValue(func() *table {
+	t := &table{bySpelling: map[string][]Shim{}}
 	entries, _ := files.ReadDir("shims")
 	for _, entry := range entries {
 		text, _ := files.ReadFile("shims/" + entry.Name())
 		header := strings.TrimSuffix(entry.Name(), ".tsv") + ".h"
 		for line := range strings.Lines(string(text)) {
 			if shim, ok := parseShim(line, header); ok {
-				t.byName[shim.Name] = append(t.byName[shim.Name], shim)
+				t.byName.Set(shim.Name, append(t.byName.Get(shim.Name), shim))
 				if shim.Spelling != shim.Name {
 					t.bySpelling[shim.Spelling] = append(t.bySpelling[shim.Spelling], shim)
 				}
@@ -72,7 +76,7 @@ func parseShim(line, header string) (Shim, bool) {
 }
 
 // Shims returns a name's shims, for every target. The caller must not change the result.
-func Shims(name string) []Shim { return shims().byName[name] }
+func Shims(name string) []Shim { return shims().byName.Get(name) }
 
 // Spelled returns the shims that are written with a spelling such as kernport::shfl_sync.
 func Spelled(spelling string) []Shim { return shims().bySpelling[spelling] }
@@ -89,13 +93,22 @@ func Names() []string {
 
 // Text returns a header's source, or "" if there is no such header.
 func Text(header string) string {
-	if header == hostMath {
-		text, _ := fs.ReadFile(prelude.Files(), "prelude/"+header)
-		return string(text)
+	if known, ok := texts.Load(header); ok {
+		return known.(string)
 	}
-	text, _ := files.ReadFile("include/" + header)
-	return string(text)
+	text, err := files.ReadFile("include/" + header)
+	if header == hostMath {
+		text, err = fs.ReadFile(prelude.Files(), "prelude/"+header)
+	}
+	if err != nil {
+		return ""
+	}
+	stored, _ := texts.LoadOrStore(header, string(text))
+	return stored.(string)
 }
+
+// texts holds the headers that have been read, since an embed.FS copies a file each time.
+var texts sync.Map
 
 // Included returns the header that an #include's path names, or "".
 func Included(include string) string {

@@ -100,6 +100,9 @@ func (b *build) hostBuild(sources []*stage.Source) (h hostBuild, err error) {
 	for _, define := range b.Defines {
 		h.flags = append(h.flags, "-D"+define)
 	}
+	if slices.ContainsFunc(sources, func(s *stage.Source) bool { return s.Includes("omp.h") }) {
+		h.flags, h.libraries = append(h.flags, "-fopenmp"), []string{"-fopenmp"}
+	}
 	dirs := b.IncludeDirs
 	if slices.ContainsFunc(sources, (*stage.Source).IsHostCodeForOpenCL) || sources == nil {
 		for _, s := range sources {
@@ -125,7 +128,7 @@ func (b *build) hostBuild(sources []*stage.Source) (h hostBuild, err error) {
 	}
 	lib := filepath.Join(h.backend.Prefix, "lib")
 	h.flags = append(h.flags, "-idirafter", filepath.Join(h.backend.Prefix, "include"))
-	h.libraries = []string{"-L" + lib, "-Xlinker", "-rpath", "-Xlinker", lib, "-lOpenCL"}
+	h.libraries = append(h.libraries, "-L"+lib, "-Xlinker", "-rpath", "-Xlinker", lib, "-lOpenCL")
 	return h, nil
 }
 

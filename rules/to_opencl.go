@@ -108,7 +108,7 @@ func (p *pass) toOpenCL() Output {
 		a := p.translateKernels()
 		if p.cl.embedding = a.embedding; a.hasCode || p.Program == nil {
 			maps.Copy(output.Support, a.support)
-			output.Kernels = &Kernels{Text: a.text, Extension: a.extension, Diagnostics: p.diagnosticsOf(a.notes)}
+			output.Kernels = &Kernels{Text: a.text, Extension: cmp.Or(a.extension, ".cl"), Diagnostics: p.diagnosticsOf(a.notes)}
 		} else {
 			p.cl.embedding = embedding{}
 		}
@@ -221,6 +221,7 @@ func (p *pass) try(a attempt, units []gather.File, omitted map[gather.Place]bool
 		}
 	}
 	step(lockstep.Synchronize)
+	step(lockstep.Simplify)
 	step(lockstep.Predicate)
 	isPlain := false
 	step(func(u *unit.Unit) []edit.Edit {
@@ -259,8 +260,10 @@ func (p *pass) step(a attempt, u *unit.Unit, edits func(*unit.Unit) []edit.Edit,
 			a.notes = append(a.notes, note{entry, place.File, idle})
 		}
 	}
-	var err error
-	if a.text, err = a.text.Edit(inner.edits, p.Tokens.LineEnd()); err != nil {
+	// Rules need not agree on code that one of them has refused.
+	if text, err := a.text.Edit(inner.edits, p.Tokens.LineEnd()); err == nil {
+		a.text = text
+	} else if !a.failed() {
 		panic(err)
 	}
 	return a

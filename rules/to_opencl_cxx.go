@@ -101,12 +101,34 @@ var cxxQualifiers = rule{
 			if n.Space != ast.SpaceNumbered && n.Space != ast.SpaceShared {
 				p.removeWord(n.Span)
 			}
+		case *ast.Record:
+			p.openToFriends(n)
 		case *ast.Attribute:
 			if n.Name == "__launch_bounds__" || n.Name == "__maxnreg__" {
 				p.translateAttribute(n)
 			}
 		}
 	},
+}
+
+// openToFriends makes a class public in place of its friends' prototypes, which clang takes for other functions in OpenCL.
+func (p *pass) openToFriends(r *ast.Record) {
+	isFriend := func(member ast.Stmt) bool {
+		specs, d := functionOf(member)
+		_, defined := withoutTemplate(member).(*ast.Function)
+		return d != nil && !defined && sema.HasKeyword(specs, "friend")
+	}
+	if r.Body == nil || !slices.ContainsFunc(r.Body.List, isFriend) {
+		return
+	}
+	p.insert(r.Body.Start+1, " public:")
+	for _, member := range r.Body.List {
+		if label, ok := member.(*ast.Label); ok {
+			p.replace(label, "public:")
+		} else if isFriend(member) {
+			p.removeLine(member.Range())
+		}
+	}
 }
 
 // ptxHeaders drops the needs of the step that lowers PTX: the library's headers go by the names that it wrote.
@@ -157,7 +179,7 @@ func (p *pass) nameForCXX(i int, renamed map[string]bool) {
 	switch value, isSettled := p.deviceMacro(name); {
 	case name == "long" && (p.spelling(i+1) == "double" || p.spelling(i+1) == "long"):
 		p.remove(between(t.Start, p.Tokens.At(i+1).Start))
-	case respelled && spelling == "" && !p.definesAt(i):
+	case respelled && spelling == "" && !p.definesAt(i), name == "register":
 		p.removeWord(t.Span)
 	case respelled:
 		p.rename(t, spelling)

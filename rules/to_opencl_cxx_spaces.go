@@ -142,6 +142,8 @@ var cxxDeduction = rule{
 		switch n := node.(type) {
 		case *ast.Param:
 			p.makeArrayGeneric(n)
+		case *ast.Conditional:
+			p.joinBranches(n)
 		case *ast.Function:
 			p.makeGeneric(n.Declarator)
 		case *ast.Declaration:
@@ -186,6 +188,14 @@ func (p *pass) typeParameter(specs []ast.Spec) *sema.Symbol {
 // deducesReferent reports whether a function takes a T & for a T of its own. An operator's arguments cannot be found.
 func (p *pass) deducesReferent(function *ast.Declarator, param *ast.Param) bool {
 	t := p.typeParameter(param.Specs)
+	if _, isArray := firstDerived(p.Info.Declared(param.Specs, param.Declarator.Derived)).(*ast.Array); isArray && t == nil {
+		// The length of an array is deduced with its space.
+		for _, word := range p.Tokens.Within(param.Declarator.Span) {
+			if s := p.Info.Lookup(p.Tokens.Words[word.Word], word.Start); s != nil && s.Local && s.Start < function.Start {
+				t = s
+			}
+		}
+	}
 	if t == nil || strings.HasPrefix(sema.LastName(function.Name), "operator") || sema.Depth(param.Declarator.Derived, false) > 0 ||
 		!strings.Contains(p.text(param), "&") || strings.Contains(p.text(param), "&&") || strings.Contains(p.text(param), "...") ||
 		slices.ContainsFunc(p.Info.Named(sema.LastName(function.Name)), (*sema.Symbol).IsType) {
@@ -268,4 +278,21 @@ func (p *pass) namesObject(x ast.Expr) bool {
 	}
 	_, isElement := sema.Bare(x).(*ast.Index)
 	return isElement
+}
+
+// joinBranches gives the objects and arrays in a ?: one address space, without which they have no common type.
+func (p *pass) joinBranches(n *ast.Conditional) {
+	for _, branch := range []ast.Expr{n.Then, n.Else} {
+		id, ok := branch.(*ast.Ident)
+		if !ok || p.Macros.Lookup(id.Name) != nil {
+			continue
+		}
+		s, t := p.Info.Lookup(id.Name, id.Start), p.Info.TypeOf(id)
+		_, isArray := firstDerived(t).(*ast.Array)
+		_, isVector := p.Info.Vector(t)
+		if s != nil && (s.Kind == sema.Variable || s.Kind == sema.Parameter && p.Info.FunctionAt(s.Start) != nil) && !sema.HasKeyword(s.Specs, "constexpr") &&
+			(isArray || isVector || len(t.Derived) == 0 && (p.Info.Fields(t) != nil || p.typeParameter(s.Specs) != nil || isLibraryType(t.Base))) {
+			p.wrap(id, "kernport::in_any_space(", ")")
+		}
+	}
 }

@@ -131,13 +131,10 @@ func (p *pass) typeText(param *ast.Param) string {
 	return text
 }
 
-// dropStatic removes static where OpenCL forbids it, and where a constant does not need it.
+// dropStatic removes static where OpenCL forbids it, and where a constant does not need it. C has no inline variables either.
 func (p *pass) dropStatic(n *ast.Declaration) {
-	if len(n.Declarators) == 0 || p.Info.FunctionAt(n.Start) == nil {
-		return
-	}
 	for _, spec := range n.Specs {
-		if p.text(spec) == "static" && (p.Info.Placed(n.Specs) == ast.SpaceShared || isConstant(n.Specs, n.Declarators[0])) {
+		if p.text(spec) == "inline" || p.text(spec) == "static" && len(n.Declarators) > 0 && p.Info.FunctionAt(n.Start) != nil && (p.Info.Placed(n.Specs) == ast.SpaceShared || isConstant(n.Specs, n.Declarators[0])) {
 			p.removeWord(spec.Range())
 		}
 	}

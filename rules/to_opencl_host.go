@@ -84,7 +84,7 @@ func (s *selection) splitDeclaration(whole ast.Stmt) bool {
 		}
 	case d != nil && !s.isForDeviceAlone(whole, map[string]bool{}):
 		return true
-	case d != nil && s.isTemplateArgument(d):
+	case d != nil && s.isNamedByHost(d):
 		if isDefinition {
 			s.replace(between(f.Declarator.End, f.End), ";")
 			s.frozen = s.frozen.with(f.Body.Span)
@@ -98,12 +98,15 @@ func (s *selection) splitDeclaration(whole ast.Stmt) bool {
 	return false
 }
 
-// isTemplateArgument reports whether host code names a device function between angle brackets, and so needs its prototype.
-func (p *pass) isTemplateArgument(d *ast.Declarator) (found bool) {
-	if id, ok := d.Name.(*ast.Ident); ok && len(p.Info.Qualified("", id.Name)) > 0 {
+// isNamedByHost reports whether code that stays names a device function, as a template's argument or in a
+// function that the host never calls, and so needs its prototype.
+func (p *pass) isNamedByHost(d *ast.Declarator) (found bool) {
+	if id, ok := d.Name.(*ast.Ident); ok && !p.isKnownToOpenCL(id.Name) && !slices.ContainsFunc(p.Info.Named(id.Name), (*sema.Symbol).IsType) {
 		p.eachUse(id.Name, func(i int) {
-			isBetween := slices.Contains([]token.Kind{token.Less, token.Comma, token.Amp}, p.kind(i-1)) && p.kind(i+1) != token.LParen
-			found = found || isBetween && p.Info.ExecutionAt(p.Tokens.At(i).Start) == ast.OnHost && p.Info.Lookup(id.Name, p.Tokens.At(i).Start).Kind == sema.Func
+			t := p.Tokens.At(i)
+			s := p.Info.Lookup(id.Name, t.Start)
+			found = found || s != nil && s.Kind == sema.Func && s.Span != t.Span && p.open(t.Start) && p.Info.ExecutionAt(t.Start)&ast.OnHost != 0 &&
+				p.Info.FunctionAt(t.Start).Definition != nil && p.Info.FunctionAt(t.Start).Definition.Body.Contains(t.Start)
 		})
 	}
 	return found

@@ -59,7 +59,7 @@ func (s *selection) lineAfter(t token.Token) ast.Pos {
 // withBlankLines widens whole lines so that their removal leaves one blank line at most, and none at either end of the file.
 func (s *selection) withBlankLines(span ast.Span) ast.Span {
 	source := s.Tokens.Source
-	head, tail := strings.TrimRight(source[:span.Start], " \t\r\n"), strings.TrimLeft(source[span.End:], " \t\r\n")
+	head, tail := strings.TrimRight(source[:span.Start], " \t\f\r\n"), strings.TrimLeft(source[span.End:], " \t\f\r\n")
 	if tail == "" && head != "" {
 		return between(s.nextLine(ast.Pos(len(head))), ast.Pos(len(source)))
 	}

@@ -93,6 +93,18 @@ func (s *Source) IsHostCodeForOpenCL() bool {
 	})
 }
 
+// Includes reports whether the source or one of its headers includes a file.
+func (s *Source) Includes(header string) bool {
+	for _, file := range s.tokens {
+		for _, d := range file.Directives {
+			if include, _ := file.Include(d); include.Path == header {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // prepareKernels translates a source's device code alone. There is no unit if a diagnostic is an error.
 func (s *Source) prepareKernels(options translate.Options, scratch string) (*Unit, []diag.Diagnostic, error) {
 	r, err := translate.Source(s.Name, []byte(s.tokens[s.Name].Source), options)

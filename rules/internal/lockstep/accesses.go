@@ -182,8 +182,28 @@ func (s *synchronizer) leaderOf(cond ast.Node) string {
 	return ""
 }
 
-// isRank reports whether a value varies, and is not one that is read from memory.
+// isRank reports whether a value is worked out from a thread's index alone.
 func (s *synchronizer) isRank(x ast.Expr) bool {
-	own := s.indexOf(x, 1).own
-	return own != nil && !strings.ContainsAny(strings.Join(own, ""), "[")
+	fromIndex, fromData := false, false
+	var visit func(node ast.Node) bool
+	visit = func(node ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.Index:
+			fromData = true
+		case *ast.Ident:
+			v := s.private(n)
+			if init := s.definition(n); init != nil {
+				walkEvaluated(init, visit)
+			} else if s.nameVaries(n.Name, n.Start) || s.sources[n.Name] {
+				// What a parameter holds shows only in its name.
+				isRank := v == nil || slices.ContainsFunc(rankWords, func(word string) bool { return strings.Contains(strings.ToLower(n.Name), word) })
+				fromIndex, fromData = fromIndex || isRank, fromData || !isRank
+			}
+		}
+		return true
+	}
+	walkEvaluated(x, visit)
+	return fromIndex && !fromData
 }
+
+var rankWords = []string{"tid", "thread", "lane", "rank", "tx"}

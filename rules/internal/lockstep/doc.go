@@ -1,7 +1,8 @@
 // Package lockstep rewrites CUDA and HIP device code so that all threads of a block come to every
 // barrier and warp function together, as OpenCL requires. Its output is CUDA or HIP again.
 //
-// It works in three steps, each on the text of the one before. Expand opens the macros that hide
-// such a meeting. Synchronize adds barriers where code relies on a warp's lanes running in step.
-// Predicate turns the branches, loops and jumps that only some threads take around a meeting into flags.
+// It works in steps, each on the text of the one before. Expand opens the macros that hide such a
+// meeting. Synchronize adds barriers where code relies on a warp's lanes running in step. Simplify
+// gives each meeting a place among plain statements. Predicate turns the branches, loops and jumps
+// that only some threads take around a meeting into flags.
 package lockstep

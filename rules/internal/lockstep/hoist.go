@@ -127,7 +127,12 @@ func (w *writer) hoist(x ast.Node, flag string, before ast.Node) {
 		w.refuse(n, "this one needs a statement of its own")
 		return
 	case *ast.Call:
-		if w.isMeeting(n) {
+		if w.isMeeting(n) && w.givesNothing(n) {
+			w.call(n, flag, before, func() {})
+			w.newLine(before)
+			w.standFor(n, "(void)0")
+			return
+		} else if w.isMeeting(n) {
 			value := w.fresh("value")
 			w.call(n, flag, before, func() { w.say("auto %s = ", value) })
 			w.newLine(before)
@@ -136,6 +141,13 @@ func (w *writer) hoist(x ast.Node, flag string, before ast.Node) {
 		}
 	}
 	children(x, func(child ast.Node) { w.hoist(child, flag, before) })
+}
+
+func (w *writer) givesNothing(call *ast.Call) bool {
+	name := callee(call)
+	return w.role(name) == barrier || slices.ContainsFunc(w.named[name], func(f *function) bool {
+		return f.Definition != nil && w.Info.Declared(f.Definition.Specs, f.Definition.Declarator.Derived).Elem().Is("void")
+	})
 }
 
 func (w *writer) standFor(x ast.Node, name string) {

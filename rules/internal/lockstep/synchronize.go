@@ -103,10 +103,15 @@ func (s *synchronizer) namesShared(x ast.Expr) bool {
 	return strings.Contains(text, "shared") || strings.Contains(text, "smem")
 }
 
+// mayBePrivate is true of a function's pointer. Its accesses count once they are bound to a kernel's.
+func (s *synchronizer) mayBePrivate(root *sema.Symbol) bool {
+	return root.Local && s.Info.ExecutionAt(root.Start)&ast.Kernel == 0 || root.Kind == sema.Field
+}
+
 // passesValue reports whether a read seems meant to see another lane's write.
 func (s *synchronizer) passesValue(write, read access, acrossTurns bool) bool {
 	switch isShared := s.isShared(write.root); {
-	case write.leader != "" && write.leader == read.leader:
+	case write.leader != "" && write.leader == read.leader, !isShared && !write.isVolatile && s.mayBePrivate(write.root):
 		return false
 	case isShared && (write.isVolatile || read.isVolatile):
 		return true

@@ -72,7 +72,7 @@ func (w *writer) copyLines(span ast.Span) {
 	for pos := span.Start; pos < span.End && w.extra != ""; pos++ {
 		source := w.Tokens.Source
 		// A lambda is written by itself, so it must stay in one piece.
-		if source[pos] == '\n' && source[pos-1] != '\\' && !strings.ContainsRune("\r\n#", rune(source[pos+1])) && w.Info.FunctionAt(pos) == w.function.Function {
+		if source[pos] == '\n' && w.indentsAfter(pos) && w.Info.FunctionAt(pos) == w.function.Function {
 			w.pieces = append(w.pieces, edit.Source(between(span.Start, pos+1)), edit.Text(w.extra))
 			span.Start = pos + 1
 		}
@@ -80,6 +80,13 @@ func (w *writer) copyLines(span ast.Span) {
 	if span.Start < span.End {
 		w.pieces = append(w.pieces, edit.Source(span))
 	}
+}
+
+// indentsAfter reports whether the line after a line feed has text that can be moved right. A literal's cannot.
+func (w *writer) indentsAfter(pos ast.Pos) bool {
+	before, after := w.Tokens.Source[:pos], w.Tokens.Source[pos+1:]
+	return !strings.HasSuffix(strings.TrimSuffix(before, "\r"), `\`) && after != "" && !strings.ContainsAny(after[:1], "\r\n#") &&
+		w.Tokens.At(w.Tokens.Index(pos)-1).End <= pos
 }
 
 // braced writes a block around what inside writes.

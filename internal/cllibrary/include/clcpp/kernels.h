@@ -16,12 +16,13 @@
 
 // A value for the threads that are active, and a zero of its type for the others, which do not evaluate it.
 #define KERNPORT_WHEN(active, ...) \
-  ((active) ? ::kernport::cl::copy_of(__VA_ARGS__) : decltype(::kernport::cl::copy_of(__VA_ARGS__)){})
+  ((active) ? ::kernport::cl::copy_of(__VA_ARGS__) : ::kernport::cl::zero<decltype(::kernport::cl::copy_of(__VA_ARGS__))>())
 
 namespace kernport {
 namespace cl {
 
 template <class T> KERNPORT_INLINE constexpr T copy_of(T value) { return value; }
+template <class T> KERNPORT_INLINE T zero() { return {}; }
 
 template <size_t Size, size_t Alignment> struct bytes {
   alignas(Alignment) unsigned char all[Size];
@@ -40,8 +41,8 @@ template <class T> struct argument<__generic T *> {
 }  // namespace cl
 
 // The same object, with a type from which no address space can be deduced.
-template <class T> KERNPORT_INLINE __generic cl::spaceless<T> &in_any_space(T &value) { return value; }
-template <class T, cl::when<!__is_reference(T)> = 0> KERNPORT_INLINE __generic cl::spaceless<T> &&in_any_space(T &&value) {
+template <class T> KERNPORT_INLINE constexpr __generic cl::spaceless<T> &in_any_space(T &value) { return value; }
+template <class T, cl::when<!__is_reference(T)> = 0> KERNPORT_INLINE constexpr __generic cl::spaceless<T> &&in_any_space(T &&value) {
   return static_cast<__generic cl::spaceless<T> &&>(value);
 }
 

@@ -89,7 +89,7 @@ func (p *pass) noteInlined(header string, c *token.Conditional) ast.Span {
 	span := p.extent(c)
 	preamble, _, _ := strings.Cut(support.Text(header), "#ifndef")
 	for range strings.Count(preamble, "\n") {
-		if above := p.lineStart(max(span.Start-ast.Pos(len(p.Tokens.LineEnd())), 0)); strings.HasPrefix(p.Tokens.Source[above:], "//") {
+		if above := p.lineStart(ast.Pos(len(strings.TrimSuffix(p.Tokens.Source[:max(span.Start-1, 0)], "\r")))); strings.HasPrefix(p.Tokens.Source[above:], "//") {
 			span.Start = above
 		}
 	}

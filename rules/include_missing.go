@@ -45,7 +45,8 @@ func (plan *includePlan) aboveComments(t token.Token) ast.Pos {
 	start := t.Start
 	comments := plan.Tokens.Comments
 	for _, comment := range slices.Backward(comments[:sort.Search(len(comments), func(i int) bool { return comments[i].End > start })]) {
-		breaks := strings.Count(plan.text(between(comment.End, start)), plan.Tokens.LineEnd())
+		gap := plan.text(between(comment.End, start))
+		breaks := strings.Count(gap, "\n") + strings.Count(gap, "\r") - strings.Count(gap, "\r\n")
 		if breaks > 1 || breaks == 1 && t.InDirective {
 			break
 		}

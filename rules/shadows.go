@@ -182,7 +182,7 @@ func (p *pass) twinName(s *sema.Symbol) string {
 		path = p.Headers[i].Path
 	}
 	digest := fnv.New32a()
-	_, _ = digest.Write([]byte(filepath.Base(path) + strings.ReplaceAll(p.tokensOf(s).Source, "\r", "")))
+	_, _ = digest.Write([]byte(filepath.Base(path) + strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(p.tokensOf(s).Source)))
 	return fmt.Sprintf("%s_device_%08x", s.Name, digest.Sum32())
 }
 

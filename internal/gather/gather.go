@@ -55,7 +55,7 @@ func Units(files []File, options Options) (*Text, bool) {
 	for g.unit = range files {
 		g.read(files[g.unit], nil)
 	}
-	return &Text{Source: g.source.String(), runs: g.runs}, g.inclusions <= maxInclusions
+	return (&Text{Source: g.source.String(), runs: g.runs}).forCompilers(), g.inclusions <= maxInclusions
 }
 
 func (g *gatherer) define(name, value string) {

@@ -2,6 +2,7 @@ package gather
 
 import (
 	"sort"
+	"unicode/utf8"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/edit"
@@ -55,6 +56,19 @@ func (t *Text) Edit(edits []edit.Edit, lineEnd string) (*Text, error) {
 	}
 	source, origins, err := edit.Apply(t.Source, edits, lineEnd)
 	return &Text{Source: string(source), parent: t, origins: origins}, err
+}
+
+// forCompilers respells what OpenCL's compilers would misread in Shift-JIS or GBK, since they know only UTF-8.
+func (t *Text) forCompilers() *Text {
+	if utf8.ValidString(t.Source) {
+		return t
+	}
+	var edits []edit.Edit
+	for _, r := range token.Lex(t.Source).SecondBytes() {
+		edits = append(edits, edit.Edit{Span: r.Span, Pieces: []edit.Piece{edit.Text(r.Text)}})
+	}
+	respelled, _ := t.Edit(edits, "\n") // they do not overlap
+	return respelled
 }
 
 func (t *Text) runAt(pos ast.Pos) (run, ast.Pos) {

@@ -1,6 +1,7 @@
 package token
 
 import (
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -99,14 +100,20 @@ func doubleByteEnd(source string, open, from int) (end int) {
 	return end
 }
 
-// SecondBytes returns the offsets of the backslashes that end a two-byte character, and that a compiler
-// for UTF-8 would misread: at the end of a line, or in a literal.
-func (f *File) SecondBytes() (offsets []ast.Pos) {
+// A Respelling gives other text for a span.
+type Respelling struct {
+	ast.Span
+	Text string
+}
+
+// SecondBytes respells the two-byte characters that a compiler for UTF-8 would misread. In a literal
+// one becomes escapes for the same bytes, and at the end of a line it gets a full stop after it.
+func (f *File) SecondBytes() (all []Respelling) {
 	l := lexer{File: f}
 	for i := 0; ; i++ {
 		next := strings.IndexByte(f.Source[i:], '\\')
 		if next < 0 {
-			return offsets
+			return all
 		}
 		if i += next; !IsSecondByte(f.Source, i) {
 			continue
@@ -114,10 +121,10 @@ func (f *File) SecondBytes() (offsets []ast.Pos) {
 		t := f.At(f.Index(ast.Pos(i)) - 1)
 		if open := int(t.Start) + strings.IndexAny(f.Text(t.Span), `"'`); int(t.End) <= i || t.Kind != String && t.Kind != Char {
 			if l.lineEndAfter(i) > i {
-				offsets = append(offsets, ast.Pos(i))
+				all = append(all, Respelling{span(i, i+1), `\.`})
 			}
 		} else if !strings.HasSuffix(f.Source[t.Start:open], "R") && !mayEscape(f.Source, i) && doubleByteEnd(f.Source, open, i) == int(t.End) {
-			offsets = append(offsets, ast.Pos(i))
+			all = append(all, Respelling{span(i-1, i+1), fmt.Sprintf(`\%o\134`, f.Source[i-1])})
 		}
 	}
 }

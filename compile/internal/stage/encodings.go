@@ -6,26 +6,23 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/kernport/kernport/compile/internal/store"
 	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/token"
 )
 
-// forCompilers returns a file as a compiler for UTF-8 must get it, with the same lines. A backslash that
-// ends a two-byte character is escaped in a literal, which keeps its bytes, and is kept off the end of a line.
+// forCompilers returns a file as a compiler for UTF-8 must get it, with the same lines.
 func forCompilers(saved []byte) []byte {
 	text := charset.Text(saved)
-	file := token.Lex(string(text))
+	if utf8.Valid(text) {
+		return text
+	}
 	var out []byte
 	copied := 0
-	for _, at := range file.SecondBytes() {
-		out, copied = append(out, text[copied:at+1]...), int(at)+1
-		if file.At(file.Index(at)-1).End > at {
-			out = append(out, '\\')
-		} else {
-			out = append(out, '.')
-		}
+	for _, r := range token.Lex(string(text)).SecondBytes() {
+		out, copied = append(append(out, text[copied:r.Start]...), r.Text...), int(r.End)
 	}
 	return append(out, text[copied:]...)
 }

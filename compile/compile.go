@@ -97,7 +97,7 @@ func (b *build) all(ctx context.Context, paths []string, sources []*stage.Source
 }
 
 // read reads the sources, and tells them from the files for the linker.
-func (b *build) read(paths []string) (sources []*stage.Source, libraries []string, err error) {
+func (b *build) read(paths []string) (sources []*stage.Source, libraries []string, refusal error) {
 	for _, path := range paths {
 		if slices.Contains(linkable, filepath.Ext(path)) {
 			if b.Product != Executable {
@@ -111,11 +111,11 @@ func (b *build) read(paths []string) (sources []*stage.Source, libraries []strin
 			return nil, nil, err
 		}
 		if b.report(source.Diagnostics); source.Diagnostics != nil {
-			return nil, nil, ErrSource
+			refusal = ErrSource
 		}
 		sources = append(sources, source)
 	}
-	return sources, libraries, nil
+	return sources, libraries, refusal
 }
 
 // plan settles how each source is built before any is.

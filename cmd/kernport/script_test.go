@@ -4,14 +4,23 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/toolchain"
 )
 
 func TestMain(m *testing.M) {
+	if faulty := os.Getenv("KERNPORT_TEST_FAULT"); faulty != "" {
+		report.Trap = func(path string) {
+			if strings.Contains(path, faulty) {
+				panic("on purpose")
+			}
+		}
+	}
 	testscript.Main(m, map[string]func(){"kernport": main, "hipify-perl": main})
 }
 
@@ -21,7 +30,7 @@ func TestMain(m *testing.M) {
 //	bytes FILE TEXT   writes a file from text with Go's escapes
 //
 // $BACKEND and $CUDA are the folders where the bundled backend's packages and nvcc are installed.
-// $CMAKE is the program.
+// $CMAKE is the program, and $REPOSITORY the root of this one.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "../../testdata/script",
@@ -29,7 +38,9 @@ func TestScripts(t *testing.T) {
 			env.Setenv("BACKEND", toolchain.Clang.Prefix(t))
 			env.Setenv("CUDA", toolchain.NVCC.Prefix(t))
 			env.Setenv("CMAKE", filepath.Join(toolchain.CMake.Prefix(t), "bin", "cmake"))
-			return nil
+			root, err := filepath.Abs("../..")
+			env.Setenv("REPOSITORY", root)
+			return err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "bytes": writeBytes},
 	})

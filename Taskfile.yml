@@ -13,6 +13,12 @@ tasks:
     desc: Make dist/kernport-OS-ARCH.tar.gz, which holds kernport with its backend
     cmds: [scripts/dist]
 
+  cross:
+    desc: Build dist/bin/OS-ARCH/kernport for Linux, macOS and Windows, on amd64 and arm64
+    cmds:
+      - for: { matrix: { OS: [linux, darwin, windows], ARCH: [amd64, arm64] } }
+        cmd: CGO_ENABLED=0 GOOS={{.ITEM.OS}} GOARCH={{.ITEM.ARCH}} go build -trimpath -o dist/bin/{{.ITEM.OS}}-{{.ITEM.ARCH}}/ ./cmd/kernport
+
   tools:
     desc: Install the compilers and the browser that check kernport's output
     deps: ["tools:debian", "tools:conda"]
@@ -21,8 +27,9 @@ tasks:
     internal: true
     status:
       - command -v "${HIPCC:-hipcc}" && command -v g++ && command -v patch && command -v make && command -v oclgrind
+      - command -v zsh && command -v fish && command -v groff
       - command -v git && command -v "${CHROMIUM:-chromium-headless-shell}"
-    cmds: [scripts/apt-install g++ make patch oclgrind hipcc libamdhip64-dev rocm-device-libs git chromium-headless-shell]
+    cmds: [scripts/apt-install g++ make patch oclgrind hipcc libamdhip64-dev rocm-device-libs git zsh fish groff-base chromium-headless-shell]
 
   tools:conda:
     internal: true
@@ -35,6 +42,25 @@ tasks:
     desc: Install what the tests need, and run them all
     deps: [tools]
     cmds: ["go test -timeout 18m ./... {{.CLI_ARGS}}"]
+
+  race:
+    desc: Run the tests of concurrent code that need no compiler under the race detector
+    deps: [tools]
+    env:
+      GORACE: atexit_sleep_ms=0
+    cmds:
+      - go test -race ./translate ./internal/unit ./internal/migrate ./cmd/kernport -skip TestNothingIsLostAtAnyPoint
+        -run 'Cores|Twice|Header|Include|Run|Scripts/^(diff|fmt|hipify-again|migrate-(again|in-place)|translate-outputs)$'
+
+  fuzz:
+    desc: "Run each fuzz target in turn: task fuzz TIME=10m"
+    cmds:
+      - |
+        for package in $(go list ./...); do
+          for target in $(go test -list '^Fuzz' "$package" | grep '^Fuzz' || true); do
+            go test "$package" -run '^$' -fuzz "^$target\$" -fuzztime {{.TIME | default "10s"}} -fuzzminimizetime 100x || exit 1
+          done
+        done
 
   lint:
     desc: Run go vet and golangci-lint

@@ -48,6 +48,10 @@ func (p *printer) at(text string) bool {
 	return int(p.pos) < len(p.source) && strings.HasPrefix(p.source[p.pos:], text)
 }
 
+func (p *printer) isWithinToken() bool {
+	return p.pos == p.last && p.pos > 0 && p.source[p.pos-1] == '>' && p.format.tokens.At(p.format.tokens.Index(p.pos)-1).End > p.pos
+}
+
 // word writes a token, after the comments and directives that precede it in the source.
 func (p *printer) word(text string) {
 	if text == "" {

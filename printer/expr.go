@@ -353,7 +353,10 @@ func (p *printer) binary(x *ast.Binary, s shape) {
 		case ".*", "->*":
 			p.word(link.Op)
 		default:
-			p.space()
+			// In v<T>>1, one token closes the template and starts the operator.
+			if p.format == nil || !p.isWithinToken() {
+				p.space()
+			}
 			p.word(link.Op)
 			p.soft()
 		}

@@ -74,10 +74,20 @@ func formatText(name string, source []byte, c Config) (out []byte, err error) {
 	out = p.finish(true)
 	spare.text, spare.marks = p.text, p.marks
 	if at, changed := f.firstChange(out); changed {
-		log.Error(report.Internal, at, "formatting would change the code from here on")
+		if i := slices.IndexFunc(tokens.Tokens, isStray); i >= 0 {
+			log.Error(report.Unformatted, tokens.Tokens[i].Span, "this stray character would change its meaning if the code were laid out")
+			log.Entries[0].Advice = "remove it, and format again"
+		} else {
+			log.Error(report.Internal, at, "formatting would change the code from here on")
+		}
 		return nil, &Error{log.Diagnostics()[0]}
 	}
 	return out, nil
+}
+
+// isStray finds the # that would start a directive at the start of a line, and the quote or backslash that a line's end decides.
+func isStray(t token.Token) bool {
+	return t.Kind == token.Stray || t.Kind == token.Hash && !t.InDirective
 }
 
 // codeBefore returns the end of the last token from start up to limit that is in no

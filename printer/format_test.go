@@ -191,8 +191,11 @@ func FuzzFormat(f *testing.F) {
 			f.Add(paragraph)
 		}
 	}
+	for _, found := range []string{"{ convert<int>>(n); }", " {# }"} {
+		f.Add(found)
+	}
 	f.Fuzz(func(t *testing.T, source string) {
-		if _, err := printer.Format("x.cu", []byte(source), printer.Config{}); err != nil && strings.Contains(err.Error(), "kernport failed") {
+		if _, err := printer.Format("x.cu", []byte(source), printer.Config{}); err != nil && strings.HasSuffix(err.Error(), "[internal]") {
 			t.Error(err)
 		}
 		file, _ := grammar.Parse("x.cu", []byte(source), 0)

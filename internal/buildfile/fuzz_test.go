@@ -24,16 +24,18 @@ func fuzz(f *testing.F, name string) {
 	for _, p := range projects(f) {
 		for path, text := range p.files {
 			if buildfile.Kind(path) == buildfile.Kind(name) {
-				f.Add(text, p.options.To == ast.CUDA)
+				f.Add(text, uint8(p.options.To))
 			}
 		}
 	}
-	f.Fuzz(func(t *testing.T, text []byte, toCUDA bool) {
-		options := buildfile.Options{To: map[bool]ast.Dialect{true: ast.CUDA, false: ast.HIP}[toCUDA]}
+	f.Fuzz(func(t *testing.T, text []byte, target uint8) {
+		options := buildfile.Options{To: []ast.Dialect{ast.OpenCL, ast.CUDA, ast.HIP}[target%3]}
 		files := tree{name: text, "a.cu": nil, "b.hip": nil}
 		for round := 0; ; round++ {
-			out, _ := files.migrate(options, false)
+			out, diagnostics := files.migrate(options, false)
 			switch {
+			case strings.Contains(diagnostics, "[internal]\n"):
+				t.Fatalf("%q gives %s", text, diagnostics)
 			case bytes.Equal(out[name], files[name]):
 				return
 			case !ofAToolchain.Match(text):

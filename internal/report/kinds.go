@@ -60,7 +60,7 @@ var (
 	})
 	Unformatted = kind(Kind{
 		Name:    "unformatted",
-		Summary: "--pretty could not format a translation, so it keeps the source's layout.",
+		Summary: "fmt or --pretty could not format a file, so it keeps the source's layout.",
 		Detail:  "The formatter refuses unbalanced text, and a .clang-format file that it cannot read.",
 		Advice:  "mend what the message names, and run `kernport fmt` on the output",
 	})

@@ -1,6 +1,8 @@
 package parser
 
 import (
+	"strings"
+
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/token"
 )
@@ -155,7 +157,7 @@ func (p *base) isMacroQualifier(i int, where qualifierPlace) bool {
 		return p.kind(i+1) == token.Ident && !p.shouts(i+1) && p.factsAt(i+1).role != specifierMacro ||
 			p.kind(i+1) == token.Ident && p.shouts(i) || (pointerOperator[p.kind(i+1)] || p.kind(i+1) == kwSpecifier) && p.shouts(i)
 	case afterName, afterSignature:
-		return (facts.macro || p.shouts(i) || p.spelling(i)[0] == '_' || isSignatureWord.Get(p.spelling(i))) &&
+		return (facts.macro || p.shouts(i) || strings.HasPrefix(p.spelling(i), "_") || isSignatureWord.Get(p.spelling(i))) &&
 			(endsDeclarator[next] || next == token.Ident && p.shouts(p.skipMacro(i)))
 	case afterCaptures:
 		return true

@@ -12,9 +12,9 @@ import (
 // fromOpenCLRules translate OpenCL C to CUDA and HIP. Those that put something around an
 // expression run in the Start round, so that their edits are outside those that replace it.
 var fromOpenCLRules = []*rule{
-	&fromCLFeatures, &fromCLMacros, &fromCLValidity, &fromCLShifts, &fromCLConversions, &fromCLInitializers, &fromCLJumps,
-	&fromCLKernels, &fromCLAttributes, &fromCLSpaces, &fromCLWorkItems, &fromCLVectors, &fromCLBuiltins, &fromCLNames,
-	&fromCLRewording,
+	&fromCLFeatures, &fromCLMacros, &fromCLValidity, &fromCLPrintf, &fromCLShifts, &fromCLConversions,
+	&fromCLInitializers, &fromCLJumps, &fromCLKernels, &fromCLAttributes, &fromCLSpaces, &fromCLWorkItems,
+	&fromCLVectors, &fromCLBuiltins, &fromCLNames, &fromCLRewording,
 }
 
 // The support headers for OpenCL C.

@@ -38,8 +38,6 @@ func (c *fromCL) translateNumber(literal *ast.Literal) {
 
 func (c *fromCL) translateBuiltin(call *ast.Call, id *ast.Ident) {
 	switch {
-	case id.Name == "printf" && len(call.Args) > 0:
-		c.translatePrintf(call)
 	case id.Name == "async_work_group_strided_copy" && len(call.Args) > 1:
 		c.translateStridedCopy(call, id)
 	case id.Name == "get_work_dim" && !c.HostLayer:

@@ -13,6 +13,7 @@ import (
 	"github.com/kernport/kernport/internal/sema"
 	"github.com/kernport/kernport/internal/token"
 	"github.com/kernport/kernport/internal/unit"
+	"github.com/kernport/kernport/rules/internal/support"
 )
 
 var fromCLMacros = rule{
@@ -23,7 +24,6 @@ var fromCLMacros = rule{
 	Sources: openCL,
 	Start: onOpenCL(func(c *fromCL) {
 		c.checkPastedNames()
-		c.checkPredefined()
 		for _, d := range c.Tokens.Directives {
 			if header := c.Included[d.Start]; header != nil && !header.IsInput && c.holdsOpenCL(header) {
 				c.warn(report.UntranslatedHeader, d.Span, "`%s` holds OpenCL C, and is not translated with this file", filepath.Base(header.Path))
@@ -110,7 +110,7 @@ func (c *fromCL) checkPredefined() {
 	var text string
 	var first ast.Node
 	for _, def := range given {
-		needsTranslating, isScalar := false, false
+		needsTranslating, isScalar := c.breaksHeaders(def.Name), false
 		for _, t := range def.Body {
 			word := def.File.Spelling(t)
 			shape := sema.NamedShape(word)
@@ -135,8 +135,23 @@ func (c *fromCL) checkPredefined() {
 		plan := &includePlan{pass: c.pass}
 		plan.findTop()
 		c.reworded.predefines, c.rewordings = true, append(c.rewordings, c.editOf(between(plan.top, plan.top), text))
-		c.notePinned(first, "the -D macros whose values are OpenCL C are now defined in the file")
+		c.notePinned(first, "the -D macros that the target's compiler could not take are now defined in the file")
+		c.advise(first, "leave them off its command line, and translate again whenever they change")
 	}
+}
+
+// breaksHeaders reports whether a macro has the name of a template's parameter in the headers that come before the file.
+func (c *fromCL) breaksHeaders(name string) bool {
+	if name == "T" || len(name) > 1 && name == strings.ToUpper(name) {
+		return name == "T"
+	}
+	var headers []string
+	for _, n := range c.needs {
+		if !n.toolkit && !slices.Contains(headers, n.header) {
+			headers = append(headers, n.header)
+		}
+	}
+	return slices.ContainsFunc(support.Closure(headers), func(header string) bool { return token.Lex(support.Text(header)).Find(name) != 0 })
 }
 
 // firstUse returns where the file names a -D macro, or another one that names it. It is nil if there is no such place.

@@ -13,6 +13,19 @@ import (
 	"github.com/kernport/kernport/internal/token"
 )
 
+var fromCLPrintf = rule{
+	Name:    "from-opencl-printf",
+	Doc:     "Prints a vector lane by lane, and gives printf OpenCL's result where that is used.",
+	Targets: bothWays,
+	Sources: openCL,
+	When:    mentioning("printf"),
+	Start: onOpenCLNodes(func(c *fromCL, node ast.Node) {
+		if call, ok := node.(*ast.Call); ok && len(call.Args) > 0 && sema.LastName(call.Fun) == "printf" && c.builtinCallee(call) != nil {
+			c.translatePrintf(call)
+		}
+	}),
+}
+
 // clConversion matches one conversion of printf: its flags and widths, its lanes, its length and its letter.
 var clConversion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%([-+ #0-9.]*)(?:v(\d+))?(hh|hl|h|l)?(.)`) })
 

@@ -21,7 +21,7 @@ var fromCLRewording = rule{
 	Targets: bothWays,
 	Sources: openCL,
 	Finish: onOpenCL(func(c *fromCL) {
-		if c.rewordings == nil && c.hidden != nil {
+		if c.checkPredefined(); c.rewordings == nil && c.hidden != nil {
 			c.expandHidden()
 		}
 		if c.rewordings == nil && !isHeader(c.Path) {

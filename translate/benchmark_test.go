@@ -22,11 +22,11 @@ import (
 var sourceExtensions = strings.Fields(".cu .cuh .h .hh .hpp .hxx .c .cc .cpp .cxx .inc .inl")
 
 // corpus lists the sources under $KERNPORT_CORPUS, which may be a pattern such as HeCBench/src/*-cuda.
-func corpus(b *testing.B) (paths []string) {
+func corpus(b *testing.B, extensions ...string) (paths []string) {
 	roots, _ := filepath.Glob(cmp.Or(os.Getenv("KERNPORT_CORPUS"), "../testdata"))
 	for _, root := range roots {
 		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.Type().IsRegular() && slices.Contains(sourceExtensions, filepath.Ext(path)) {
+			if err == nil && entry.Type().IsRegular() && slices.Contains(extensions, filepath.Ext(path)) {
 				paths = append(paths, path)
 			}
 			return err
@@ -67,12 +67,24 @@ func cpuSeconds(work func()) float64 {
 
 // BenchmarkToHIP reads and translates a corpus as one set. It writes nothing.
 func BenchmarkToHIP(b *testing.B) {
+	paths := corpus(b, sourceExtensions...)
+	speed := translationSpeed(b, paths, ast.HIP)
+	if peer := os.Getenv("HIPIFY_PERL"); peer != "" {
+		peerSpeed := hipifySpeed(b, peer, paths)
+		b.ReportMetric(peerSpeed, "hipify-MB/CPU-s")
+		b.ReportMetric(speed/peerSpeed, "x-hipify")
+	}
+}
+
+// BenchmarkFromOpenCL does the same for the corpus's OpenCL kernels.
+func BenchmarkFromOpenCL(b *testing.B) { translationSpeed(b, corpus(b, ".cl"), ast.CUDA) }
+
+func translationSpeed(b *testing.B, paths []string, to ast.Dialect) float64 {
 	// As the command does.
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
-	paths := corpus(b)
 	seconds := cpuSeconds(func() {
 		for b.Loop() {
-			set, err := translate.NewSet(paths, translate.Options{To: ast.HIP})
+			set, err := translate.NewSet(paths, translate.Options{To: to})
 			if err != nil {
 				b.Fatal(err)
 			}
@@ -85,11 +97,7 @@ func BenchmarkToHIP(b *testing.B) {
 	})
 	speed := megabytes(paths) * float64(b.N) / seconds
 	b.ReportMetric(speed, "MB/CPU-s")
-	if peer := os.Getenv("HIPIFY_PERL"); peer != "" {
-		peerSpeed := hipifySpeed(b, peer, paths)
-		b.ReportMetric(peerSpeed, "hipify-MB/CPU-s")
-		b.ReportMetric(speed/peerSpeed, "x-hipify")
-	}
+	return speed
 }
 
 // hipifySpeed runs hipify-perl once, on evenly spaced files of the corpus.

@@ -2,6 +2,7 @@ package sema
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -141,7 +142,7 @@ func (o *OpenCL) builtinType(name string, args []ast.Expr) Type {
 		return Type{Base: "int4"}
 	case fixed.Lanes > 0:
 		return fixed.Type()
-	case strings.HasPrefix(name, "work_group_"), strings.HasPrefix(name, "sub_group_"):
+	case slices.ContainsFunc([]string{"reduce", "scan", "broadcast", "shuffle"}, func(stem string) bool { return strings.Contains(name, "_group_"+stem) }):
 		return first
 	}
 	if stem, lanes := NamedTransfer(name); stem == "vload" {

@@ -20,6 +20,23 @@ inline const uint3 blockDim = {32, 1, 1}, gridDim = {2, 1, 1};
 void __syncthreads();
 inline void __threadfence() {}
 
+// The block is one warp.
+constexpr int warpSize = 32;
+inline void __syncwarp(unsigned) { __syncthreads(); }
+template <class T> T __shfl_sync(unsigned, T value, int from) {
+  static T values[warpSize];
+  values[threadIdx.x] = value;
+  __syncthreads();
+  value = values[from & 31];
+  __syncthreads();
+  return value;
+}
+inline int __syncthreads_or(int test) {
+  for (int by = 1; by < warpSize; by *= 2) test |= __shfl_sync(0, test, threadIdx.x ^ by);
+  return test;
+}
+inline int __syncthreads_and(int test) { return !__syncthreads_or(!test); }
+
 template <class T> T min(T a, T b) { return b < a ? b : a; }
 template <class T> T max(T a, T b) { return a < b ? b : a; }
 
@@ -44,15 +61,24 @@ inline double __longlong_as_double(long long x) { return std::bit_cast<double>(x
 inline double rsqrt(double x) { return 1 / sqrt(x); }
 inline float rsqrtf(float x) { return rsqrt(double(x)); }
 #if !__GLIBC_PREREQ(2, 41)
-inline double sinpi(double x) { return sin(M_PI * x); }
-inline double cospi(double x) { return cos(M_PI * x); }
+inline double sinpi(double x) {
+  const long double turn = remainder(x, 2), near = fabsl(turn) > 0.5 ? copysignl(1, turn) - turn : turn;
+  return near == 0 ? copysign(0, x) : sinl(M_PIl * near);
+}
+inline double cospi(double x) { return sinl(M_PIl * (0.5L - fabs(remainder(x, 2)))); }
 inline float sinpif(float x) { return sinpi(double(x)); }
 inline float cospif(float x) { return cospi(double(x)); }
 #endif
 inline float __fdividef(float a, float b) { return a / b; }
+inline float fdividef(float a, float b) { return a / b; }
 inline float __frcp_rn(float x) { return 1 / x; }
 // The C library declares these names, and does not define them.
 #define __sinf sinf
+#define __cosf cosf
+#define __tanf tanf
+#define __exp10f exp10f
+#define __log2f log2f
+#define __log10f log10f
 #define __expf expf
 #define __logf logf
 #define __powf powf

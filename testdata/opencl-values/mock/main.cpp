@@ -1,29 +1,33 @@
-// Runs the kernel `probe` of the file KERNEL as 2 blocks of 32, and prints its 64 values.
+// Runs the kernel `probe` of the file KERNEL as 2 blocks of 32, and prints its values.
 #include <stdio.h>
+#include <string.h>
 #include <ucontext.h>
 
 #include "cuda_runtime.h"
 
 #include KERNEL
 
+#include "arguments.h"
+
+void *on_device(const void *bytes, size_t size) { return memcpy(malloc(size), bytes, size); }
+
 namespace mock {
 
-constexpr size_t local_bytes = 1024;
-int values[64];
+alignas(128) int values[COUNT];
 ucontext_t scheduler, fibres[32];
 char stacks[32][1 << 18];
 int running;
 
-template <class... Sizes> void launch(void (*kernel)(int *, Sizes...)) { kernel(values, Sizes(local_bytes)...); }
+const auto arguments = arguments_of(probe);
 
 void thread() {
-  launch(probe);
+  std::apply([](auto... others) { probe(values, others...); }, arguments);
   running--;
 }
 
 }  // namespace mock
 
-alignas(128) thread_local unsigned char local_memory[4 * mock::local_bytes];
+alignas(128) thread_local unsigned char local_memory[4 * local_bytes];
 
 void __syncthreads() { swapcontext(&mock::fibres[threadIdx.x], &mock::scheduler); }
 

@@ -112,10 +112,11 @@ template <class T> using exact = T;
     return x.vector();                                                                                          \
   }
 
-#define KERNPORT_STEP(op)                                                                                       \
+#define KERNPORT_STEP(op, by)                                                                                   \
   template <class A, class V = kernport::vectors::left<A, A>> __host__ __device__ inline A &operator op(A &a) {   \
     kernport::vectors::elements<V> x(a);                                                                        \
-    for (auto &each : x.at) op each;                                                                            \
+    typedef typename kernport::vectors::shape<V>::element T;                                                    \
+    for (auto &each : x.at) each = T(kernport::vectors::wrapping<T>(each) by 1);                                \
     return a = x.vector(), a;                                                                                   \
   }                                                                                                             \
   template <class A, class V = kernport::vectors::left<A, A>> __host__ __device__ inline V operator op(A &a, int) { \
@@ -136,8 +137,8 @@ KERNPORT_BINARY(<<, wrapping)
 KERNPORT_BINARY(>>, exact)
 KERNPORT_UNARY(-)
 KERNPORT_UNARY(~)
-KERNPORT_STEP(++)
-KERNPORT_STEP(--)
+KERNPORT_STEP(++, +)
+KERNPORT_STEP(--, -)
 
 #undef KERNPORT_UPDATE
 #undef KERNPORT_BINARY

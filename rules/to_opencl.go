@@ -28,7 +28,7 @@ var (
 	cxxRules  = []*rule{&cxxLimits, &cxxQualifiers, &cxxSharedMemory, &cxxDeduction, &cxxChoices, &cxxNames}
 	hostRules = []*rule{&hostCode, &hostLaunches, &hostVariables, &hostNames}
 
-	toOpenCLRules = slices.Concat([]*rule{&kernelsOnly, &inLockstep, &warpScratch}, cRules, cxxRules, hostRules)
+	toOpenCLRules = slices.Concat([]*rule{&kernelsOnly, &inLockstep, &warpScratch, &cxxLongTwins}, cRules, cxxRules, hostRules)
 )
 
 // A Program says how a file's host code fits among the others that go to OpenCL. It is for kernport's own stages.
@@ -214,7 +214,7 @@ func (p *pass) try(a attempt, units []gather.File, omitted map[gather.Place]bool
 		return a
 	}
 	if a.isCXX {
-		step(nil, &inlinePTX, &ptxHeaders)
+		step(nil, &cxxLongTwins, &inlinePTX, &ptxHeaders)
 	} else if p.CLStd != dialect.CL12 {
 		if step(nil, &plainlyCXX); a.failed() {
 			return a

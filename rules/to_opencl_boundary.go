@@ -118,6 +118,9 @@ func (s *selection) suitsDevice(of *sema.Symbol, seen map[*sema.Symbol]bool) boo
 	seen[of] = true
 	suits, skipped := true, s.hostMembers(of.Node)
 	ast.Walk(of.Node, func(node ast.Node) bool {
+		if skipped.has(node.Range().Start) {
+			return false
+		}
 		switch n := node.(type) {
 		case *ast.Function:
 			suits = suits && !sema.HasKeyword(n.Specs, "virtual")
@@ -131,7 +134,7 @@ func (s *selection) suitsDevice(of *sema.Symbol, seen map[*sema.Symbol]bool) boo
 			_, inLibrary := cllibrary.Header(sema.Path(n.Name))
 			suits = suits && (symbols == nil && (inLibrary || s.Info.AsType(n.Name).IsArithmetic()) || symbols != nil && (symbols[0].Local || s.suitsDevice(symbols[0], seen)))
 		}
-		return suits && !skipped.has(node.Range().Start)
+		return suits
 	})
 	return suits
 }

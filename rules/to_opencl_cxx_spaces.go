@@ -7,6 +7,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/sema"
+	"github.com/kernport/kernport/internal/token"
 )
 
 var cxxSharedMemory = rule{
@@ -220,8 +221,19 @@ func (p *pass) makeGeneric(function *ast.Declarator) {
 		isReference := strings.Contains(p.text(param), "&") && sema.Depth(param.Declarator.Derived, false) == 0
 		if p.typeParameter(param.Specs) != nil && sema.Depth(param.Declarator.Derived, false) > 0 && !isReference || p.deducesReferent(function, param) {
 			p.insert(param.Start, "__generic ")
+		} else if t := p.typeParameter(param.Specs); t != nil && isReference && sema.HasKeyword(param.Specs, "const") && p.deducesTwice(function, t) {
+			// An operator's arguments cannot be found, so it takes a copy.
+			if reference, ok := firstStep(param.Declarator).(*ast.Pointer); ok {
+				p.replace(reference, " ")
+			}
 		}
 	}
+}
+
+// deducesTwice reports whether an operator has a parameter of its own template in several of its parameters.
+func (p *pass) deducesTwice(function *ast.Declarator, t *sema.Symbol) bool {
+	uses := slices.DeleteFunc(slices.Clone(p.Tokens.Within(function.Signature().Span)), func(word token.Token) bool { return p.text(word) != t.Name })
+	return strings.HasPrefix(sema.LastName(function.Name), "operator") && len(uses) > 1 && !strings.Contains(p.text(between(t.Start, function.Start)), "{")
 }
 
 // makeArrayGeneric mends an array parameter, which would point to private memory.

@@ -110,7 +110,10 @@ func (p *pass) checkKernelParameter(param *ast.Param) {
 	for _, field := range p.Info.Fields(t) {
 		inner := p.Info.SymbolType(field)
 		holdsPointer = holdsPointer || len(t.Derived) == 0 && sema.Depth(inner.Derived, false) > 0
-		if name := sema.LastName(sema.TypeName(field.Specs)); len(t.Derived) == 0 && len(inner.Derived) == 0 && (inner.Is("bool") || kernelParameterTypes[p.aliasedType(name)] != "") {
+		name, isValue := sema.LastName(sema.TypeName(field.Specs)), len(t.Derived) == 0 && sema.Depth(inner.Derived, false) == 0
+		if fixed := kernelParameterTypes[name]; isValue && fixed != "" && name != "bool" && field.Info == p.Info {
+			p.rename(sema.TypeName(field.Specs), fixed)
+		} else if isValue && (inner.Base == "bool" || kernelParameterTypes[p.aliasedType(name)] != "") {
 			p.fail(report.NoOpenCL, param, "OpenCL does not allow the member `%s` of `%s` in a kernel's parameter", field.Name, p.typeText(param))
 			p.advise(param, "give it a type of a fixed size")
 		}

@@ -66,7 +66,7 @@ func (s *selection) take(n ast.Node) {
 			s.use(name)
 		} else if s.isMember(first + i) {
 			s.use("." + name)
-		} else if own == nil || !own.Local && own.Kind != sema.Field {
+		} else if own == nil || !own.Local && own.Kind != sema.Field || s.kind(first+i-1) == token.Scope {
 			s.use(name)
 		}
 	}

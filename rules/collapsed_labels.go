@@ -32,6 +32,32 @@ var collapsedLabels = rule{
 	},
 }
 
+var absentLabels = rule{
+	Name:    "absent-labels",
+	Doc:     "Gives a case label that the target has no name for a value that never comes, as in a function that names each status of a library.",
+	Targets: bothWays,
+	When:    mentioning("case"),
+	Node: func(p *pass, node ast.Node) {
+		c, _ := node.(*ast.Case)
+		if c == nil {
+			return
+		}
+		id, isName := c.Value.(*ast.Ident)
+		if !isName || p.native.has(id.Start) {
+			return
+		}
+		// A value that the program makes itself is an error where it is made.
+		if w := p.wordOf(id.Name); w != nil && w.vendor == p.source() && w.shims == nil && w.rows != nil &&
+			p.counterpart(p.forRelease(w.rows[0])) == "" && p.isToolkitName(p.Tokens.Index(id.Start)) {
+			p.rename(id, p.spareLabel(c, id.Name))
+		}
+	},
+}
+
+func (p *pass) spareLabel(c *ast.Case, name string) string {
+	return fmt.Sprintf("%#x /* %s */", firstSpareLabel+p.Log.Line(c.Start)*100+int(c.Start-p.lineStart(c.Start))%100, name)
+}
+
 // HIP's statuses end near 1,100, and its enumeration holds values up to 2,047.
 const (
 	firstSpareStatus = 1800
@@ -76,7 +102,7 @@ func (p *pass) giveSpareValue(c *ast.Case, row names.Name) {
 		p.spare = map[string]string{}
 	}
 	if !isStatus(row) {
-		p.rename(c.Value, fmt.Sprintf("%#x /* %s */", firstSpareLabel+p.Log.Line(c.Start)*100+int(c.Start)%100, row.CUDA))
+		p.rename(c.Value, p.spareLabel(c, row.CUDA))
 		return
 	}
 	if p.spare[row.CUDA] == "" {

@@ -52,7 +52,7 @@ var vendorRules = []*rule{
 	&inlinePTX, &amdAssembly,
 	&ownOverloads, &vectorOperators, &vectorValues, &vectorLayout, &dim3Conversions, &halfValues, &minMax, &bitCounts,
 	&constexprCalls, &strictCXX,
-	&namespaces, &apiNames, &skippedText,
+	&absentLabels, &headerGuards, &namespaces, &apiNames, &skippedText,
 	&featureTests, &standardIncludes, &includes,
 }
 

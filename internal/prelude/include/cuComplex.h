@@ -1,6 +1,7 @@
 // CUDA's complex numbers.
 #ifndef __KP_CUCOMPLEX_H
 #define __KP_CUCOMPLEX_H
+#define CU_COMPLEX_H_
 
 #include "vector_types.h"
 

@@ -1,6 +1,7 @@
 // HIP's first bfloat16 type, which computes through float.
 #ifndef __KP_HIP_HIP_BFLOAT16_H
 #define __KP_HIP_HIP_BFLOAT16_H
+#define _HIP_BFLOAT16_H_
 
 #include <ostream>
 

@@ -1,6 +1,7 @@
 // HIP's complex numbers.
 #ifndef __KP_HIP_HIP_COMPLEX_H
 #define __KP_HIP_HIP_COMPLEX_H
+#define HIP_INCLUDE_HIP_HIP_COMPLEX_H
 
 #include "hip_vector_types.h"
 

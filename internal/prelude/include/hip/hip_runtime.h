@@ -1,6 +1,7 @@
 // HIP's runtime, its launch macros, and the device's built-ins.
 #ifndef __KP_HIP_HIP_RUNTIME_H
 #define __KP_HIP_HIP_RUNTIME_H
+#define HIP_INCLUDE_HIP_HIP_RUNTIME_H
 
 // Programs count on these coming with HIP.
 #include <assert.h>

@@ -1,6 +1,8 @@
 // HIP's runtime.
 #ifndef __KP_HIP_HIP_RUNTIME_API_H
 #define __KP_HIP_HIP_RUNTIME_API_H
+#define HIP_INCLUDE_HIP_HIP_RUNTIME_API_H
+#define HIP_INCLUDE_HIP_DRIVER_TYPES_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,6 +1,7 @@
 // HIP's vector types, with their operators.
 #ifndef __KP_HIP_HIP_VECTOR_TYPES_H
 #define __KP_HIP_HIP_VECTOR_TYPES_H
+#define HIP_INCLUDE_HIP_HIP_VECTOR_TYPES_H
 
 #define __KP_CHAR char
 

@@ -142,7 +142,9 @@ func (r *route) translateFlag(f *file, g flag) {
 			f.warn(report.BuildFlag, g.whole(), "`%s` is dropped: %s", spelled, caveat)
 		}
 		return
-	case r.to.isHost && isOldStandard(f.at(g.whole())):
+	case r.to.isHost && isOldStandard(spelled) && strings.Contains(spelled, "gnu"):
+		f.rewrite(g, strings.Replace(r.to.standard, "c++", "gnu++", 1))
+	case r.to.isHost && isOldStandard(spelled):
 		f.rewrite(g, r.to.standard)
 	case g.role() == "host" && r.to.forward == "" && r.from.forward == "":
 	case g.role() == "host" && r.to.forward == "":

@@ -24,7 +24,7 @@ var update = flag.Bool("update", false, "rewrite the want/ files of testdata")
 // A tree maps paths to contents.
 type tree map[string][]byte
 
-// A project is a file of testdata. Its comment holds these words: to-cuda, keep-names, arch=NAME, and
+// A project is a file of testdata. Its comment holds these words: to-cuda, to-opencl, keep-names, arch=NAME, and
 // build if it is built with real tools. Under want/ are the build files that change, and the diagnostics.
 type project struct {
 	path    string
@@ -52,6 +52,8 @@ func projects(t testing.TB) (all []project) {
 				p.options.OffloadArch = append(p.options.OffloadArch, arch)
 			} else if word == "to-cuda" {
 				p.options.To = ast.CUDA
+			} else if word == "to-opencl" {
+				p.options.To = ast.OpenCL
 			}
 		}
 		all = append(all, p)
@@ -68,8 +70,19 @@ func (p project) has(word string) bool { return slices.Contains(p.words, word) }
 func (files tree) migrate(options buildfile.Options, keepNames bool) (out tree, diagnostics string) {
 	paths := slices.Sorted(maps.Keys(files))
 	out, options.Renames = tree{}, map[string]string{}
+	options.Kernels = map[string]string{}
 	for _, path := range paths {
-		if renamed := dialect.Rename(path, options.To); renamed != path && !keepNames {
+		renamed := dialect.Rename(path, options.To)
+		if options.To == ast.OpenCL && renamed != path {
+			// A unit that says so has kernels in C++.
+			if options.Kernels[path] = renamed; bytes.Contains(files[path], []byte("template")) {
+				options.Kernels[path] += "cpp"
+			}
+			if renamed = strings.TrimSuffix(renamed, ".cl") + ".cpp"; slices.Contains(paths, renamed) {
+				renamed = path + ".cpp"
+			}
+		}
+		if renamed != path && !keepNames {
 			options.Renames[path], out[renamed] = renamed, files[path]
 		} else {
 			options.Kept, out[path] = append(options.Kept, path), files[path]

@@ -1,7 +1,6 @@
 package buildfile
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -34,6 +33,7 @@ func (e *cmakeEditor) hostStandard() string { return strconv.Itoa(max(leastStand
 var (
 	standardSetting = regexp.MustCompile(`^(CMAKE_)?(CXX|CUDA|HIP)_STANDARD$`)
 	flagsSetting    = regexp.MustCompile(`^CMAKE_(CXX|CUDA|HIP)_FLAGS(\w*)$`)
+	launcherSetting = regexp.MustCompile(`^CMAKE_(CXX|CUDA|HIP)_COMPILER_LAUNCHER$`)
 	number          = regexp.MustCompile(`^\d+$`)
 )
 
@@ -69,8 +69,7 @@ func (e *cmakeEditor) completeForHost(c *command) {
 	if c.is("file") && strings.HasPrefix(c.text(0), "GLOB") {
 		e.separateGlob(c)
 	}
-	if variable, _ := c.assignee(); e.units.needsLauncher && flagsSetting.MatchString(strings.Replace(variable, "COMPILER_LAUNCHER", "FLAGS", 1)) &&
-		strings.HasSuffix(variable, "_LAUNCHER") && !strings.Contains(e.at(c.span), launcherArguments) {
+	if variable, _ := c.assignee(); e.units.needsLauncher && launcherSetting.MatchString(variable) && !strings.Contains(e.at(c.span), launcherArguments) {
 		e.manual(c.arguments[0].span, "kernels in C++ need `${KERNPORT} %s` as the launcher, so this one must go", launcherArguments)
 	}
 	e.warnOfSharedMacros(c)
@@ -93,14 +92,15 @@ func (e *cmakeEditor) keepOtherFlags(c *command, configuration string) {
 // separateGlob keeps a pattern for the units from finding other .cpp files, and the other way round.
 func (e *cmakeEditor) separateGlob(c *command) {
 	forUnits, forOthers := e.findsUnits(e.file, c.span), cxxPattern.MatchString(e.at(c.span))
-	if forUnits == forOthers || strings.Contains(e.text, "list(FILTER "+c.text(1)+" INCLUDE REGEX \"(^|/)(") || strings.Contains(e.text, "list(FILTER "+c.text(1)+" EXCLUDE REGEX \"(^|/)(") {
+	filter := func(mode string) string { return "list(FILTER " + c.text(1) + " " + mode + ` REGEX "(^|/)(` }
+	if forUnits == forOthers || strings.Contains(e.text, filter("INCLUDE")) || strings.Contains(e.text, filter("EXCLUDE")) {
 		return
 	}
 	units, isMixed := e.units.seenFrom(e.file)
 	if names := baseNames(units); isMixed && names != nil {
 		choice := strings.NewReplacer(".", "[.]", "+", "[+]").Replace(strings.Join(names, "|"))
 		mode := map[bool]string{true: "INCLUDE", false: "EXCLUDE"}[forUnits]
-		e.after = append(e.after, "list(FILTER "+c.text(1)+" "+mode+` REGEX "(^|/)(`+choice+`)$")`)
+		e.after = append(e.after, filter(mode)+choice+`)$")`)
 	}
 }
 
@@ -112,7 +112,7 @@ func (e *cmakeEditor) warnOfSharedMacros(c *command) {
 	}
 	for _, w := range e.listWords(c, first, true) {
 		isMacro := strings.HasPrefix(e.at(w.span), "-D") || strings.HasSuffix(c.name, "compile_definitions")
-		if isMacro && (e.guardsGPU(w.condition) || w.condition == "" && e.holdsGPUFlags(cmp.Or(variable, c.name))) {
+		if isMacro && (e.guardsGPU(w.condition) || w.condition == "" && e.holdsGPUFlags(variable)) {
 			e.manual(w.span, "`%s` was for %s sources alone, and now reaches the other C++ sources too", e.at(w.span), e.from.name)
 			e.sharesFlags = true
 			return

@@ -11,6 +11,8 @@ import (
 // A hostMakefile is the part of a makefile's translation that only OpenCL needs.
 type hostMakefile struct {
 	*makeEditor
+	// files holds the makefile, and those that include it.
+	files   []*file
 	units   []hostUnit
 	isMixed bool
 	// compiling holds the rules that compile units.
@@ -30,7 +32,7 @@ func (e *makeEditor) newHostMakefile(tops []*makefile) *hostMakefile {
 	for _, m := range tops {
 		files = append(files, m.file)
 	}
-	h := &hostMakefile{makeEditor: e}
+	h := &hostMakefile{makeEditor: e, files: files}
 	h.units, h.isMixed = e.route.units.seenFrom(files...)
 	return h
 }
@@ -89,7 +91,8 @@ func (h *hostMakefile) keepC(compiler word, arguments []word, inputs [][]string,
 			h.insert(arguments[i].start, "-x c ")
 			h.insert(arguments[i].end, " -x none")
 		} else {
-			h.manual(arguments[i].span, "the C files among these are now compiled as C++; list them apart, after -x c")
+			h.insert(arguments[i].start, "-x c $(filter %.c,"+h.at(arguments[i].span)+") -x none $(filter-out %.c,")
+			h.insert(arguments[i].end, ")")
 		}
 	}
 }
@@ -159,13 +162,13 @@ func (h *hostMakefile) kernelFiles() string {
 			names = append(names, h.fromHere(u.kernels))
 		}
 	}
-	if list := strings.Join(names, " "); names == nil {
+	list := strings.Join(names, " ")
+	if names == nil {
 		return ""
-	} else if h.includers == nil {
-		return "$(wildcard " + list + ")"
-	} else {
-		return "$(wildcard $(addprefix $(dir $(lastword $(MAKEFILE_LIST)))," + list + "))"
+	} else if h.includers != nil {
+		list = "$(addprefix $(dir $(lastword $(MAKEFILE_LIST)))," + list + ")"
 	}
+	return "$(wildcard " + list + ")"
 }
 
 var (
@@ -269,6 +272,9 @@ func (h *hostMakefile) hasTwin(rule *statement) bool {
 func (h *hostMakefile) limitRule(rule *statement, target, prefix string) {
 	var sources []string
 	for _, u := range h.units {
+		if h.hasOwnRule(u, target) {
+			continue
+		}
 		h.checkLongName(u, target)
 		name := h.fromHere(u.host)
 		if rest, ok := strings.CutPrefix(name, prefix); u.isRenamed() && ok && prefix != "" {
@@ -293,6 +299,17 @@ func (h *hostMakefile) limitRule(rule *statement, target, prefix string) {
 	h.insert(rule.name.start, head)
 }
 
+// hasOwnRule reports whether a rule with no pattern makes the object that a pattern would make of a unit.
+func (h *hostMakefile) hasOwnRule(u hostUnit, target string) bool {
+	object := strings.Replace(path.Base(target), "%", strings.TrimSuffix(path.Base(u.old), path.Ext(u.old)), 1)
+	return slices.ContainsFunc(h.compiling, func(rule *statement) bool { return path.Base(h.at(h.trim(rule.name))) == object })
+}
+
+// usesToolkit reports whether the makefile builds any code that sees the runtime.
+func (h *hostMakefile) usesToolkit() bool {
+	return len(h.compilers)+len(h.roots) > 0 || h.hasCommands || h.anyRoles["runtime"] || h.from.rootPath.first(h.text) != ""
+}
+
 // checkLongName warns where the makefile spells out an object whose stem changes, as when scan.cu becomes scan.cu.cpp.
 func (h *hostMakefile) checkLongName(u hostUnit, target string) {
 	extension := path.Ext(u.old)
@@ -300,10 +317,12 @@ func (h *hostMakefile) checkLongName(u hostUnit, target string) {
 		return
 	}
 	object := func(stem string) string { return strings.Replace(path.Base(target), "%", path.Base(stem), 1) }
-	for _, at := range h.runs(span{0, len(h.text)}, inFileNames) {
-		if h.at(at) == object(strings.TrimSuffix(u.old, extension)) {
-			h.manual(at, "`%s` becomes `%s`, so its object is now `%s`", path.Base(u.old), path.Base(u.host), object(u.old))
-			return
+	for _, f := range h.files {
+		for _, at := range f.runs(span{0, len(f.text)}, inFileNames) {
+			if f.at(at) == object(strings.TrimSuffix(u.old, extension)) {
+				f.manual(at, "`%s` becomes `%s`, so its object is now `%s`", path.Base(u.old), path.Base(u.host), object(u.old))
+				return
+			}
 		}
 	}
 }

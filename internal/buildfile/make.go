@@ -208,6 +208,7 @@ func (e *makeEditor) renameRootPaths(s *statement) {
 func (e *makeEditor) translateWords(s *statement, words []word, wroteArch *bool) {
 	for _, g := range e.findFlags(e.file, words) {
 		switch {
+		case e.to.isHost && isOldStandard(e.at(g.whole())) && !g.words[0].forGPU && !e.host.usesToolkit():
 		case g.role() != "arch":
 			e.translateFlag(e.file, g)
 		case e.to.isHost, *wroteArch && s.kind != recipe && len(e.calls(s.value)) == 0:

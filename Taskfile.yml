@@ -19,6 +19,10 @@ tasks:
       - for: { matrix: { OS: [linux, darwin, windows], ARCH: [amd64, arm64] } }
         cmd: CGO_ENABLED=0 GOOS={{.ITEM.OS}} GOARCH={{.ITEM.ARCH}} go build -trimpath -o dist/bin/{{.ITEM.OS}}-{{.ITEM.ARCH}}/ ./cmd/kernport
 
+  check-portable:
+    desc: Build for the system that shares the least with Linux
+    cmds: [CGO_ENABLED=0 GOOS=windows GOARCH=arm64 go build -trimpath ./...]
+
   tools:
     desc: Install the compilers and the browser that check kernport's output
     deps: ["tools:debian", "tools:conda"]

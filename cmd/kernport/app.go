@@ -37,6 +37,7 @@ func commands() []*cli.Command {
 		runCommand(),
 		backendCommand(),
 		hipifyCommand(),
+		completionCommand(),
 	}
 }
 

@@ -18,7 +18,9 @@ var fromCLConversions = rule{
 	Sources: openCL,
 	Start: onOpenCLNodes(func(c *fromCL, node ast.Node) {
 		c.eachConversion(node, c.convert)
-		c.balanceOperands(node)
+		if c.hasVectors || c.hasHalves {
+			c.balanceOperands(node)
+		}
 		if cast, ok := node.(*ast.Cast); ok && c.hasHalves && c.facts.TypeOf(cast).Is("double") && c.facts.TypeOf(cast.X).Is("half") {
 			c.cast(cast.X, "float")
 		}

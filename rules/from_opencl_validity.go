@@ -81,7 +81,7 @@ func (c *fromCL) checkVariables(d *ast.Declaration) {
 }
 
 func (c *fromCL) checkCondition(x ast.Node) {
-	if test, ok := x.(ast.Expr); ok && c.certainShape(test).IsVector() {
+	if test, ok := x.(ast.Expr); ok && c.hasVectors && c.certainShape(test).IsVector() {
 		c.fail(report.InvalidOpenCL, test, "a vector cannot be a statement's condition")
 		c.advise(test, "use any or all")
 	}
@@ -90,7 +90,7 @@ func (c *fromCL) checkCondition(x ast.Node) {
 var clIntegerOperators = strings.Fields("% & | ^ << >> %= &= |= ^= <<= >>=")
 
 func (c *fromCL) checkOperands(b *ast.Binary) {
-	if b.Op == "," || b.Op == "=" {
+	if b.Op == "," || b.Op == "=" || !c.hasVectors && !sema.IsComparison(b.Op) {
 		return
 	}
 	switch x, y := c.certainShape(b.X), c.certainShape(b.Y); {

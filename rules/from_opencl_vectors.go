@@ -25,7 +25,9 @@ var fromCLVectors = rule{
 		case *ast.Unary:
 			c.vectorUnary(n)
 		case *ast.Binary:
-			c.vectorBinary(n)
+			if c.hasVectors {
+				c.vectorBinary(n)
+			}
 		case *ast.Conditional:
 			if n.Then != nil && c.facts.Shape(n.Cond).IsVector() {
 				c.asCall("choose", n, n.Cond, n.Then, n.Else)
@@ -33,7 +35,7 @@ var fromCLVectors = rule{
 		case *ast.Call:
 			c.checkHeaderMacro(n)
 		case *ast.Index:
-			if c.facts.Shape(n.X).IsVector() {
+			if c.hasVectors && c.facts.Shape(n.X).IsVector() {
 				c.need(clVectorsHeader, n)
 				c.replace(n, "kernport::lane(", n.X, ", ", n.Index, ")")
 			}

@@ -24,7 +24,7 @@ const (
 	// sampleInts is the room for the widest vector.
 	sampleInts = 32
 	// trialsPerKernel keeps the compilers from taking time out of proportion.
-	trialsPerKernel = 400
+	trialsPerKernel = 320
 )
 
 var (
@@ -50,16 +50,19 @@ func TestOpenCLBuiltinsAgree(t *testing.T) {
 	t.Logf("%d trials of %d samples, with the seed %d", len(all), samples, *builtinSeed)
 	for trials := range slices.Chunk(all, trialsPerKernel) {
 		source, operands := trialKernel(trials, random)
-		p := newProbe(t, source, len(trials)*samples*sampleInts)
-		want := p.native()
-		for way, got := range p.translated() {
-			for i, each := range trials {
-				each.compare(t, way, operands[each.operand.Element], got[i*samples*sampleInts:], want[i*samples*sampleInts:])
+		t.Run("from "+trials[0].operand.String(), func(t *testing.T) {
+			t.Parallel()
+			p := newProbe(t, source, len(trials)*samples*sampleInts)
+			want := p.native()
+			for way, got := range p.translated() {
+				for i, each := range trials {
+					each.compare(t, way, operands[each.operand.Element], got[i*samples*sampleInts:], want[i*samples*sampleInts:])
+				}
 			}
-		}
-		if *builtinSweep {
-			p.compileForGPUs()
-		}
+			if *builtinSweep {
+				p.compileForGPUs()
+			}
+		})
 	}
 }
 

@@ -24,7 +24,7 @@ type OpenCL struct {
 	// standalone is set for a file that is not a header, so that every use of its macros is in view.
 	standalone bool
 
-	cache map[ast.Expr]Type
+	cache typeCache
 	// arguments gives the types of the parameters of the macro being looked into.
 	arguments map[string]Type
 	// depth counts the macros entered, and steps those since depth was last 0.
@@ -40,7 +40,7 @@ const (
 // ReadOpenCL adds OpenCL's view to the facts about a tree.
 func ReadOpenCL(in *Info, tree *ast.File) *OpenCL {
 	o := &OpenCL{Info: in, bodies: map[ast.Pos]ast.Expr{}, uses: map[string][]*ast.Call{}, writes: map[*Symbol]int{},
-		loops: map[ast.Node]*ast.For{}, writtenInMacro: map[string]bool{}, cache: map[ast.Expr]Type{},
+		loops: map[ast.Node]*ast.For{}, writtenInMacro: map[string]bool{}, cache: newTypeCache(tree.Range().End),
 		standalone: dialect.OfPath(tree.Name) != 0}
 	ast.Walk(tree, func(node ast.Node) bool {
 		switch n := node.(type) {
@@ -112,10 +112,13 @@ func (o *OpenCL) Shape(x ast.Expr) Shape { return ShapeOf(o.TypeOf(x)) }
 // TypeOf returns the type of an expression, as far as it can be told. In a macro's body
 // it is the type at the macro's uses, and Varies if they differ.
 func (o *OpenCL) TypeOf(x ast.Expr) Type {
-	t, known := o.cache[x]
+	if x == nil {
+		return Type{}
+	}
+	t, known := o.cache.find(x)
 	if !known {
 		t = o.deduce(x)
-		o.cache[x] = t
+		o.cache.add(x, t)
 	}
 	return t
 }
@@ -201,8 +204,11 @@ func (o *OpenCL) enter(look func()) {
 }
 
 func (o *OpenCL) typeWith(arguments map[string]Type, x ast.Expr) (t Type) {
+	if x == nil {
+		return t
+	}
 	outerArguments, outerCache := o.arguments, o.cache
-	o.arguments, o.cache = arguments, map[ast.Expr]Type{}
+	o.arguments, o.cache = arguments, newTypeCache(x.Range().End-x.Range().Start)
 	o.enter(func() { t = o.TypeOf(x) })
 	o.arguments, o.cache = outerArguments, outerCache
 	return t

@@ -78,7 +78,7 @@ template <class T, class F> __device__ inline int excess(T nearest, F x, integer
 template <class T, rounding_mode mode, bool, class F, class Kind> __device__ inline T one(F x, real, Kind kind) {
   const T nearest = T(x);
   if (mode == usual || mode == rte) return nearest;
-  const int wanted = mode == rtp || (mode == rtz && nearest < 0) ? 1 : -1;
+  const int wanted = mode == rtp || (mode == rtz && ::copysign(T(1), nearest) < 0) ? 1 : -1;
   return excess(nearest, x, kind) == -wanted ? ::nextafter(nearest, T(wanted * INFINITY)) : nearest;
 }
 

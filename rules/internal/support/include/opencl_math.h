@@ -133,9 +133,9 @@ template <class V> __device__ inline V fast_normalize(V v) { return dot(v, v) ==
 
 // The power of two that keeps a vector's squares from overflowing or underflowing.
 template <class V, class T = element<V>> __device__ inline int rescaling(V v) {
-  const int half = sizeof(T) == sizeof(float) ? 64 : 512;
+  const int root = sizeof(T) == sizeof(float) ? 64 : 512;
   const T squares = dot(v, v);
-  return unbounded(squares) ? -half - 2 : squares < ldexp(T(1), -3 * half / 2) ? 3 * half / 2 : 0;
+  return unbounded(squares) ? -root - 2 : squares < ldexp(T(1), -3 * root / 2) ? 3 * root / 2 : 0;
 }
 
 template <class V> __device__ inline like<V, working<element<V>>> widened(V v) { return make<like<V, working<element<V>>>>(v); }

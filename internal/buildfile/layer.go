@@ -85,7 +85,11 @@ func (l *layerRoute) translateMake(all []*makefile) {
 		if len(l.arch) > 0 {
 			lines += "KERNPORT_ARCH = " + strings.Join(l.arch, " ") + "\n"
 		}
-		m.insert(m.layerPlace(links[m]), lines+"include "+layerFileFrom(m.file, cllayer.Make)+"\n\n")
+		// A file of another name may be included from anywhere, in a way that does not show.
+		if lines += "include "; !strings.Contains(strings.ToLower(path.Base(m.path)), "makefile") {
+			lines += "$(dir $(lastword $(MAKEFILE_LIST)))"
+		}
+		m.insert(m.layerPlace(links[m]), lines+layerFileFrom(m.file, cllayer.Make)+"\n\n")
 	}
 }
 

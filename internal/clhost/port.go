@@ -159,7 +159,9 @@ func (p *Port) readHost(in *input, file *token.File) {
 			return gather.File{}, false
 		},
 		Builtin: func(name string) (string, bool) {
-			if value, known := hostMacros[name]; known || !strings.HasPrefix(name, "CL_") || !cllayer.Has(name) {
+			if name == "__cplusplus" && path.Ext(in.Relative) != ".c" {
+				return "201703L", true
+			} else if value, known := hostMacros[name]; known || !strings.HasPrefix(name, "CL_") || !cllayer.Has(name) {
 				return value, true
 			}
 			return "1", true

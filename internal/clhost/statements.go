@@ -23,7 +23,11 @@ type reader struct {
 	statement []token.Token
 	blocks    []bool
 	function  int
+	isTooDeep bool
 }
+
+// deepestNesting bounds the brackets of a statement that is followed, since each level reads those inside it.
+const deepestNesting = 64
 
 func readStrings(file *token.File, macros *macro.State) *reader {
 	r := &reader{file: file, macros: macros, variables: map[string]*text{}, constants: map[string]string{}}
@@ -39,6 +43,7 @@ func readStrings(file *token.File, macros *macro.State) *reader {
 		switch {
 		case t.Kind == token.LParen, opensList:
 			nesting++
+			r.isTooDeep = r.isTooDeep || nesting > deepestNesting
 		case nesting > 0 && (t.Kind == token.RParen || t.Kind == token.RBrace):
 			nesting--
 		case nesting == 0 && (t.Kind == token.Semicolon || t.Kind == token.LBrace || t.Kind == token.RBrace):
@@ -55,7 +60,7 @@ var branchWords = []string{"if", "else", "switch", "case", "?"}
 
 func (r *reader) endStatement(end token.Kind) {
 	branches := slices.ContainsFunc(r.statement, func(t token.Token) bool { return slices.Contains(branchWords, r.file.Text(t.Span)) })
-	if slices.ContainsFunc(r.statement, r.mayMatter) {
+	if !r.isTooDeep && slices.ContainsFunc(r.statement, r.mayMatter) {
 		// An expansion that is too large to follow is no source or option.
 		if tokens, err := r.macros.Scope().Expand(r.file, r.statement); err == nil {
 			r.follow(tokens, branches || slices.Contains(r.blocks, true))
@@ -69,7 +74,7 @@ func (r *reader) endStatement(end token.Kind) {
 	} else if end == token.RBrace && len(r.blocks) > 0 {
 		r.blocks = r.blocks[:len(r.blocks)-1]
 	}
-	r.statement = r.statement[:0]
+	r.statement, r.isTooDeep = r.statement[:0], false
 }
 
 var (
@@ -129,14 +134,12 @@ func (r *reader) follow(tokens []macro.Token, branches bool) {
 		}
 		return
 	}
-	if !slices.ContainsFunc(tokens, func(t macro.Token) bool { return slices.Contains(printers, t.Text) }) {
-		r.collect(tokens, branches, false)
-	}
+	r.collect(tokens, branches, false)
 }
 
 var (
 	standardStreams = []string{"cout", "cerr", "clog"}
-	printers        = append([]string{"printf", "fprintf", "puts", "fputs", "perror"}, standardStreams...)
+	printers        = []string{"printf", "fprintf", "puts", "fputs", "perror"}
 )
 
 func isConstantWord(t macro.Token) bool { return slices.Contains(constantWords, t.Text) }
@@ -175,19 +178,22 @@ func (r *reader) add(value text, branches bool) *text {
 
 // collect takes the strings of an expression that is no string itself, such as a call or a table.
 func (r *reader) collect(tokens []macro.Token, branches, inList bool) {
-	for _, part := range split(tokens, token.Comma, token.Question, token.Colon, token.Assign) {
+	for _, part := range split(tokens, token.Comma, token.Question, token.Colon, token.Assign, token.Semicolon) {
 		if len(part) > 0 && part[0].Text == "return" {
 			part = part[1:]
 		}
 		if r.isOneString(part) {
-			if len(part) > 1 || part[0].Kind == token.String {
+			isShown := slices.ContainsFunc(part, func(t macro.Token) bool { return slices.Contains(standardStreams, t.Text) })
+			if !isShown && (len(part) > 1 || part[0].Kind == token.String) {
 				r.add(r.value(part), branches || inList)
 			}
 			continue
 		}
 		for i := 0; i < len(part); i++ {
 			if _, length := group(part[i:]); length > 1 {
-				r.collect(part[i+1:i+length-1], branches, inList || part[i].Kind == token.LBrace)
+				if i == 0 || !slices.Contains(printers, part[i-1].Text) {
+					r.collect(part[i+1:i+length-1], branches, inList || part[i].Kind == token.LBrace)
+				}
 				i += length - 1
 			}
 		}

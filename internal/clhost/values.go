@@ -107,7 +107,7 @@ func (r *reader) evaluate(tokens []macro.Token, use func(*text)) text {
 		switch variable := r.variables[t.Text]; {
 		case t.Kind == token.String:
 			parts = append(parts, r.stringOf(t))
-		case t.Kind == token.Char && len(tokens) == 1:
+		case t.Kind == token.Char && len(tokens) == 1 && len(t.Text) > 2:
 			parts = append(parts, literal(`"`+t.Text[1:len(t.Text)-1]+`"`, r.placeOf(t)))
 		case variable != nil && len(tokens) == 1:
 			use(variable)
@@ -126,8 +126,13 @@ func (r *reader) stringOf(t macro.Token) text {
 		return literal(t.Text, r.placeOf(t))
 	}
 	value := literal(t.Text, 0).value
+	inner := token.Lex(value)
+	// A macro that checks a call may quote it for a message.
+	if t.Origins == nil && strings.Contains(value, `"`) && inner.Find("kernel") == 0 && inner.Find("__kernel") == 0 && !strings.HasSuffix(value, "}") {
+		return text{}
+	}
 	// What # made a string of still has its lines and comments where it is written.
-	if count := len(token.Lex(value).Tokens); holdsKernel(value) {
+	if count := len(inner.Tokens); holdsKernel(value) {
 		for i := 0; i+count < len(r.statement); i++ {
 			first, closer := r.statement[i], r.statement[i+count]
 			if closer.Kind != token.RParen || !strings.HasPrefix(value, r.file.Text(first.Span)) {

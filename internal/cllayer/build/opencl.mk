@@ -4,7 +4,9 @@ KERNPORT_FLAGS ?= -O2
 kernport_root := $(patsubst %kernport/host/opencl.mk,%,$(lastword $(MAKEFILE_LIST)))
 kernport_built := $(kernport_root)kernport/objects
 kernport_objects := $(patsubst %,$(kernport_built)/%.o,$(KERNPORT_KERNELS) kernport/host/layer.$(kernport_extension))
-KERNPORT_OPENCL := $(abspath $(kernport_objects)) $(kernport_runtime) -lpthread -lstdc++ -lm
+# Whole paths also serve in other folders, but make cannot keep a space in one.
+KERNPORT_OPENCL := $(if $(word 2,$(CURDIR)),$(kernport_objects),$(abspath $(kernport_objects))) \
+  $(kernport_runtime) -lpthread -lstdc++ -lm
 
 kernport_goal := $(.DEFAULT_GOAL)
 $(kernport_objects): $(kernport_built)/%.o: $(kernport_root)%

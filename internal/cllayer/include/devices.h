@@ -4,6 +4,11 @@
 
 #include "objects.h"
 
+// Khronos keeps it in another header.
+#ifndef CL_DEVICE_HALF_FP_CONFIG
+#define CL_DEVICE_HALF_FP_CONFIG 0x1033
+#endif
+
 namespace kernport {
 namespace host {
 

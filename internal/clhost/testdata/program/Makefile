@@ -1,0 +1,3 @@
+LDLIBS := -lOpenCL
+
+main: main.o commands.o

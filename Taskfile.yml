@@ -90,7 +90,11 @@ tasks:
       - cd {{.OUT}} && find . -type f | while read -r file; do cmp "$file" "{{.ROOT_DIR}}/grammar/$file" || exit 1; done
 
   bench:
-    desc: "Run the benchmarks, on a folder of sources if given: task bench CORPUS=DIR"
+    desc: "Time the command beside its peers: task bench CORPUS=DIR [HIPIFY_PERL=SCRIPT HIPIFY_TORCH=CLONE CLANG_FORMAT=PROGRAM SAMPLE=N ONLY=REGEXP]"
     env:
-      KERNPORT_CORPUS: "{{.CORPUS}}"
-    cmds: ["go test -p 1 -run '^$' -bench . -benchtime 3x ./..."]
+      KERNPORT_CORPUS: "{{if .CORPUS}}{{if osIsAbs .CORPUS}}{{.CORPUS}}{{else}}{{joinPath .USER_WORKING_DIR .CORPUS}}{{end}}{{end}}"
+      KERNPORT_SAMPLE: "{{.SAMPLE}}"
+      HIPIFY_PERL: "{{.HIPIFY_PERL}}"
+      HIPIFY_TORCH: "{{.HIPIFY_TORCH}}"
+      CLANG_FORMAT: "{{.CLANG_FORMAT}}"
+    cmds: ["go test -timeout 0 -run '^$' -bench '{{.ONLY | default \".\"}}' -benchtime 5x ./cmd/kernport"]

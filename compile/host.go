@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/kernport/kernport/compile/internal/driver"
 	"github.com/kernport/kernport/compile/internal/instances"
 	"github.com/kernport/kernport/internal/cllibrary"
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // Host runs a host compiler's command line, such as c++ -O2 -c scan.cpp, on code that was translated to
@@ -39,9 +39,9 @@ type hostLine struct {
 }
 
 var (
-	compiledKernels = regexp.MustCompile(`(?m)^KERNPORT_COMPILED_KERNELS\("([^"]+)"`)
+	compiledKernels = lazy.Regexp(`(?m)^KERNPORT_COMPILED_KERNELS\("([^"]+)"`)
 	takesValue      = strings.Fields("-I -D -U -include -isystem -iquote -idirafter -x -MF -MT -MQ -Xclang -arch -isysroot -target")
-	forLinker       = regexp.MustCompile(`^(-l|-L|-Wl,|-shared$|-static$|-rdynamic$)|^[^-].*\.(o|obj|a|so|lib|c|cc|cpp|cxx)$`)
+	forLinker       = lazy.Regexp(`^(-l|-L|-Wl,|-shared$|-static$|-rdynamic$)|^[^-].*\.(o|obj|a|so|lib|c|cc|cpp|cxx)$`)
 )
 
 func readHostLine(command []string) hostLine {
@@ -124,7 +124,7 @@ func (b *build) objectWithKernels(ctx context.Context, flags []string, source, k
 }
 
 var (
-	firstRuleEnd = regexp.MustCompile(`[^\\\r]\r?\n`)
+	firstRuleEnd = lazy.Regexp(`[^\\\r]\r?\n`)
 	makeEscapes  = strings.NewReplacer(" ", `\ `, "#", `\#`, "$", "$$")
 )
 

@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/translate"
 )
 
@@ -61,7 +61,7 @@ type Options struct {
 
 var (
 	levels       = strings.Fields("0 1 2 3 s z g")
-	cxxStandard  = regexp.MustCompile(`^(c|gnu)\+\+(11|14|17|20|23)$`)
+	cxxStandard  = lazy.Regexp(`^(c|gnu)\+\+(11|14|17|20|23)$`)
 	clStandards  = strings.Fields("CL1.0 CL1.1 CL1.2 CL2.0 CL3.0 CLC++ CLC++1.0 CLC++2021")
 	compilerWays = []string{"", bundled, vendor}
 )

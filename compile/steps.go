@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,6 +19,7 @@ import (
 	"github.com/kernport/kernport/compile/internal/stage"
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
 )
 
@@ -108,7 +108,7 @@ func missingArch(u *unit, d emitted.Definition) diag.Diagnostic {
 	return u.source.Place(report.OffloadArch, d.File, d.Line, word, message, advice)
 }
 
-var unlinkedMath = regexp.MustCompile(`(?m)^\.extern \.func .*\b__nv_(\w+)`)
+var unlinkedMath = lazy.Regexp(`(?m)^\.extern \.func .*\b__nv_(\w+)`)
 
 func (b *build) deviceCode(ctx context.Context, u *unit, job driver.Job, a arch.Arch, made string) error {
 	lines, err := u.compiler.Device(job, a, u.product == DeviceAssembly, made)
@@ -154,7 +154,7 @@ func (b *build) link(ctx context.Context, units []*unit, libraries []string) err
 }
 
 // A compiler that dies may still exit as it does for an error in the source.
-var crashed = regexp.MustCompile(`PLEASE submit a bug report|command failed due to signal|died due to signal|unable to execute command`)
+var crashed = lazy.Regexp(`PLEASE submit a bug report|command failed due to signal|died due to signal|unable to execute command`)
 
 // run executes a command whose last argument is its output.
 func (b *build) run(ctx context.Context, line driver.Line, launcher string) error {

@@ -79,6 +79,13 @@ func ParseTokens(name string, tokens *token.File, context Context, log *report.L
 		}
 	}
 	result.File.Name = name
+	if len(tokens.Tokens) > maxDepth {
+		if at, found := tooDeep(result.File); found {
+			log.Error(report.Limit, at, fmt.Sprintf("this chain of operators or else-ifs is more than %d long", maxDepth))
+			result.File = &ast.File{Span: result.File.Span, Name: name, Dialect: context.Dialect, Source: tokens.Source,
+				Decls: []ast.Stmt{&ast.Opaque{Span: result.File.Span, Text: tokens.Source}}}
+		}
+	}
 	switch {
 	case tokens.Unclosed != ast.Span{}:
 		log.Error(report.Unclosed, tokens.Unclosed, fmt.Sprintf("this `%s` is never closed", tokens.Text(tokens.Unclosed)))

@@ -200,6 +200,9 @@ func (p *pass) each(active []*rule, hook func(*rule) func(*pass)) {
 func (p *pass) walk(active []*rule) {
 	onCall := slices.DeleteFunc(slices.Clone(active), func(r *rule) bool { return r.Call == nil })
 	onNode := slices.DeleteFunc(slices.Clone(active), func(r *rule) bool { return r.Node == nil })
+	if p.isRefused() {
+		return
+	}
 	ast.Walk(p.Tree, func(node ast.Node) bool {
 		switch n := node.(type) {
 		case *ast.Ident, *ast.Literal, *ast.Keyword:
@@ -217,6 +220,11 @@ func (p *pass) walk(active []*rule) {
 		}
 		return true
 	})
+}
+
+// isRefused reports whether the file is too deep to have a tree.
+func (p *pass) isRefused() bool {
+	return len(p.Tree.Decls) == 1 && p.Tree.Decls[0].Range() == p.Tree.Span && p.Log.HasError(report.Limit)
 }
 
 // eachWord calls visit with the index of every identifier whose text want accepts.

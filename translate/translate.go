@@ -146,6 +146,11 @@ func (t *translator) translateText(name string, source []byte, form charset.Form
 	if t.settings.To != ast.OpenCL {
 		defer u.Release()
 	}
+	if u.Tokens.Abandoned != (ast.Span{}) {
+		// Most of it has no tokens, so all that can be done is to say where.
+		u.Parse(ast.CUDA)
+		return &Result{Input: name, Diagnostics: u.Log.Diagnostics()}
+	}
 	if len(bytes.TrimSpace(source)) == 0 {
 		u.Log.Warning(report.EmptyFile, ast.Span{}, "the file is empty")
 	}

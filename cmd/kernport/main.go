@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -13,6 +14,8 @@ func main() {
 		debug.SetGCPercent(800)
 		limitMemory()
 	}
+	// The deepest tree that the limits allow needs more than the default gigabyte towards OpenCL.
+	debug.SetMaxStack(math.MaxInt32)
 	os.Exit(run(os.Args, os.Stdin, os.Stdout, os.Stderr))
 }
 

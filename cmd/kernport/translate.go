@@ -171,7 +171,7 @@ func translateToFolder(inputs []string, folder string, options translate.Options
 
 func saveAll(folder string, files []translate.File) error {
 	for _, file := range files {
-		if err := save.File(filepath.Join(folder, filepath.FromSlash(file.Path)), file.Text); err != nil {
+		if err := save.Output(filepath.Join(folder, filepath.FromSlash(file.Path)), file.Text); err != nil {
 			return err
 		}
 	}

@@ -2,9 +2,10 @@ package buildfile
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // cmakeFacts is what all of a tree's CMake files say.
@@ -23,7 +24,7 @@ type cmakeFacts struct {
 	standard int
 }
 
-var cmakeReference = regexp.MustCompile(`\$(ENV)?\{(\w+)\}`)
+var cmakeReference = lazy.Regexp(`\$(ENV)?\{(\w+)\}`)
 
 // assignee returns the variable that a command sets or adds to, and the index of its first value.
 func (c *command) assignee() (name string, first int) {
@@ -126,7 +127,7 @@ func (k *cmakeFacts) holdsGPUFlags(variable string) bool {
 	return k.forGPU[variable] || isNamedForFlags(variable, k.from) || strings.Contains(strings.ToUpper(variable), k.from.language+"_FLAGS")
 }
 
-var languageTest = regexp.MustCompile(`\$<(?:COMPILE|LINK)_LANG(?:UAGE|_AND_ID):([\w,]+)`)
+var languageTest = lazy.Regexp(`\$<(?:COMPILE|LINK)_LANG(?:UAGE|_AND_ID):([\w,]+)`)
 
 func (k *cmakeFacts) guardsGPU(condition string) bool {
 	m := languageTest.FindStringSubmatch(condition)

@@ -1,14 +1,15 @@
 package buildfile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 var (
-	cmakeName       = regexp.MustCompile(`(\$\{|\$ENV\{|\$<|-D)?(\w+(?:::\w+)?)`)
-	libraryVariable = regexp.MustCompile(`^(?:CUDA|HIP|hip)_(?:(\w+?)_)?LIBRAR(?:Y|IES)$`)
+	cmakeName       = lazy.Regexp(`(\$\{|\$ENV\{|\$<|-D)?(\w+(?:::\w+)?)`)
+	libraryVariable = lazy.Regexp(`^(?:CUDA|HIP|hip)_(?:(\w+?)_)?LIBRAR(?:Y|IES)$`)
 	// textCommands take prose, or the command lines of other programs.
 	textCommands = strings.Fields("message option project file if elseif else endif while add_test execute_process add_custom_command add_custom_target install")
 )

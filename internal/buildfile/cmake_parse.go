@@ -1,10 +1,10 @@
 package buildfile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
 )
 
@@ -52,8 +52,8 @@ type listFile struct {
 }
 
 var (
-	commandHead = regexp.MustCompile(`^([A-Za-z_]\w*)[ \t]*(\(?)`)
-	bracketOpen = regexp.MustCompile(`^\[=*\[`)
+	commandHead = lazy.Regexp(`^([A-Za-z_]\w*)[ \t]*(\(?)`)
+	bracketOpen = lazy.Regexp(`^\[=*\[`)
 )
 
 const deepestBlock = 100
@@ -164,7 +164,7 @@ type listWord struct {
 	condition string
 }
 
-var guardHead = regexp.MustCompile(`^\$<(?:\$[<{]|[01]:|(?:BUILD_INTERFACE|DEVICE_LINK|HOST_LINK|LINK_ONLY):)`)
+var guardHead = lazy.Regexp(`^\$<(?:\$[<{]|[01]:|(?:BUILD_INTERFACE|DEVICE_LINK|HOST_LINK|LINK_ONLY):)`)
 
 // expressionEnd returns the offset of the first of some bytes at a generator expression's own depth.
 func (f *file) expressionEnd(s span, bytes string) int {

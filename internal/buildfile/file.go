@@ -3,12 +3,12 @@ package buildfile
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/charset"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
 )
 
@@ -64,7 +64,7 @@ func (f *file) manual(s span, format string, args ...any) {
 }
 
 // matches returns the groups of each match within a span. A group that took no part is empty.
-func (f *file) matches(s span, pattern *regexp.Regexp) (all [][]span) {
+func (f *file) matches(s span, pattern *lazy.Pattern) (all [][]span) {
 	for _, m := range pattern.FindAllStringSubmatchIndex(f.at(s), -1) {
 		var groups []span
 		for i := 0; i < len(m); i += 2 {

@@ -1,9 +1,9 @@
 package buildfile
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
 )
 
@@ -167,9 +167,9 @@ func (r *route) translateFlag(f *file, g flag) {
 }
 
 var (
-	quotedValue = regexp.MustCompile(`^(\\?["'])+|(\\?["'])+$`)
+	quotedValue = lazy.Regexp(`^(\\?["'])+|(\\?["'])+$`)
 	// hostComma finds the commas in a list of flags. Those within references and after a backslash part nothing.
-	hostComma = regexp.MustCompile(`\$[({<][^)}>]*|\\+,|,+`)
+	hostComma = lazy.Regexp(`\$[({<][^)}>]*|\\+,|,+`)
 )
 
 // unwrapHostFlags turns -Xcompiler -Wall,-fPIC into -Wall -fPIC.

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // launcherArguments make kernport add C++ for OpenCL to the objects of the command that follows.
@@ -27,7 +28,7 @@ type hostUnit struct{ old, host, kernels string }
 func (u hostUnit) isRenamed() bool { return u.old != u.host }
 
 // plainName matches the paths that mean the same in every place of a build file.
-var plainName = regexp.MustCompile(`^[\pL\pN_./+@-]+$`)
+var plainName = lazy.Regexp(`^[\pL\pN_./+@-]+$`)
 
 func newHostUnits(options Options) *hostUnits {
 	units := &hostUnits{}
@@ -94,8 +95,8 @@ func baseNames(units []hostUnit) (names []string) {
 }
 
 var (
-	oldStandard = regexp.MustCompile(`^--?std[= ]+(c|gnu)\+\+(98|03|0x|11|1y|14)$`)
-	cxxPattern  = regexp.MustCompile(`[*%]\.cpp\b`)
+	oldStandard = lazy.Regexp(`^--?std[= ]+(c|gnu)\+\+(98|03|0x|11|1y|14)$`)
+	cxxPattern  = lazy.Regexp(`[*%]\.cpp\b`)
 )
 
 func isOldStandard(flag string) bool { return oldStandard.MatchString(flag) }

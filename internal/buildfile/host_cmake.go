@@ -1,10 +1,11 @@
 package buildfile
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // leastStandard is the C++ that OpenCL's host runtime needs.
@@ -31,10 +32,10 @@ func (e *cmakeEditor) hostSetup(c *command) (lines []string) {
 func (e *cmakeEditor) hostStandard() string { return strconv.Itoa(max(leastStandard, e.standard)) }
 
 var (
-	standardSetting = regexp.MustCompile(`^(CMAKE_)?(CXX|CUDA|HIP)_STANDARD$`)
-	flagsSetting    = regexp.MustCompile(`^CMAKE_(CXX|CUDA|HIP)_FLAGS(\w*)$`)
-	launcherSetting = regexp.MustCompile(`^CMAKE_(CXX|CUDA|HIP)_COMPILER_LAUNCHER$`)
-	number          = regexp.MustCompile(`^\d+$`)
+	standardSetting = lazy.Regexp(`^(CMAKE_)?(CXX|CUDA|HIP)_STANDARD$`)
+	flagsSetting    = lazy.Regexp(`^CMAKE_(CXX|CUDA|HIP)_FLAGS(\w*)$`)
+	launcherSetting = lazy.Regexp(`^CMAKE_(CXX|CUDA|HIP)_COMPILER_LAUNCHER$`)
+	number          = lazy.Regexp(`^\d+$`)
 )
 
 // standards returns the numbers that a command gives to a variable or property for the C++ standard.

@@ -3,9 +3,10 @@ package buildfile
 import (
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // A hostMakefile is the part of a makefile's translation that only OpenCL needs.
@@ -44,7 +45,7 @@ func (h *hostMakefile) launch(at int) {
 	}
 }
 
-var redirection = regexp.MustCompile(`^\d?[<>]`)
+var redirection = lazy.Regexp(`^\d?[<>]`)
 
 // completeCommand tells the host's compiler what the GPU's took for granted.
 func (h *hostMakefile) completeCommand(s *statement, compiler word, arguments []word, roles set, inputs [][]string) {
@@ -172,8 +173,8 @@ func (h *hostMakefile) kernelFiles() string {
 }
 
 var (
-	listCall   = regexp.MustCompile(`\$[({](wildcard|shell|filter|filter-out)\s`)
-	suffixRule = regexp.MustCompile(`^(\.\w+)(\.\w+)?$`)
+	listCall   = lazy.Regexp(`\$[({](wildcard|shell|filter|filter-out)\s`)
+	suffixRule = lazy.Regexp(`^(\.\w+)(\.\w+)?$`)
 )
 
 // separateLists keeps a pattern for the units from finding other .cpp files, and the other way round.
@@ -254,7 +255,7 @@ func (h *hostMakefile) mendRule(rule *statement, hasKernels bool) {
 	}
 }
 
-var allPrerequisites = regexp.MustCompile(`\$(?:[+^?]|[({][+^?][)}])`)
+var allPrerequisites = lazy.Regexp(`\$(?:[+^?]|[({][+^?][)}])`)
 
 func (h *hostMakefile) recipesOf(rule *statement) []*statement {
 	return slices.DeleteFunc(slices.Clone(h.statements), func(s *statement) bool { return s.kind != recipe || s.rule != rule })

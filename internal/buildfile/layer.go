@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/internal/cllayer"
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // A layerRoute makes the builds of OpenCL programs link their translated kernels in place of OpenCL's library.
@@ -20,8 +20,8 @@ type layerRoute struct {
 
 var (
 	// linksOpenCL has the flag or library file as its first group.
-	linksOpenCL    = regexp.MustCompile(`(?:^|[\s="',(])(-l ?OpenCL|-framework\s+OpenCL|[^\s="',]*libOpenCL\.so[.\d]*|\$\(shell pkg-config[^()]*--libs[^()]* OpenCL[^()]*\))(?:$|[\s"',)\\])`)
-	mentionsOpenCL = regexp.MustCompile(`-l ?OpenCL|['"]OpenCL['"]`)
+	linksOpenCL    = lazy.Regexp(`(?:^|[\s="',(])(-l ?OpenCL|-framework\s+OpenCL|[^\s="',]*libOpenCL\.so[.\d]*|\$\(shell pkg-config[^()]*--libs[^()]* OpenCL[^()]*\))(?:$|[\s"',)\\])`)
+	mentionsOpenCL = lazy.Regexp(`-l ?OpenCL|['"]OpenCL['"]`)
 )
 
 func (l *layerRoute) translate(format Format, system string, files []*file, paths []string, open func(string) *file) {
@@ -112,8 +112,8 @@ func (m *makefile) layerPlace(firstUse span) int {
 }
 
 var (
-	openCLLibrary = regexp.MustCompile(`(?i)^(-l)?OpenCL(\.lib)?$|^-framework OpenCL$|libOpenCL\.so[.\d]*$`)
-	openCLHeader  = regexp.MustCompile(`^((Open)?CL/)?(cl|opencl)\.h$`)
+	openCLLibrary = lazy.Regexp(`(?i)^(-l)?OpenCL(\.lib)?$|^-framework OpenCL$|libOpenCL\.so[.\d]*$`)
+	openCLHeader  = lazy.Regexp(`^((Open)?CL/)?(cl|opencl)\.h$`)
 )
 
 func (l *layerRoute) translateCMake(f *listFile) {
@@ -132,7 +132,7 @@ func (l *layerRoute) translateCMake(f *listFile) {
 		return strings.Join(lines, "\n"+strings.Repeat(" ", c.start-f.lineStart(c.start)))
 	}
 	for _, c := range f.commands {
-		names := func(pattern *regexp.Regexp) bool {
+		names := func(pattern *lazy.Pattern) bool {
 			return len(c.arguments) > 1 && slices.ContainsFunc(c.arguments[1:], func(a argument) bool { return pattern.MatchString(a.text) })
 		}
 		switch {

@@ -2,10 +2,10 @@ package buildfile
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
 )
 
@@ -151,8 +151,8 @@ func (e *makeEditor) renameVariables(s *statement) {
 }
 
 var (
-	versionQuery = regexp.MustCompile(`^[)}"]?\s+(--version|-V|--list-gpu-\w+)\b`)
-	comparison   = regexp.MustCompile(`^\s*\(\s*(\$[({]\w+[)}]\s*,\s*\w+|\w+\s*,\s*\$[({]\w+[)}])\s*\)$`)
+	versionQuery = lazy.Regexp(`^[)}"]?\s+(--version|-V|--list-gpu-\w+)\b`)
+	comparison   = lazy.Regexp(`^\s*\(\s*(\$[({]\w+[)}]\s*,\s*\w+|\w+\s*,\s*\$[({]\w+[)}])\s*\)$`)
 )
 
 func (e *makeEditor) renameCompiler(s *statement) {

@@ -3,11 +3,11 @@ package buildfile
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 type set = map[string]bool
@@ -34,10 +34,10 @@ type makeFacts struct {
 }
 
 var (
-	makeReference      = regexp.MustCompile(`\$[({]([\w.-]+)[:)}]`)
-	wholeReference     = regexp.MustCompile(`^\$+[({]([\w.-]+)[)}]$`)
-	extensionReference = regexp.MustCompile(`\.\$[({](\w+)[)}]`)
-	wrappedList        = regexp.MustCompile(`addprefix\s+-Xcompiler\s*,\s*\$[({](\w+)`)
+	makeReference      = lazy.Regexp(`\$[({]([\w.-]+)[:)}]`)
+	wholeReference     = lazy.Regexp(`^\$+[({]([\w.-]+)[)}]$`)
+	extensionReference = lazy.Regexp(`\.\$[({](\w+)[)}]`)
+	wrappedList        = lazy.Regexp(`addprefix\s+-Xcompiler\s*,\s*\$[({](\w+)`)
 	// builtInFlags holds what make's own rules pass to each compiler.
 	builtInFlags = map[string][]string{
 		"CC":  {"CFLAGS", "CPPFLAGS", "LDFLAGS", "LDLIBS"},
@@ -156,7 +156,7 @@ func isProgram(text string, t *toolchain) bool {
 	return ok && (folder == "" || strings.ContainsAny(folder[len(folder)-1:], `/\)}`)) && !strings.Contains(folder, "=")
 }
 
-var programSearch = regexp.MustCompile(`^\$[({]shell\s+(?:which|command -v)\s+(\w+)[^|]*$`)
+var programSearch = lazy.Regexp(`^\$[({]shell\s+(?:which|command -v)\s+(\w+)[^|]*$`)
 
 // findCompiler returns the index of the word that runs the GPU compiler, or -1. Launchers such as ccache may come first.
 func (k *makeFacts) findCompiler(f *file, words []word) int {
@@ -249,7 +249,7 @@ func (k *makeFacts) closure(names []string) set {
 
 const deepestCall = 32
 
-var quotedSetting = regexp.MustCompile(`^(\w+)\+?=["'](.*)["']$`)
+var quotedSetting = lazy.Regexp(`^(\w+)\+?=["'](.*)["']$`)
 
 // eachList visits each run of words in a statement that may hold flags, those within calls too.
 func (k *makeFacts) eachList(s *statement, visit func([]word)) {
@@ -328,7 +328,7 @@ func (k *makeFacts) setsArch(s *statement) bool {
 	return k.from.archName.MatchString(value) || value == "native"
 }
 
-var substitution = regexp.MustCompile(`^\$[({][^=]*:[^=]*=(.*)[)}]$`)
+var substitution = lazy.Regexp(`^\$[({][^=]*:[^=]*=(.*)[)}]$`)
 
 // inputsOf returns the extensions of the files that a word stands for, as far as they can be told.
 func (k *makeFacts) inputsOf(f *file, w span, rule *statement, depth int) (all []string) {

@@ -2,10 +2,10 @@ package buildfile
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/token"
 )
 
@@ -43,8 +43,8 @@ type makefile struct {
 }
 
 var (
-	makeKeyword   = regexp.MustCompile(`^(?:(?:override|export|private)\s+)*(ifeq|ifneq|ifdef|ifndef|else|endif|-?include|sinclude|define|endef|vpath)(?:[\s(]|$)`)
-	makeModifiers = regexp.MustCompile(`^\s*(?:(?:override|export|private)\s+)*`)
+	makeKeyword   = lazy.Regexp(`^(?:(?:override|export|private)\s+)*(ifeq|ifneq|ifdef|ifndef|else|endif|-?include|sinclude|define|endef|vpath)(?:[\s(]|$)`)
+	makeModifiers = lazy.Regexp(`^\s*(?:(?:override|export|private)\s+)*`)
 )
 
 func parseMakefile(f *file) *makefile {
@@ -218,7 +218,7 @@ type call struct {
 }
 
 var (
-	callHead = regexp.MustCompile(`^\$[({]([a-z-]+)\s`)
+	callHead = lazy.Regexp(`^\$[({]([a-z-]+)\s`)
 	// argumentCounts holds the functions whose arguments may be flags. In the last argument, a comma is text.
 	argumentCounts = map[string]int{
 		"if": 3, "foreach": 3, "eval": 1, "shell": 1, "strip": 1, "sort": 1, "addprefix": 2, "filter-out": 2,
@@ -251,7 +251,7 @@ func (f *file) calls(s span) (all []call) {
 	return all
 }
 
-var anyReference = regexp.MustCompile(`\$[({].*[)}]`)
+var anyReference = lazy.Regexp(`\$[({].*[)}]`)
 
 // loadMakefiles parses makefiles, and the files of any name that they include.
 func loadMakefiles(files []*file, paths []string, open func(string) *file) (all []*makefile) {

@@ -2,15 +2,16 @@ package buildfile
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // sourceNames knows which files with the source's extensions are renamed.
 type sourceNames struct {
 	extensions []string
-	pattern    *regexp.Regexp
+	pattern    *lazy.Pattern
 	// paths and bases tell, for each file that is there, whether it is renamed.
 	paths, bases        map[string]bool
 	anyRenamed, anyKept bool
@@ -21,7 +22,7 @@ type sourceNames struct {
 func newSourceNames(extensions []string, options Options) sourceNames {
 	n := sourceNames{
 		extensions: extensions, paths: set{}, bases: set{}, included: set{}, lengthened: set{},
-		pattern: regexp.MustCompile(`([\w./+\x{80}-\x{10ffff}-]*)((?i)` + strings.ReplaceAll(strings.Join(extensions, "|"), ".", `\.`) + `)((?:\.\w+)*)\b`),
+		pattern: lazy.Regexp(`([\w./+\x{80}-\x{10ffff}-]*)((?i)` + strings.ReplaceAll(strings.Join(extensions, "|"), ".", `\.`) + `)((?:\.\w+)*)\b`),
 	}
 	for _, kept := range options.Kept {
 		if slices.Contains(extensions, strings.ToLower(path.Ext(kept))) {
@@ -49,7 +50,7 @@ type sourceName struct {
 	isPattern, known, renamed, lengthened bool
 }
 
-var derivedSuffix = regexp.MustCompile(`^(\.(o|obj|lo|d|dep|ptx|cubin|fatbin))*$`)
+var derivedSuffix = lazy.Regexp(`^(\.(o|obj|lo|d|dep|ptx|cubin|fatbin))*$`)
 
 func (n sourceNames) find(f *file, s span) (found []sourceName) {
 	if !slices.ContainsFunc(n.extensions, func(extension string) bool {

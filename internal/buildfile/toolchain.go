@@ -1,10 +1,10 @@
 package buildfile
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // A toolchain is how build files speak of one dialect's compiler and toolkit.
@@ -17,12 +17,12 @@ type toolchain struct {
 	usualSource         ast.Dialect
 	compiler, extension string
 	// tools matches its other programs and its library files.
-	tools *regexp.Regexp
+	tools *lazy.Pattern
 	// mentions matches what speaks of it in a build system that is not edited.
-	mentions *regexp.Regexp
+	mentions *lazy.Pattern
 
 	// rootNames matches the variables that may hold the toolkit's folder, and rootPath the folder itself.
-	rootNames *regexp.Regexp
+	rootNames *lazy.Pattern
 	rootPath  toolkitPath
 	// libraryFolder is under the root.
 	libraryFolder string
@@ -30,7 +30,7 @@ type toolchain struct {
 	hostDefine string
 
 	defaultArch string
-	archName    *regexp.Regexp
+	archName    *lazy.Pattern
 
 	// standard is the flag for a current C++ standard, if the compiler's default is older.
 	standard string
@@ -82,13 +82,13 @@ type cmakeSpellings struct {
 var toolchains = map[ast.Dialect]*toolchain{
 	ast.CUDA: {
 		column: "cuda", name: "CUDA", language: "CUDA", usualSource: ast.HIP, compiler: "nvcc", extension: ".cu",
-		tools: regexp.MustCompile(`^(cuobjdump|nvdisasm|nvlink|nvprune|fatbinary|ptxas|bin2c|nvprof|nsys|ncu|nvidia-smi|__nvcc_device_query|` +
+		tools: lazy.Regexp(`^(cuobjdump|nvdisasm|nvlink|nvprune|fatbinary|ptxas|bin2c|nvprof|nsys|ncu|nvidia-smi|__nvcc_device_query|` +
 			`compute-sanitizer|cuda-memcheck|cuda-gdb|nvfortran|lib(cuda|cublas|cufft|curand|cusparse|cusolver|nvrtc)\w*\.(so|a)[.\d]*|nvc\+\+)$`),
-		mentions:      regexp.MustCompile(`(?i)nvcc|cuda(extension|_home|_path|_library|_binary|_test|_args|toolkit|rt)|(rules|config|if)_cuda|['"@]cuda['"/]|-gencode|\b(sm|compute)_\d\d|\bcu(blas|fft|rand|sparse|solver|dnn)\b`),
-		rootNames:     regexp.MustCompile(`(?i)^cuda_?((toolkit|install)_?)?(home|path|root|dir|root_dir|prefix)$`),
+		mentions:      lazy.Regexp(`(?i)nvcc|cuda(extension|_home|_path|_library|_binary|_test|_args|toolkit|rt)|(rules|config|if)_cuda|['"@]cuda['"/]|-gencode|\b(sm|compute)_\d\d|\bcu(blas|fft|rand|sparse|solver|dnn)\b`),
+		rootNames:     lazy.Regexp(`(?i)^cuda_?((toolkit|install)_?)?(home|path|root|dir|root_dir|prefix)$`),
 		rootPath:      newToolkitPath("cuda"),
 		libraryFolder: "lib64",
-		defaultArch:   "sm_80", archName: regexp.MustCompile(`^(sm|compute)_\d+[af]?$`),
+		defaultArch:   "sm_80", archName: lazy.Regexp(`^(sm|compute)_\d+[af]?$`),
 		forward: "-forward-unknown-to-host-compiler", languageFlag: "-x cu", rdcFlag: "-rdc=true",
 		make: makeSpellings{
 			compilerVariable: "NVCC", root: "CUDA_HOME", defaultRoot: "/usr/local/cuda", bareCompiler: "nvcc", archVariable: "CUDA_ARCH",
@@ -108,13 +108,13 @@ var toolchains = map[ast.Dialect]*toolchain{
 	},
 	ast.HIP: {
 		column: "hip", name: "HIP", language: "HIP", usualSource: ast.CUDA, compiler: "hipcc", extension: ".hip",
-		tools: regexp.MustCompile(`^(hipconfig|hipify-perl|hipify-clang|rocprof(v\d)?|rocgdb|rocminfo|rocm-smi|rocm_agent_enumerator|amdgpu-arch|roc-obj|` +
+		tools: lazy.Regexp(`^(hipconfig|hipify-perl|hipify-clang|rocprof(v\d)?|rocgdb|rocminfo|rocm-smi|rocm_agent_enumerator|amdgpu-arch|roc-obj|` +
 			`amdclang|clang-offload-bundler|lib(amdhip64|hip[a-z]+|roc[a-z]+)\.(so|a)[.\d]*)$`),
-		mentions:      regexp.MustCompile(`(?i)hipcc|rocm|amdhip64|hip_(path|library|binary)|['"@]hip['"/]|--offload-arch|\bgfx\d\w\w|\bhip(blas|fft|rand|sparse|solver)\b`),
-		rootNames:     regexp.MustCompile(`(?i)^(rocm|hip)_?(install_?)?(home|path|root|dir|root_dir|prefix)$`),
+		mentions:      lazy.Regexp(`(?i)hipcc|rocm|amdhip64|hip_(path|library|binary)|['"@]hip['"/]|--offload-arch|\bgfx\d\w\w|\bhip(blas|fft|rand|sparse|solver)\b`),
+		rootNames:     lazy.Regexp(`(?i)^(rocm|hip)_?(install_?)?(home|path|root|dir|root_dir|prefix)$`),
 		rootPath:      newToolkitPath("rocm"),
 		libraryFolder: "lib", hostDefine: "__HIP_PLATFORM_AMD__",
-		defaultArch: "gfx90a", archName: regexp.MustCompile(`^gfx\d\w+(:[\w+-]+)*(,gfx[\w:+-]+)*$`),
+		defaultArch: "gfx90a", archName: lazy.Regexp(`^gfx\d\w+(:[\w+-]+)*(,gfx[\w:+-]+)*$`),
 		standard: "-std=c++17", isClang: true, languageFlag: "-x hip", rdcFlag: "-fgpu-rdc",
 		make: makeSpellings{
 			compilerVariable: "HIPCC", root: "ROCM_PATH", defaultRoot: "$(firstword $(wildcard /opt/rocm) /usr)", bareCompiler: "$(if $(ROCM_PATH),$(ROCM_PATH)/bin/)hipcc",
@@ -149,12 +149,12 @@ var toolchains = map[ast.Dialect]*toolchain{
 type toolkitPath struct {
 	// folder spares most texts the pattern, whose first group is the path.
 	folder  string
-	pattern *regexp.Regexp
+	pattern *lazy.Pattern
 }
 
 func newToolkitPath(name string) toolkitPath {
 	const folders, version = `(?:[\w.+-]+/)*`, `(?:[-/]\d[\d.]*|-\$[({]\w+[)}])`
-	return toolkitPath{"/" + name, regexp.MustCompile(`(?:^|[\s="',:;(]|-[IL]|-isystem)(/(?:usr|opt)/` + folders + name + version + `?|/` + folders + name + version + `)(?:[/\s"',:;)\\]|$)`)}
+	return toolkitPath{"/" + name, lazy.Regexp(`(?:^|[\s="',:;(]|-[IL]|-isystem)(/(?:usr|opt)/` + folders + name + version + `?|/` + folders + name + version + `)(?:[/\s"',:;)\\]|$)`)}
 }
 
 // first returns the first such path in a text, or "".
@@ -225,7 +225,7 @@ func newRoute(options Options) *route {
 	return r
 }
 
-var underRoot = regexp.MustCompile(`^(/hip\b|/targets/(?:[\w.-]|\$[({]\w+[)}])+)?(/lib(?:64|/x64)?(?:/stubs)?\b|/(?:samples|extras|nvvm|llvm|amdgcn)\b)?`)
+var underRoot = lazy.Regexp(`^(/hip\b|/targets/(?:[\w.-]|\$[({]\w+[)}])+)?(/lib(?:64|/x64)?(?:/stubs)?\b|/(?:samples|extras|nvvm|llvm|amdgcn)\b)?`)
 
 // mendSubfolder translates the path that follows the toolkit's root.
 func (r *route) mendSubfolder(f *file, at int) {

@@ -2,8 +2,9 @@ package clext
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // A State is what the user has said of a feature.
@@ -21,7 +22,7 @@ type Features map[string]State
 
 const all = "all"
 
-var featureName = regexp.MustCompile(`^(__opencl_c_|cl_|__cl_)\w+$`)
+var featureName = lazy.Regexp(`^(__opencl_c_|cl_|__cl_)\w+$`)
 
 // Parse reads the values of -D, and those of -cl-ext, which are lists such as +a,-b. As
 // in clang, "all" names every feature and the last word holds. -cl-ext prevails over -D.

@@ -3,13 +3,13 @@ package clhost
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/cllayer"
 	"github.com/kernport/kernport/internal/edit"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/token"
 	"github.com/kernport/kernport/internal/unit"
@@ -17,10 +17,10 @@ import (
 )
 
 var (
-	apiHeader      = regexp.MustCompile(`(?i)^((.*/)?(open)?cl/(cl|opencl|cl_platform|cl_version|cl_ext\w*|cl_e?gl\w*)\.h)$`)
-	bindingsHeader = regexp.MustCompile(`(?i)^(.*/)?(cl|cl2|opencl)\.hpp$`)
+	apiHeader      = lazy.Regexp(`(?i)^((.*/)?(open)?cl/(cl|opencl|cl_platform|cl_version|cl_ext\w*|cl_e?gl\w*)\.h)$`)
+	bindingsHeader = lazy.Regexp(`(?i)^(.*/)?(cl|cl2|opencl)\.hpp$`)
 	// libraryHeader matches those of libraries that call the real OpenCL.
-	libraryHeader = regexp.MustCompile(`(?i)(^|/)(clblas|clblast(_c)?|clfft|clsparse|clrng|clamd\w+|boost/compute(/.*)?|cl/cl_(d3d|dx9|va_api)\w*)\.(h|hpp)$`)
+	libraryHeader = lazy.Regexp(`(?i)(^|/)(clblas|clblast(_c)?|clfft|clsparse|clrng|clamd\w+|boost/compute(/.*)?|cl/cl_(d3d|dx9|va_api)\w*)\.(h|hpp)$`)
 	hostWords     = strings.Fields("clGetPlatformIDs clGetDeviceIDs clCreateProgramWithSource clBuildProgram clSetKernelArg clCreateBuffer cl_mem")
 )
 
@@ -50,16 +50,16 @@ func IsHost(file *token.File) bool {
 
 // absent lists what the layer lacks, by the names of its functions and constants.
 var absent = []struct {
-	names *regexp.Regexp
+	names *lazy.Pattern
 	what  string
 }{
-	{regexp.MustCompile(`^(cl(CreatePipe|GetPipeInfo)|CL_PIPE_\w+)$`), "pipes"},
-	{regexp.MustCompile(`^(clSetDefaultDeviceCommandQueue|CL_QUEUE_ON_DEVICE(_DEFAULT)?)$`), "queues on the device"},
-	{regexp.MustCompile(`^(cl(Create|Get|Enqueue)\w*(GL|D3D1\d|DX9)\w*|CL_([CEW]?GL|GLX|D3D1\d)_\w+)$`), "sharing with graphics APIs"},
-	{regexp.MustCompile(`^(cl[A-Z]\w+[a-z]|CL_\w+_)(KHR|EXT|NV|AMD|INTEL|INTELFPGA|ARM|APPLE|QCOM|IMG|ALTERA|POCL|PoCL)$`), "extensions"},
-	{regexp.MustCompile(`^clCreateSubDevices$`), "sub-devices"},
-	{regexp.MustCompile(`^cl(CreateProgramWith(IL|BuiltInKernels)|SetProgramSpecializationConstant)$`), "programs that are not made from source"},
-	{regexp.MustCompile(`^cl(Enqueue(NativeKernel|SVMFree|SVMMigrateMem)|Get(KernelArgInfo|KernelSubGroupInfo|HostTimer|DeviceAndHostTimer)|` +
+	{lazy.Regexp(`^(cl(CreatePipe|GetPipeInfo)|CL_PIPE_\w+)$`), "pipes"},
+	{lazy.Regexp(`^(clSetDefaultDeviceCommandQueue|CL_QUEUE_ON_DEVICE(_DEFAULT)?)$`), "queues on the device"},
+	{lazy.Regexp(`^(cl(Create|Get|Enqueue)\w*(GL|D3D1\d|DX9)\w*|CL_([CEW]?GL|GLX|D3D1\d)_\w+)$`), "sharing with graphics APIs"},
+	{lazy.Regexp(`^(cl[A-Z]\w+[a-z]|CL_\w+_)(KHR|EXT|NV|AMD|INTEL|INTELFPGA|ARM|APPLE|QCOM|IMG|ALTERA|POCL|PoCL)$`), "extensions"},
+	{lazy.Regexp(`^clCreateSubDevices$`), "sub-devices"},
+	{lazy.Regexp(`^cl(CreateProgramWith(IL|BuiltInKernels)|SetProgramSpecializationConstant)$`), "programs that are not made from source"},
+	{lazy.Regexp(`^cl(Enqueue(NativeKernel|SVMFree|SVMMigrateMem)|Get(KernelArgInfo|KernelSubGroupInfo|HostTimer|DeviceAndHostTimer)|` +
 		`SetProgramReleaseCallback|SetCommandQueueProperty)$`), "this function"},
 }
 

@@ -3,11 +3,11 @@ package clhost
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/internal/gather"
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // A define is one -D option. Its name may have parameters, and its value a hole.
@@ -31,10 +31,10 @@ func isOptions(value string) bool {
 }
 
 var (
-	optionWord  = regexp.MustCompile(`(?:^|[\s\x00])(-[DI]\s*(?:\\"|"[^"]*"|\S)+|-cl-\S+)`)
-	defineLine  = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)(?:[ \t]+(.*?))?[ \t\r]*$`)
-	macroName   = regexp.MustCompile(`^[A-Za-z_]\w*(\([\w,. ]*\))?$`)
-	pragmaLine  = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*pragma OPENCL EXTENSION.*`)
+	optionWord  = lazy.Regexp(`(?:^|[\s\x00])(-[DI]\s*(?:\\"|"[^"]*"|\S)+|-cl-\S+)`)
+	defineLine  = lazy.Regexp(`(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)(?:[ \t]+(.*?))?[ \t\r]*$`)
+	macroName   = lazy.Regexp(`^[A-Za-z_]\w*(\([\w,. ]*\))?$`)
+	pragmaLine  = lazy.Regexp(`(?m)^[ \t]*#[ \t]*pragma OPENCL EXTENSION.*`)
 	shellQuotes = strings.NewReplacer(`\"`, `"`, `"`, "")
 )
 

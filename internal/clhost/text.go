@@ -2,11 +2,11 @@ package clhost
 
 import (
 	"hash/fnv"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/token"
 )
 
@@ -56,7 +56,7 @@ func verbatim(value string, start ast.Pos) text {
 }
 
 var (
-	escape  = regexp.MustCompile(`(?s)\\(\r?\n|[0-7]{1,3}|x[[:xdigit:]]{1,2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|.)`)
+	escape  = lazy.Regexp(`(?s)\\(\r?\n|[0-7]{1,3}|x[[:xdigit:]]{1,2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|.)`)
 	letters = strings.NewReplacer("a", "\a", "b", "\b", "f", "\f", "n", "\n", "r", "\r", "t", "\t", "v", "\v", "\r", "", "\n", "")
 )
 
@@ -145,7 +145,7 @@ func hashOf(compact string) uint64 {
 	return hash.Sum64()
 }
 
-var kernelHead = regexp.MustCompile(`\b(__)?kernel (void|__attribute__)\b[^;]*\)\{`)
+var kernelHead = lazy.Regexp(`\b(__)?kernel (void|__attribute__)\b[^;]*\)\{`)
 
 // holdsKernel tells OpenCL C from a message that speaks of kernels.
 func holdsKernel(value string) bool {

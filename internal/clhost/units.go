@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/kernport/kernport/internal/cllayer"
 	"github.com/kernport/kernport/internal/edit"
 	"github.com/kernport/kernport/internal/gather"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/token"
 	"github.com/kernport/kernport/internal/unit"
@@ -80,7 +80,7 @@ func (w *unitWork) report(at gather.Place, length int, entry report.Entry) {
 	w.logs[at.File.Path].Entries = append(w.logs[at.File.Path].Entries, entry)
 }
 
-var notInName = regexp.MustCompile(`[^A-Za-z0-9]+`)
+var notInName = lazy.Regexp(`[^A-Za-z0-9]+`)
 
 // translate adds a build in a namespace of its own, since programs may use the same names.
 func (w *sourceWork) translate(b build) {

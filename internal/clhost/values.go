@@ -2,11 +2,11 @@ package clhost
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/macro"
 	"github.com/kernport/kernport/internal/token"
 )
@@ -147,7 +147,7 @@ func (r *reader) stringOf(t macro.Token) text {
 }
 
 var (
-	integer    = regexp.MustCompile(`^(0[xX][[:xdigit:]]+|\d+)[uUlL]*$`)
+	integer    = lazy.Regexp(`^(0[xX][[:xdigit:]]+|\d+)[uUlL]*$`)
 	arithmetic = strings.Fields("+ - * / % << >> & | ^ ( )")
 )
 
@@ -170,7 +170,7 @@ func (r *reader) constant(tokens []macro.Token) (string, bool) {
 	return strconv.FormatInt(macro.NewState().Values(file, file.Tokens)[0], 10), true
 }
 
-var conversion = regexp.MustCompile(`%([-+ #0]*\d*(?:\.\d+)?)[hlzjtL]*([a-zA-Z%])`)
+var conversion = lazy.Regexp(`%([-+ #0]*\d*(?:\.\d+)?)[hlzjtL]*([a-zA-Z%])`)
 
 // formatted returns what sprintf would write.
 func (r *reader) formatted(formatTokens []macro.Token, args [][]macro.Token) text {

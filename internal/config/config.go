@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 
 	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/glob"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/release"
 )
 
@@ -95,9 +95,9 @@ func Read(path string) (File, error) {
 // notUTF8 stands for bytes of another encoding.
 const notUTF8 = "\ufffd"
 
-var lineBreak = regexp.MustCompile(`\r\n?|\f`)
+var lineBreak = lazy.Regexp(`\r\n?|\f`)
 
-var goType = regexp.MustCompile(`cannot decode TOML (\w+) into .*`)
+var goType = lazy.Regexp(`cannot decode TOML (\w+) into .*`)
 
 func locate(path string, err error) error {
 	if unknown := (*toml.StrictMissingError)(nil); errors.As(err, &unknown) {
@@ -114,8 +114,8 @@ func locate(path string, err error) error {
 
 var (
 	targets    = []string{"cuda", "hip", "opencl"}
-	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	qualified  = regexp.MustCompile(`^(::)?[A-Za-z_]\w*(::[A-Za-z_]\w*)*$`)
+	identifier = lazy.Regexp(`^[A-Za-z_]\w*$`)
+	qualified  = lazy.Regexp(`^(::)?[A-Za-z_]\w*(::[A-Za-z_]\w*)*$`)
 )
 
 func (f File) check() error {

@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/edit"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/token"
 	"github.com/kernport/kernport/rules"
@@ -24,12 +24,12 @@ var rocTable string
 // cuBLASLt and the device side of cuRAND are libraries of their own, and stay with HIP's.
 var rocLibraries = []struct {
 	name  string
-	owns  *regexp.Regexp
-	spare *regexp.Regexp
+	owns  *lazy.Pattern
+	spare *lazy.Pattern
 }{
-	{"blas", regexp.MustCompile(`^(cublas[A-Z]|CUBLAS_)`), regexp.MustCompile(`^cublasLt`)},
-	{"sparse", regexp.MustCompile(`^(cusparse[A-Z]|CUSPARSE_)`), regexp.MustCompile(`^cusparseLt`)},
-	{"rand", regexp.MustCompile(`^(curand[A-Z]|CURAND_)`), regexp.MustCompile(`^curandState`)},
+	{"blas", lazy.Regexp(`^(cublas[A-Z]|CUBLAS_)`), lazy.Regexp(`^cublasLt`)},
+	{"sparse", lazy.Regexp(`^(cusparse[A-Z]|CUSPARSE_)`), lazy.Regexp(`^cusparseLt`)},
+	{"rand", lazy.Regexp(`^(curand[A-Z]|CURAND_)`), lazy.Regexp(`^curandState`)},
 }
 
 var rocNames = sync.OnceValue(func() map[string]map[string]string {

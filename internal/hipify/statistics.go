@@ -5,14 +5,14 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/kernport/kernport/internal/charset"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/translate"
 )
 
-var plainName = regexp.MustCompile(`^[<"]?([A-Za-z_][\w./:]*)[>"]?$`)
+var plainName = lazy.Regexp(`^[<"]?([A-Za-z_][\w./:]*)[>"]?$`)
 
 // countRenames counts the edits that turn one name or header into another.
 func countRenames(source []byte, file translate.File) map[string]int {

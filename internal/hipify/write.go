@@ -8,11 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/diff"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/save"
 )
 
@@ -22,7 +22,7 @@ const (
 	recordHead   = "kernport hipify 1 "
 )
 
-var ownFile = regexp.MustCompile(`\.(prehip(\.\d+)?|hipified)$`)
+var ownFile = lazy.Regexp(`\.(prehip(\.\d+)?|hipified)$`)
 
 // isOwnFile finds the backups and records that a wildcard takes in on a second run.
 func isOwnFile(path string) bool { return ownFile.MatchString(path) }
@@ -104,7 +104,7 @@ func (r *run) write(j *job) (whole bool, err error) {
 	return conflicts == 0, err
 }
 
-var conflictMarker = regexp.MustCompile(`(?m)^<<<<<<< edited\r?$`)
+var conflictMarker = lazy.Regexp(`(?m)^<<<<<<< edited\r?$`)
 
 func (r *run) merge(j *job, current, last, next []byte) (text []byte, conflicts int) {
 	text, _ = diff.Merge(last, diff.Side{Label: "edited", Text: current}, diff.Side{Label: "translated", Text: next})

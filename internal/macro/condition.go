@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/token"
 )
@@ -13,7 +14,7 @@ import (
 type State struct{ table Table }
 
 // NewState returns a State with no macros.
-func NewState() *State { return &State{} }
+func NewState() *State { return &State{Table{overflow: new(ast.Span)}} }
 
 // Apply carries out a #define or an #undef.
 func (s *State) Apply(file *token.File, d token.Directive) {
@@ -35,7 +36,10 @@ func (s *State) Scope() Scope { return Scope{&s.table} }
 
 // Values evaluates a list of integer expressions with commas between them.
 func (s *State) Values(file *token.File, tokens []token.Token) (values []int64) {
-	expansion, _ := s.Scope().Expand(file, tokens)
+	// A condition that cannot be expanded is false, and does not spoil later ones.
+	table := s.table
+	table.overflow = nil
+	expansion, _ := Scope{&table}.Expand(file, tokens)
 	for c := (condition{State: s, tokens: expansion}); values == nil || c.skip(","); {
 		values = append(values, c.expression(dialect.CommaPrecedence))
 	}

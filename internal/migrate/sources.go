@@ -6,7 +6,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/kernport/kernport/internal/buildfile"
 	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/rules"
 )
@@ -115,7 +115,7 @@ func (n includedName) finds(file, from string) bool {
 	return path.Join(path.Dir(from), n.path) == file || strings.HasSuffix("/"+file, path.Clean("/"+n.path))
 }
 
-var unitName = regexp.MustCompile(`[\w.+-]+\.(?i:cu|hip)\b`)
+var unitName = lazy.Regexp(`[\w.+-]+\.(?i:cu|hip)\b`)
 
 // findStaleNames warns of scripts and excluded files that name a renamed source.
 func (p *Plan) findStaleNames(files []*Change) {

@@ -48,7 +48,7 @@ var (
 	Limit = kind(Kind{
 		Name:    "limit",
 		Summary: "The input passes a limit of size, nesting or macro expansion.",
-		Detail:  "A file may be 128 MiB, brackets may nest 1,000 deep and includes 500, and one macro use may expand to 100,000 tokens.",
+		Detail:  "A file may be 128 MiB, brackets may nest 1,000 deep and includes 500, a chain of operators or else-ifs may be 250,000 long, and one macro use may expand to 100,000 tokens.",
 		Advice:  "split or simplify the code",
 	})
 	Unparsed = kind(Kind{

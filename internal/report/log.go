@@ -46,6 +46,11 @@ func (l *Log) Warning(kind *Kind, span ast.Span, message string) {
 	l.Entries = append(l.Entries, Entry{Kind: kind, Severity: diag.Warning, Span: span, Message: message})
 }
 
+// HasError reports whether an error of a kind is recorded.
+func (l *Log) HasError(kind *Kind) bool {
+	return slices.ContainsFunc(l.Entries, func(e Entry) bool { return e.Kind == kind && e.Severity == diag.Error })
+}
+
 // Diagnostics returns the entries in source order. A thing is said once, at its
 // first place, except for kinds where each place needs its own work.
 func (l *Log) Diagnostics() []diag.Diagnostic {

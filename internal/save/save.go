@@ -2,9 +2,14 @@ package save
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strconv"
 
 	"github.com/google/renameio/v2/maybe"
 )
@@ -33,4 +38,28 @@ func File(path string, text []byte) error {
 		return err
 	}
 	return maybe.WriteFile(path, text, mode)
+}
+
+// Output is File for what can be made again. A new file still appears whole, but is not
+// flushed to the disk, which would take several times as long as translating it.
+func Output(path string, text []byte) error {
+	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+		return File(path, text)
+	}
+	draft := filepath.Join(filepath.Dir(path), ".kernport-"+strconv.FormatUint(rand.Uint64(), 36))
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(path), 0o777) == nil {
+		file, err = os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	}
+	if err != nil {
+		return File(path, text) // for an error that names the path
+	}
+	_, err = file.Write(text)
+	if err = cmp.Or(err, file.Close()); err == nil {
+		err = os.Rename(draft, path)
+	}
+	if err != nil {
+		_ = os.Remove(draft) // the first error says what is wrong
+	}
+	return err
 }

@@ -2,6 +2,7 @@ package save_test
 
 import (
 	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -50,5 +51,18 @@ func TestFileLeavesAnIdenticalFileUntouched(t *testing.T) {
 func TestFileRefusesAFolder(t *testing.T) {
 	if save.File(t.TempDir(), nil) == nil {
 		t.Error("no error")
+	}
+}
+
+func TestOutputMakesFoldersAndLeavesNoDraft(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "port", "a.hip")
+	for _, text := range []string{"new", "replaced"} {
+		if err := save.Output(path, []byte(text)); err != nil {
+			t.Fatal(err)
+		}
+		got, _ := os.ReadFile(path)
+		if entries, _ := os.ReadDir(filepath.Dir(path)); string(got) != text || len(entries) != 1 {
+			t.Errorf("the file holds %q, and its folder %v", got, entries)
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/macro"
@@ -51,7 +52,7 @@ func (s *Symbols) Analyze(tree *ast.File, macros macro.Scope, includes []*Info) 
 		Dialect: tree.Dialect, Macros: macros, Includes: includes,
 		locals: map[string][]*Symbol{}, bases: map[string][]string{},
 	}}
-	c.visitor = c.visit
+	c.visitor, c.fields = c.visit, sync.OnceValue(c.fieldsByRecord)
 	ast.Walk(tree, c.visitor)
 	if len(macros) > 0 {
 		for _, def := range macros[0].All {

@@ -253,13 +253,18 @@ func (f frame) initialize(p *pointer, t Type, init ast.Expr) {
 // Fields returns the data members of a record type, in order.
 func (in *Info) Fields(t Type) (fields []*Symbol) {
 	for _, info := range append([]*Info{in}, in.Includes...) {
-		for _, s := range info.Members {
-			if s.Kind == Field && ownedBy(s, t.Base) && !HasKeyword(s.Specs, "static") {
-				fields = append(fields, s)
-			}
-		}
-		if fields != nil {
+		if fields = info.fields()[t.Base]; fields != nil {
 			break
+		}
+	}
+	return slices.Clip(fields)
+}
+
+func (in *Info) fieldsByRecord() map[string][]*Symbol {
+	fields := map[string][]*Symbol{}
+	for _, s := range in.Members {
+		if s.Kind == Field && !HasKeyword(s.Specs, "static") {
+			fields[lastPart(s.Owner)] = append(fields[lastPart(s.Owner)], s)
 		}
 	}
 	return fields

@@ -74,6 +74,8 @@ type Info struct {
 
 	members sieve.Map[[]*Symbol]
 	locals  map[string][]*Symbol
+	// fields gives the data members by their record's name.
+	fields  func() map[string][]*Symbol
 	regions []*region
 	// crowded files the members again, by owner and name, where more than a crowd share a name.
 	crowded map[[2]string][]*Symbol

@@ -5,13 +5,13 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/xrash/smetrics"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // An Arch is a GPU's name, such as sm_80, gfx90a or gfx90a:xnack+.
@@ -38,7 +38,7 @@ var families = []struct {
 // Example is the arch that advice names, and that a unit is read for when none is given.
 var Example = map[ast.Dialect]Arch{ast.CUDA: "sm_80", ast.HIP: "gfx90a", ast.OpenCL: "gfx90a"}
 
-var features = regexp.MustCompile(`^gfx\w+(:(xnack|sramecc)[+-]){1,2}$`)
+var features = lazy.Regexp(`^gfx\w+(:(xnack|sramecc)[+-]){1,2}$`)
 
 // Processor returns the name without AMD's features.
 func (a Arch) Processor() string {

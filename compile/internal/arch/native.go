@@ -4,16 +4,16 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"strconv"
 
 	"github.com/kernport/kernport/compile/internal/process"
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 var (
-	capability    = regexp.MustCompile(`(?m)^(\d+)\.(\d)\s*$`)
-	targetVersion = regexp.MustCompile(`(?m)^gfx_target_version ([1-9]\d*)$`)
+	capability    = lazy.Regexp(`(?m)^(\d+)\.(\d)\s*$`)
+	targetVersion = lazy.Regexp(`(?m)^gfx_target_version ([1-9]\d*)$`)
 )
 
 // native asks the vendor's driver, so it needs no SDK. sys is Linux's /sys.

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/kernport/kernport/compile/internal/process"
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // A Bundle is a set of conda-forge's packages with a folder of its own in the cache.
@@ -174,7 +174,7 @@ func (t *transcript) Write(text []byte) (int, error) {
 	return t.text.Write(text)
 }
 
-var summary = regexp.MustCompile(`Install: (\d+) packages`)
+var summary = lazy.Regexp(`Install: (\d+) packages`)
 
 func (t *transcript) total() (total int) {
 	t.mutex.Lock()

@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/compile/internal/arch"
 	"github.com/kernport/kernport/compile/internal/emitted"
+	"github.com/kernport/kernport/internal/lazy"
 )
 
-var plainDefine = regexp.MustCompile(`^\w+(=[\w./+-]*)?$`)
+var plainDefine = lazy.Regexp(`^\w+(=[\w./+-]*)?$`)
 
 // vendorDefines puts in a header the macros that nvcc and hipcc would split at commas, or hand to a shell.
 func (f Flags) vendorDefines() (flags []string, err error) {

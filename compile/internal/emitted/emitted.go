@@ -3,9 +3,10 @@ package emitted
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // A Kind is a row of the offload-arch rule.
@@ -29,7 +30,7 @@ type Definition struct {
 }
 
 // toolkitHeader matches the headers of clang and HIP, which define the device's malloc, free and abort.
-var toolkitHeader = regexp.MustCompile(`/(__clang_|hip/(amd|hcc)_detail/)[^/]*$`)
+var toolkitHeader = lazy.Regexp(`/(__clang_|hip/(amd|hcc)_detail/)[^/]*$`)
 
 // Usable returns the definitions that need an offload arch, in the order of their lines.
 // Functions count only as relocatable device code. Those under the folder own are kernport's.

@@ -4,9 +4,10 @@ import (
 	_ "embed"
 	"encoding/hex"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // Mark is a header for clang to include after the runtime's, when its output is for FromIR.
@@ -17,14 +18,14 @@ var Mark []byte
 const irSymbol = `@("[^"]*"|[\w$.]+)`
 
 var (
-	irFunction = regexp.MustCompile(`^define ([^@]*)` + irSymbol + `\(.* !dbg (!\d+)`)
-	irVariable = regexp.MustCompile(`^` + irSymbol + ` = (.*), !dbg (!\d+)`)
-	irMarked   = regexp.MustCompile(irSymbol)
-	irKernel   = regexp.MustCompile(irSymbol + `, !"kernel"`)
-	irField    = regexp.MustCompile(`(\w+): (?:"([^"]*)"|([!\w]+))`)
-	irEscape   = regexp.MustCompile(`\\(\\|[0-9A-F]{2})`)
+	irFunction = lazy.Regexp(`^define ([^@]*)` + irSymbol + `\(.* !dbg (!\d+)`)
+	irVariable = lazy.Regexp(`^` + irSymbol + ` = (.*), !dbg (!\d+)`)
+	irMarked   = lazy.Regexp(irSymbol)
+	irKernel   = lazy.Regexp(irSymbol + `, !"kernel"`)
+	irField    = lazy.Regexp(`(\w+): (?:"([^"]*)"|([!\w]+))`)
+	irEscape   = lazy.Regexp(`\\(\\|[0-9A-F]{2})`)
 	// Templates and inline functions are emitted only for the sake of something else.
-	irPrivate = regexp.MustCompile(`^(internal|private|linkonce|linkonce_odr|available_externally) `)
+	irPrivate = lazy.Regexp(`^(internal|private|linkonce|linkonce_odr|available_externally) `)
 )
 
 // FromIR reads the LLVM assembly that clang writes for the device, with debug information.

@@ -1,23 +1,24 @@
 package emitted
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 var (
-	ptxFunction = regexp.MustCompile(`^(\.visible |\.weak )?\.(entry|func) +(?:\([^)]*\) *)?([\w$]+)\(`)
-	ptxVariable = regexp.MustCompile(`^(?:\.visible |\.weak )?\.(?:global|const) (?:\.\S+ |\d+ )*(\w+)`)
-	ptxPlace    = regexp.MustCompile(`^\s*\.loc\s+(\d+) (\d+)`)
-	ptxFile     = regexp.MustCompile(`(?m)^\s*\.file\s+(\d+) "(.*)"`)
+	ptxFunction = lazy.Regexp(`^(\.visible |\.weak )?\.(entry|func) +(?:\([^)]*\) *)?([\w$]+)\(`)
+	ptxVariable = lazy.Regexp(`^(?:\.visible |\.weak )?\.(?:global|const) (?:\.\S+ |\d+ )*(\w+)`)
+	ptxPlace    = lazy.Regexp(`^\s*\.loc\s+(\d+) (\d+)`)
+	ptxFile     = lazy.Regexp(`(?m)^\s*\.file\s+(\d+) "(.*)"`)
 	// nvcc puts a prefix of the given length before the names that have internal linkage.
-	ptxStatic = regexp.MustCompile(`^__nv_static_(\d+)_`)
+	ptxStatic = lazy.Regexp(`^__nv_static_(\d+)_`)
 	// Virtual tables, a function's static variables, and their guards.
-	ptxMade = regexp.MustCompile(`^_Z[TZG]`)
+	ptxMade = lazy.Regexp(`^_Z[TZG]`)
 	// The start of a mangled name, and each name that is nested in it.
-	mangled   = regexp.MustCompile(`^_ZN?[KL]*`)
-	component = regexp.MustCompile(`^L?(\d+)`)
+	mangled   = lazy.Regexp(`^_ZN?[KL]*`)
+	component = lazy.Regexp(`^L?(\d+)`)
 )
 
 // FromPTX reads what nvcc writes with -G and relocatable device code.

@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"hash/fnv"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // marker starts each signature that stubs.h leaves in an object. The other three lines are the kernel's
@@ -50,7 +51,7 @@ func kernel(name, callee string, types []string) string {
 
 var (
 	respelled = strings.NewReplacer("long long", "long", "{anonymous}::", "", "<unnamed>::", "", "(anonymous namespace)::", "", "std::__cxx11::", "std::")
-	longLong  = regexp.MustCompile(`\b(\d+U?)LL\b`)
+	longLong  = lazy.Regexp(`\b(\d+U?)LL\b`)
 )
 
 func forOpenCL(text string) string {

@@ -6,9 +6,10 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // grace is how long a program has to remove its own temporary files before it is killed.
@@ -49,7 +50,7 @@ func (c Command) Output(ctx context.Context) (string, error) {
 	return out.String(), err
 }
 
-var plain = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+var plain = lazy.Regexp(`^[\w@%+=:,./-]+$`)
 
 // String returns the command as one would type it in a POSIX shell.
 func (c Command) String() string {

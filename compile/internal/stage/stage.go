@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/token"
 	"github.com/kernport/kernport/internal/unit"
@@ -127,7 +127,7 @@ type Unit struct {
 	Dirs, QuoteDirs []string
 }
 
-var unsafe = regexp.MustCompile(`[^\w./+-]`)
+var unsafe = lazy.Regexp(`[^\w./+-]`)
 
 // Prepare translates the source. If nothing changes, the unit is the user's own file. With
 // plainNames its paths have nothing in them that a shell would read: the vendors' compilers use one.

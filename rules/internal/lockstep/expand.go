@@ -38,7 +38,10 @@ func Expand(u *unit.Unit, isIdle func(ast.Pos) bool) []edit.Edit {
 		}
 		use := u.Tokens.Tokens[i : p.endOfUse(i)+1]
 		expansion, err := scope.Expand(u.Tokens, use)
-		if err != nil || slices.ContainsFunc(use, func(t token.Token) bool { return t.InDirective }) {
+		if err != nil {
+			u.Log.Error(report.Limit, t.Span, err.Error())
+			break
+		} else if slices.ContainsFunc(use, func(t token.Token) bool { return t.InDirective }) {
 			u.Log.Error(report.DivergentBarrier, t.Span, "this macro must be expanded to be translated, and cannot be")
 			continue
 		}

@@ -1,11 +1,11 @@
 package lockstep
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/sema"
 	"github.com/kernport/kernport/internal/token"
 	"github.com/kernport/kernport/internal/unit"
@@ -50,7 +50,7 @@ var (
 		vote: `any all ballot match_any match_all reduce inclusive_scan exclusive_scan coalesced_threads binary_partition
 			labeled_partition`,
 	})
-	meetingPTX = regexp.MustCompile(`\b(shfl|vote|bar|barrier|match|redux|activemask)\.`)
+	meetingPTX = lazy.Regexp(`\b(shfl|vote|bar|barrier|match|redux|activemask)\.`)
 )
 
 // Meets reports whether a built-in function needs all threads of a block to call it.

@@ -113,7 +113,7 @@ func (c *fromCL) placement(d *ast.Declaration, v *ast.Declarator) string {
 }
 
 func (c *fromCL) placeVariables(d *ast.Declaration) {
-	if len(d.Declarators) == 0 || len(d.Specs) == 0 || sema.HasKeyword(d.Specs, "typedef") {
+	if len(d.Declarators) == 0 || d.Declarators[0].Name == nil || len(d.Specs) == 0 || sema.HasKeyword(d.Specs, "typedef") {
 		return
 	}
 	words := c.placement(d, d.Declarators[0])

@@ -88,7 +88,7 @@ func single(name string, source []byte, options Options, supportPath string) (*R
 	if err != nil {
 		return nil, err
 	}
-	if clhost.IsLoneHost(name, source, options.From, options.To) {
+	if clhost.IsLoneHost(name, charset.Text(source), options.From, options.To) {
 		return refuseLoneHost(name), nil
 	}
 	return t.translate(name, source, filepath.Base(name), supportPath), nil

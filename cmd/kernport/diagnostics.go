@@ -4,11 +4,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/config"
+	"github.com/kernport/kernport/internal/migrate"
+	"github.com/kernport/kernport/internal/report"
 )
 
 func formatFlag() cli.Flag {
@@ -64,4 +67,12 @@ func (r *reporter) finish() error {
 		return errReported
 	}
 	return nil
+}
+
+// guard lays out a change for review, and reports a fault in that unless the file has had one already.
+func (r *reporter) guard(change migrate.Change, layOut func()) {
+	failure := report.Guard(change.NewPath, layOut)
+	if !slices.ContainsFunc(change.Diagnostics, func(d diag.Diagnostic) bool { return d.Name == report.Internal.Name }) {
+		r.report(failure)
+	}
 }

@@ -86,7 +86,7 @@ func runDiff(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	saveReport, err := startReport(c, root, &options)
+	saveReport, err := startReport(c, root, &options, reporter)
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func runDiff(c *cli.Context) error {
 	if err := saveReport(plan.Changes); err != nil {
 		return err
 	}
-	differs, err := printChanges(c, printer, plan.Changes)
+	differs, err := printChanges(c, printer, plan.Changes, reporter)
 	if err != nil {
 		return err
 	}
@@ -109,11 +109,11 @@ func runDiff(c *cli.Context) error {
 	return reporter.finish()
 }
 
-func printChanges(c *cli.Context, printer *review.Printer, changes []migrate.Change) (differs bool, err error) {
+func printChanges(c *cli.Context, printer *review.Printer, changes []migrate.Change, reporter *reporter) (differs bool, err error) {
 	out := bufio.NewWriter(c.App.Writer)
 	printer.Out = out
 	for _, change := range changes {
-		if err := printer.Print(change); err != nil {
+		if reporter.guard(change, func() { err = printer.Print(change) }); err != nil {
 			return false, err
 		}
 	}
@@ -128,7 +128,7 @@ func reportFlag() cli.Flag {
 }
 
 // startReport checks --report before any work is done, and returns the function that writes it.
-func startReport(c *cli.Context, root string, options *migrate.Options) (save func([]migrate.Change) error, err error) {
+func startReport(c *cli.Context, root string, options *migrate.Options, reporter *reporter) (save func([]migrate.Change) error, err error) {
 	if !c.IsSet("report") {
 		return func([]migrate.Change) error { return nil }, nil
 	}
@@ -139,7 +139,7 @@ func startReport(c *cli.Context, root string, options *migrate.Options) (save fu
 	report, err := review.NewReport(c.String("report"), review.Run{Title: filepath.Base(root), To: options.Translate.To, Version: version()})
 	return func(changes []migrate.Change) error {
 		for _, change := range changes {
-			report.Add(change)
+			reporter.guard(change, func() { report.Add(change) })
 		}
 		if err := report.Save(); err != nil {
 			return describePathError(c.String("report"), err)

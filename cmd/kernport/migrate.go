@@ -89,7 +89,7 @@ func runMigrate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	saveReport, err := startReport(c, root, &options)
+	saveReport, err := startReport(c, root, &options, reporter)
 	if err != nil {
 		return err
 	}

@@ -84,7 +84,7 @@ func (c *fromCL) printLanes(value ast.Expr, lanes int, flags, length, letter str
 		c.fail(report.OpenCLOnly, value, "this vector is printed lane by lane, and has side effects")
 		c.advise(value, "put it in a variable first")
 	}
-	if strings.Contains("diouxX", letter) {
+	if strings.ContainsAny(letter, "diouxX") {
 		sign := map[bool]string{true: "(signed ", false: "(unsigned "}[letter == "d" || letter == "i"]
 		cast = sign + map[string]string{"hh": "char)", "h": "short)", "hl": "int)", "": "int)", "l": "long long)"}[length]
 		letter = map[string]string{"l": "ll"}[length] + letter

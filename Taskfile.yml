@@ -90,11 +90,12 @@ tasks:
       - cd {{.OUT}} && find . -type f | while read -r file; do cmp "$file" "{{.ROOT_DIR}}/grammar/$file" || exit 1; done
 
   bench:
-    desc: "Time the command beside its peers: task bench CORPUS=DIR [HIPIFY_PERL=SCRIPT HIPIFY_TORCH=CLONE CLANG_FORMAT=PROGRAM SAMPLE=N ONLY=REGEXP]"
+    desc: "Time the command beside its peers: task bench CORPUS=DIR [HIPIFY_PERL=SCRIPT HIPIFY_TORCH=CLONE CLANG_FORMAT=PROGRAM SAMPLE=N RUNS=N ONLY=REGEXP]"
     env:
       KERNPORT_CORPUS: "{{if .CORPUS}}{{if osIsAbs .CORPUS}}{{.CORPUS}}{{else}}{{joinPath .USER_WORKING_DIR .CORPUS}}{{end}}{{end}}"
       KERNPORT_SAMPLE: "{{.SAMPLE}}"
       HIPIFY_PERL: "{{.HIPIFY_PERL}}"
       HIPIFY_TORCH: "{{.HIPIFY_TORCH}}"
       CLANG_FORMAT: "{{.CLANG_FORMAT}}"
-    cmds: ["go test -timeout 0 -run '^$' -bench '{{.ONLY | default \".\"}}' -benchtime 5x ./cmd/kernport"]
+    cmds:
+      - go test -p 1 -timeout 0 -run '^$' -bench '{{.ONLY | default "ToHIP$|Translate$|Fmt|Migrate|TwoCores|SmallFile|TenTimes"}}' -benchtime {{.RUNS | default 5}}x ./translate ./cmd/kernport

@@ -153,10 +153,12 @@ func (s *Set) Outputs() []string {
 func (s *Set) Results() iter.Seq[*Result] {
 	return func(yield func(*Result) bool) {
 		// A short queue keeps memory in step with the largest files, and not with their number.
+		// Small files may run further ahead, so that one large file leaves no core idle.
+		const aheadBytes = 4 << 20
 		cores := min(runtime.GOMAXPROCS(0), len(s.inputs))
-		window := 4 * cores
+		shortest, longest := 4*cores, 128*cores
 		// Workers keep the deep stacks that parsing has grown.
-		jobs := make(chan func(), window)
+		jobs := make(chan func(), longest)
 		defer close(jobs)
 		for range cores {
 			go func() {
@@ -165,14 +167,22 @@ func (s *Set) Results() iter.Seq[*Result] {
 				}
 			}()
 		}
-		var queue []chan *Result
+		type pending struct {
+			done chan *Result
+			size int64
+		}
+		var queue []pending
+		var ahead int64
 		for next := 0; next < len(s.inputs) || len(queue) > 0; queue = queue[1:] {
-			for ; next < len(s.inputs) && len(queue) < window; next++ {
-				done, i := make(chan *Result, 1), next
-				queue = append(queue, done)
-				jobs <- func() { done <- s.result(i) }
+			for ; next < len(s.inputs) && (len(queue) < shortest || len(queue) < longest && ahead < aheadBytes); next++ {
+				job, i := pending{done: make(chan *Result, 1)}, next
+				if info, err := os.Stat(s.inputs[i]); err == nil {
+					job.size = info.Size()
+				}
+				queue, ahead = append(queue, job), ahead+job.size
+				jobs <- func() { job.done <- s.result(i) }
 			}
-			if !yield(<-queue[0]) {
+			if ahead -= queue[0].size; !yield(<-queue[0].done) {
 				return
 			}
 		}

@@ -81,3 +81,34 @@ func run(t *testing.T, name, source string) string {
 	}
 	return string(out)
 }
+
+// Lanes that count in one bin each write with their own tag, and those that lose try again.
+func TestContestedWrites(t *testing.T) {
+	t.Setenv("KERNPORT_BACKEND", toolchain.Clang.Prefix(t))
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	const source = `#include <cstdio>
+__device__ void add(volatile unsigned *bins, unsigned bin, unsigned tag) {
+  unsigned count;
+  do {
+    count = bins[bin] & 0xffff;
+    count = tag | (count + 1);
+    bins[bin] = count;
+  } while (bins[bin] != count);
+}
+__global__ void count() {
+  __shared__ unsigned bins[32];
+  bins[threadIdx.x] = 0;
+  __syncthreads();
+  add(bins, threadIdx.x % 3, threadIdx.x << 16);
+  __syncthreads();
+  if (threadIdx.x == 0) printf("%u %u\n", bins[0] & 0xffff, bins[2] & 0xffff);
+}
+int main() {
+  count<<<1, 32>>>();
+  cudaDeviceSynchronize();
+}
+`
+	if got := run(t, "bins.cu", source); got != "11 10\n" {
+		t.Errorf("got %q, want 11 and 10", got)
+	}
+}

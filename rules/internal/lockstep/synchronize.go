@@ -27,8 +27,10 @@ type synchronizer struct {
 	scaled     map[string]bool
 	// shared holds the pointers that are given shared memory, and inStep the memory through which lanes pass values.
 	shared, inStep map[*sema.Symbol]bool
-	summaries      map[*function]summary
-	edits          []edit.Edit
+	// contested holds the volatile memory that a loop writes and reads back, to see whose write has won.
+	contested map[*sema.Symbol]bool
+	summaries map[*function]summary
+	edits     []edit.Edit
 }
 
 // A summary holds the accesses of some code before its first barrier and after its last.
@@ -42,7 +44,7 @@ type summary struct {
 func Synchronize(u *unit.Unit) []edit.Edit {
 	s := &synchronizer{
 		variance: newVariance(newProgram(u)), reassigned: map[*sema.Symbol]bool{}, scaled: map[string]bool{},
-		shared: map[*sema.Symbol]bool{}, inStep: map[*sema.Symbol]bool{},
+		shared: map[*sema.Symbol]bool{}, inStep: map[*sema.Symbol]bool{}, contested: map[*sema.Symbol]bool{},
 	}
 	ast.Walk(u.Tree, s.noteAssignment)
 	for s.changed = true; s.changed; {
@@ -116,7 +118,9 @@ func (s *synchronizer) passesValue(write, read access, acrossTurns bool) bool {
 	case isShared && (write.isVolatile || read.isVolatile):
 		return true
 	case write.leader != "":
-		isOwnPlace := slices.ContainsFunc(write.indices, func(i index) bool { return i.own != nil && strings.Contains(write.leader, strings.Join(i.own, "+")+"==") })
+		isOwnPlace := slices.ContainsFunc(write.indices, func(i index) bool {
+			return i.own != nil && strings.Contains(write.leader, strings.Join(i.own, "+")+"==")
+		})
 		return !acrossTurns && (write.samePlace(read) && !isOwnPlace || isShared && !write.samePlace(read) && write.sameThreadTerms(read))
 	case !write.isPerThread():
 		return false
@@ -146,7 +150,7 @@ func (s *synchronizer) needsBarrier(earlier, later []access, acrossTurns bool) (
 				mark(s.variance, s.inStep, a.root)
 				needs = true
 			}
-			needs = needs || s.inStep[a.root] && !a.samePlace(b) && (a.leader == "" || a.leader != b.leader)
+			needs = needs || s.inStep[a.root] && !a.samePlace(b) && (a.leader == "" || a.leader != b.leader) || s.contested[a.root]
 		}
 	}
 	return needs
@@ -198,6 +202,13 @@ func (s *synchronizer) statement(node ast.Stmt, leader string) summary {
 	case *ast.For, *ast.While, *ast.Do:
 		parts := partsOf(n)
 		body := s.statement(parts.body, leader)
+		for _, read := range s.expression(parts.cond, leader).first {
+			if read.isVolatile && read.isPerThread() && s.isShared(read.root) && slices.ContainsFunc(body.last, func(a access) bool {
+				return a.isWrite && a.root == read.root && a.samePlace(read)
+			}) {
+				mark(s.variance, s.contested, read.root)
+			}
+		}
 		if s.needsBarrier(body.last, body.first, true) {
 			s.barrierAfter(parts.body)
 			body = body.then(summary{waits: true})

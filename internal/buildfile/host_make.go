@@ -34,7 +34,7 @@ func (e *makeEditor) newHostMakefile(tops []*makefile) *hostMakefile {
 		files = append(files, m.file)
 	}
 	h := &hostMakefile{makeEditor: e, files: files}
-	h.units, h.isMixed = e.route.units.seenFrom(files...)
+	h.units, h.isMixed = e.units.seenFrom(files...)
 	return h
 }
 
@@ -88,7 +88,8 @@ func (h *hostMakefile) keepC(compiler word, arguments []word, inputs [][]string,
 	for i, extensions := range inputs {
 		if !slices.Contains(extensions, ".c") {
 			continue
-		} else if len(slices.Compact(slices.Clone(extensions))) == 1 {
+		}
+		if len(slices.Compact(slices.Clone(extensions))) == 1 {
 			h.insert(arguments[i].start, "-x c ")
 			h.insert(arguments[i].end, " -x none")
 		} else {

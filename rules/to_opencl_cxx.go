@@ -3,8 +3,10 @@ package rules
 import (
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/cllibrary"
@@ -188,7 +190,7 @@ func (p *pass) nameForCXX(i int, renamed map[string]bool) {
 	case writtenHere()[name] && p.Info.Declares(name):
 		p.rename(t, p.unusedName(name+"_"))
 	case reservedWords()[name] && !keptByCXX()[name] && !inLibrary, isVector && isOwn && !inLibrary,
-		own != nil && (name == "half" || keptByCXX()[name] && !p.repeatsBuiltin(own)):
+		own != nil && (name == "half" && own.IsType() || keptByCXX()[name] && !p.repeatsBuiltin(own)):
 		renamed[name] = true
 	case p.isMember(i):
 	case inLibrary && (own == nil || own.Kind == sema.Func || p.kind(i-1) == token.Scope && !own.IsType()):
@@ -231,6 +233,7 @@ func (p *pass) isUsingName(i int) bool {
 }
 
 var (
+	textureFunction   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(tex|surf)([123]D|Cubemap)`) })
 	libraryNamespaces = wordSet("thrust cub hipcub rocprim nvcuda wmma rocwmma nv")
 	clangWords        = wordSet("__typeof__ __alignof__ __alignof __declspec __has_builtin __has_attribute __is_same __volatile__ __restrict__ __inline__ __asm__")
 )
@@ -245,10 +248,8 @@ func (p *pass) refuseName(i int) {
 		p.fail(report.NoOpenCL, t, "`%s` is not in the device library for OpenCL", whole)
 	case libraryNamespaces()[name] && p.kind(i+1) == token.Scope:
 		p.fail(report.NoOpenCL, t, "the library `%s` is not translated to OpenCL", name)
-	case name == "this_grid" || name == "grid_group" || name == "this_cluster":
-		p.fail(report.NoOpenCL, t, "OpenCL has no group of threads beyond the block")
 	case whole != name || p.kind(i-1) == token.Scope && p.kind(i-2) == token.Greater:
-	case p.words[t.Word] != nil, isVendors, hostFunctions()[name] && name != "this":
+	case p.words[t.Word] != nil, isVendors, textureFunction().MatchString(name), hostFunctions()[name] && name != "this":
 		p.fail(report.NoOpenCL, t, "`%s` is not translated to OpenCL", name)
 	}
 }

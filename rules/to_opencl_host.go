@@ -73,6 +73,8 @@ func (s *selection) splitDeclaration(whole ast.Stmt) bool {
 	f, isDefinition := withoutTemplate(whole).(*ast.Function)
 	n, isDeclaration := whole.(*ast.Declaration)
 	switch {
+	case s.isAliasOfLibcu(whole):
+		s.drop(whole.Range())
 	case d == nil && (!isDeclaration || s.Info.Placed(n.Specs) != ast.SpaceShared):
 		return true
 	case d != nil && s.executionOfDeclared(whole)&ast.Kernel != 0:
@@ -95,15 +97,29 @@ func (s *selection) splitDeclaration(whole ast.Stmt) bool {
 	return false
 }
 
+// isAliasOfLibcu reports whether a declaration only gives another name to something that the device library has.
+func (p *pass) isAliasOfLibcu(d ast.Stmt) bool {
+	_, isAlias := withoutTemplate(d).(*ast.Using)
+	if n, ok := d.(*ast.Declaration); ok {
+		isAlias = sema.HasKeyword(n.Specs, "typedef") && !strings.Contains(p.text(n), "{")
+	} else if n, ok := d.(*ast.Namespace); ok {
+		isAlias = n.Alias != nil
+	}
+	return isAlias && p.mentions("cuda") && !p.inDirective(d.Range().Start) && slices.ContainsFunc(p.Tokens.Within(d.Range()), func(t token.Token) bool { return p.text(t) == "cuda" })
+}
+
 // isNamedByHost reports whether code that stays names a device function, as a template's argument or in a
 // function that the host never calls, and so needs its prototype.
 func (p *pass) isNamedByHost(d *ast.Declarator) (found bool) {
 	if id, ok := d.Name.(*ast.Ident); ok && !p.isKnownToOpenCL(id.Name) && !slices.ContainsFunc(p.Info.Named(id.Name), (*sema.Symbol).IsType) {
 		p.eachUse(id.Name, func(i int) {
 			t := p.Tokens.At(i)
-			s := p.Info.Lookup(id.Name, t.Start)
-			found = found || s != nil && s.Kind == sema.Func && s.Span != t.Span && p.open(t.Start) && p.Info.ExecutionAt(t.Start)&ast.OnHost != 0 &&
-				p.Info.FunctionAt(t.Start).Definition != nil && p.Info.FunctionAt(t.Start).Definition.Body.Contains(t.Start)
+			symbols, f := p.Info.Overloads(id.Name, t.Start), p.Info.FunctionAt(t.Start)
+			if p.kind(i-1) == token.Scope {
+				symbols = p.Info.Named(id.Name)
+			}
+			isUse := symbols != nil && symbols[0].Kind == sema.Func && !slices.ContainsFunc(p.Info.Named(id.Name), func(s *sema.Symbol) bool { return s.Span == t.Span })
+			found = found || isUse && p.open(t.Start) && !t.InDirective && (f == nil || p.Info.Runs(f)&ast.OnHost != 0)
 		})
 	}
 	return found

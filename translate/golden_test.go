@@ -45,6 +45,9 @@ type tree struct {
 	files   []string
 	options translate.Options
 	label   string
+	// program is what it is built to, and prints what that must print.
+	program string
+	prints  []string
 }
 
 func runArchive(t *testing.T, path string) {
@@ -189,12 +192,20 @@ func (tr *tree) check(t *testing.T, verb string, args []string) {
 		for _, unit := range units {
 			compiler.Run(t, tr.dir, append([]string{"-c", unit, "-o", "unit.o"}, args...)...)
 		}
+	case verb == "prints":
+		tr.prints = args
+		tr.checkProgram(t)
+	case verb == "grinds":
+		tr.checkProgram(t, "oclgrind", "--data-races", "--check-api")
 	case verb == "runs":
 		compiler.Execute(t, tr.dir, append(units, args...)...)
 	case verb == "computes":
 		got := strings.Fields(strings.Trim(fmt.Sprint(toolchain.Probe(t, tr.dir, units[0], std)), "[]"))
 		if !slices.Equal(got[:len(args)], args) {
 			t.Errorf("%s computes %v, want %v", tr.label, got[:len(args)], args)
+		}
+		if std == "CL1.2" {
+			toolchain.Grind(t, tr.dir, units[0])
 		}
 	default:
 		t.Fatalf("unknown check %q", verb)

@@ -55,6 +55,17 @@ func ProbeMany(t testing.TB, dir, file, std string, count int, formats ...string
 	return values
 }
 
+// Grind runs a file of OpenCL C 1.2 as Probe does, under Oclgrind, which must find no race and no access out of bounds.
+func Grind(t testing.TB, dir, file string) {
+	t.Helper()
+	cmd := exec.Command("oclgrind", "--data-races", probeProgram(t, filepath.Join(tools(), "backend")), file, "-cl-kernel-arg-info -cl-std=CL1.2 -I .", "64")
+	var messages strings.Builder
+	cmd.Dir, cmd.Stderr = dir, &messages
+	if err := cmd.Run(); err != nil || messages.Len() > 0 {
+		t.Errorf("%s under Oclgrind: %v\n%s", file, err, &messages)
+	}
+}
+
 // probeProgram builds the driver once, and keeps it beside the tools.
 func probeProgram(t testing.TB, backend string) string {
 	t.Helper()

@@ -58,11 +58,16 @@ inline void synchronize_device(int device) {
 }
 
 // Lets kernels end, and print, before the program does. A thread's objects are destroyed before
-// any static one, so the driver is still whole then. The static one is for threads that outlive main.
+// any static one, so the driver is still whole then. The static one is for threads that outlive main,
+// and must not call the driver for nothing: Oclgrind's own thread objects are gone by then.
 inline void finish_at_exit() {
+  static bool has_work;
+  has_work = true;
   struct Finisher {
     ~Finisher() {
       Locked locked;
+      if (!has_work) return;
+      has_work = false;
       synchronize_device(every_device);
     }
   };

@@ -20,7 +20,7 @@ var cuedRules = []*rule{
 	&ownNames, &hostShadows, &libcuAtomics, &amdFences, &sourceInStrings, &launchBrackets, &launchMacros, &launchBounds,
 	&pastedNames, &collapsedTypes, &collapsedLabels, &driverStatus, &warpLanes, &warpMasks, &blockAtomics, &atomicOverloads,
 	&callForms, &deviceProperties, &inlinePTX, &amdAssembly, &ownOverloads, &minMax, &bitCounts, &constexprCalls, &strictCXX,
-	&namespaces, &apiNames, &skippedText, &featureTests, &standardIncludes, &includes,
+	&absentLabels, &headerGuards, &namespaces, &apiNames, &skippedText, &featureTests, &standardIncludes, &includes,
 }
 
 var uncuedRules = slices.DeleteFunc(slices.Clone(all), func(r *rule) bool { return slices.Contains(cuedRules, r) })

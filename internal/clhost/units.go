@@ -85,7 +85,7 @@ var notInName = lazy.Regexp(`[^A-Za-z0-9]+`)
 // translate adds a build in a namespace of its own, since programs may use the same names.
 func (w *sourceWork) translate(b build) {
 	options := defineLines(b.sorted())
-	u, settings := w.plainLoader.Alone(w.File.Path, options+b.text.Source), w.Settings
+	u, settings := w.plainLoader.Alone(w.Path, options+b.text.Source), w.Settings
 	settings.From, settings.HostLayer, settings.Loader, settings.SupportPath = ast.OpenCL, true, w.plainLoader, w.supportPath
 	for _, d := range u.Tokens.Directives {
 		if include, ok := u.Tokens.Include(d); ok {

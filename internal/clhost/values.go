@@ -69,7 +69,8 @@ func (r *reader) isOneString(tokens []macro.Token) bool {
 	operands := r.operands(tokens)
 	switch {
 	case tokens[0].Kind == token.LBrace:
-		return len(operands) > 0 && !slices.ContainsFunc(operands, func(item []macro.Token) bool { return !r.isOneString(item) }) && r.areLines(operands)
+		// Braces with more after them are their own only operand.
+		return len(operands) > 0 && len(operands[0]) < len(tokens) && !slices.ContainsFunc(operands, func(item []macro.Token) bool { return !r.isOneString(item) }) && r.areLines(operands)
 	case len(operands) > 1:
 		return slices.ContainsFunc(operands, r.isOneString)
 	}
@@ -193,11 +194,11 @@ func (r *reader) formatted(formatTokens []macro.Token, args [][]macro.Token) tex
 }
 
 func (r *reader) number(flags, verb string, tokens []macro.Token) string {
-	if value, known := r.constant(tokens); known && strings.Contains("diuxX", verb) {
+	if value, known := r.constant(tokens); known && strings.ContainsAny(verb, "diuxX") {
 		whole, _ := strconv.ParseInt(value, 10, 64) // constant wrote it
 		return fmt.Sprintf("%"+flags+strings.NewReplacer("i", "d", "u", "d").Replace(verb), whole)
 	}
-	if fraction, err := strconv.ParseFloat(strings.TrimRight(spelled(tokens), "fF"), 64); err == nil && strings.Contains("feE", verb) {
+	if fraction, err := strconv.ParseFloat(strings.TrimRight(spelled(tokens), "fF"), 64); err == nil && strings.ContainsAny(verb, "feE") {
 		return fmt.Sprintf("%"+flags+verb, fraction)
 	}
 	return hole

@@ -139,7 +139,7 @@ func isTested(files []*token.File, name string) bool {
 }
 
 func (w *sourceWork) parse(text string) *unit.Unit {
-	u := w.plainLoader.Alone(w.File.Path, text)
+	u := w.plainLoader.Alone(w.Path, text)
 	u.Parse(ast.OpenCL)
 	return u
 }
@@ -187,7 +187,7 @@ func (w *sourceWork) builds() (all []build) {
 
 // placeOf leads from a string to the host code that has it.
 func (w *sourceWork) placeOf(at gather.Place) gather.Place {
-	if w.host == nil || at.File.Path != w.File.Path {
+	if w.host == nil || at.File.Path != w.Path {
 		return at
 	}
 	return w.host.code.Origin(w.places[min(int(at.Offset), len(w.places)-1)])

@@ -18,13 +18,15 @@ var embedded embed.FS
 const (
 	Folder = "host/"
 	// API stands in for Khronos's headers, and Names goes before them where a program needs those.
-	API, Names = Folder + "cl.h", Folder + "names.h"
+	API   = Folder + "cl.h"
+	Names = Folder + "names.h"
 	// Kernels is what a unit of kernels includes.
 	Kernels = Folder + "layer.h"
 	// Launch is the support header that the layer includes.
 	Launch = "opencl_launch.h"
 
-	Make, CMake = Folder + "opencl.mk", Folder + "opencl.cmake"
+	Make  = Folder + "opencl.mk"
+	CMake = Folder + "opencl.cmake"
 )
 
 var forHIP = strings.NewReplacer(

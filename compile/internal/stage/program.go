@@ -24,6 +24,9 @@ type Program struct {
 	Units, Dirs []string
 }
 
+// forMaintainers are the warnings that matter only to one who keeps the translation.
+var forMaintainers = []string{report.EmptyFile.Name, report.NeedsCompile.Name, report.LaunchBounds.Name}
+
 // PrepareProgram translates sources, and the headers that they include, to OpenCL. There is no program if a diagnostic is an error.
 func PrepareProgram(sources []*Source, options translate.Options, scratch string) (*Program, []diag.Diagnostic, error) {
 	names, included := withHeaders(sources, options)
@@ -36,7 +39,7 @@ func PrepareProgram(sources []*Source, options translate.Options, scratch string
 	var top string
 	for r := range set.Results() {
 		for _, d := range r.Diagnostics {
-			if d.Name != report.EmptyFile.Name && d.Name != report.NeedsCompile.Name && !slices.Contains(diagnostics, d) {
+			if !slices.Contains(forMaintainers, d.Name) && !slices.Contains(diagnostics, d) {
 				diagnostics = append(diagnostics, d)
 			}
 		}

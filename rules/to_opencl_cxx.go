@@ -40,7 +40,7 @@ func (p *pass) checkCXX(node ast.Node) bool {
 	what := ""
 	switch n := node.(type) {
 	case *ast.Call:
-		if name, _ := p.callee(n); name == "printf" {
+		if name, _ := p.callee(n); name == "printf" && len(n.Args) > 0 {
 			p.printFormat(n)
 			p.checkPrintedStrings(n)
 		}

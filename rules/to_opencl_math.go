@@ -186,6 +186,9 @@ var wideConversion = sync.OnceValue(func() *regexp.Regexp {
 
 // printFormat uses l for the 64-bit integers, which is all that OpenCL's printf knows, and nothing for doubles.
 func (p *pass) printFormat(call *ast.Call) {
+	if len(call.Args) == 0 {
+		return
+	}
 	for _, t := range p.Tokens.Within(call.Args[0].Range()) {
 		if t.Kind == token.String {
 			p.rename(t, wideConversion().ReplaceAllStringFunc(p.text(t), func(conversion string) string {

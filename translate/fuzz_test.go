@@ -100,3 +100,11 @@ func checkSound(t testing.TB, source []byte, result *translate.Result) {
 		t.Fatalf("the edits do not account for all that changed in %q", source)
 	}
 }
+
+func TestHostProgramsThatOnceFailed(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "host.cpp")
+	for _, statement := range []string{`const char *source = {"a"} b;`} {
+		source := []byte("#include <CL/cl.h>\nvoid build(cl_program p) {" + statement + " clBuildProgram(p, 0, 0, 0, 0, 0); }\n")
+		checkSound(t, source, inSet(t, path, source, translate.Options{From: ast.OpenCL, To: ast.HIP}))
+	}
+}

@@ -74,7 +74,14 @@ func newCorpus(b *testing.B, every int) *corpus {
 func peerCorpus(b *testing.B) *corpus {
 	every, err := strconv.Atoi(cmp.Or(os.Getenv("KERNPORT_SAMPLE"), "1"))
 	must(b, err)
-	return newCorpus(b, every)
+	c := newCorpus(b, every)
+	// hipify_torch stops at a byte that is not UTF-8.
+	for _, path := range c.sources {
+		text, err := os.ReadFile(filepath.Join(c.root, path))
+		must(b, err)
+		c.write(b, path, bytes.ToValidUTF8(text, []byte("?")))
+	}
+	return c
 }
 
 func must(b *testing.B, err error) {

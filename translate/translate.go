@@ -178,7 +178,7 @@ func (t *translator) translateText(name string, source []byte, form charset.Form
 	}
 	// A kernel's parameters are in the host code too.
 	own := u.Log.Diagnostics()
-	result.From, result.Diagnostics = output.From, append(own, slices.DeleteFunc(result.Diagnostics, func(d diag.Diagnostic) bool { return slices.Contains(own, d) })...)
+	result.From, result.Diagnostics = output.From, slices.Concat(own, slices.DeleteFunc(result.Diagnostics, func(d diag.Diagnostic) bool { return slices.Contains(own, d) }))
 	for _, header := range slices.Sorted(maps.Keys(output.Support)) {
 		result.Support = append(result.Support, File{Path: header, Text: []byte(output.Support[header])})
 	}

@@ -29,11 +29,12 @@ func (r *reader) conditional(c *token.Conditional, idle *Branch) {
 		} else {
 			r.writeCondition(b.Directive, idle)
 		}
-		if r.Omit[Place{r.File, b.Directive.Start}] && inner != idle {
+		switch {
+		case r.Omit[Place{r.File, b.Directive.Start}] && inner != idle:
 			r.write(r.Tokens.LineEnd()+Untranslated+r.Tokens.LineEnd(), inner.Place, false, inner)
-		} else if never && !settled {
+		case never && !settled:
 			r.write(r.Tokens.LineEnd(), Place{r.File, b.Directive.Start}, false, idle)
-		} else if !never {
+		case !never:
 			r.through(b.Body.End, inner)
 		}
 		r.skipTo(r.lineStart(b.Body.End))

@@ -129,9 +129,9 @@ func split(text, separator string) (parts []string) {
 		case c == "'" && i+3 < len(text):
 			skip := strings.Count(text[i+1:i+2], `\`)
 			i += 2 + skip + max(strings.IndexByte(text[i+2+skip:], '\''), 0)
-		case strings.Contains("([{<", c):
+		case strings.ContainsAny(c, "([{<"):
 			depth++
-		case strings.Contains(")]}>", c):
+		case strings.ContainsAny(c, ")]}>"):
 			depth--
 		}
 	}

@@ -102,7 +102,7 @@ func (p *base) adjacent(x, next ast.Expr) ast.Expr {
 }
 
 func (p *base) qualified(start antlr.Token, scope ast.Expr, template bool, name ast.Expr) ast.Expr {
-	return p.qualifieds.Put(ast.Qualified{Span: p.from(start), Scope: scope, Template: template, Name: name})
+	return p.scopedNames.Put(ast.Qualified{Span: p.from(start), Scope: scope, Template: template, Name: name})
 }
 
 func (p *base) call(fun ast.Expr, args []ast.Expr) ast.Expr {

@@ -15,7 +15,7 @@ type Nodes struct {
 	indexes      slab.Slab[ast.Index]
 	members      slab.Slab[ast.Member]
 	parens       slab.Slab[ast.Paren]
-	qualifieds   slab.Slab[ast.Qualified]
+	scopedNames  slab.Slab[ast.Qualified]
 	words        slab.Slab[ast.Keyword]
 	typeNames    slab.Slab[ast.TypeName]
 	types        slab.Slab[ast.Type]
@@ -42,7 +42,7 @@ type Nodes struct {
 // Reset makes the memory free for another tree.
 func (n *Nodes) Reset() {
 	for _, s := range []interface{ Reset() }{
-		&n.idents, &n.literals, &n.unaries, &n.binaries, &n.calls, &n.indexes, &n.members, &n.parens, &n.qualifieds,
+		&n.idents, &n.literals, &n.unaries, &n.binaries, &n.calls, &n.indexes, &n.members, &n.parens, &n.scopedNames,
 		&n.words, &n.typeNames, &n.types, &n.pointers, &n.signatures, &n.declarators, &n.params, &n.declarations,
 		&n.functions, &n.exprStmts, &n.blocks, &n.ifs, &n.fors, &n.directives,
 		&n.exprs, &n.stmts, &n.specs, &n.steps, &n.declaratorList, &n.paramList,

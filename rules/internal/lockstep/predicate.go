@@ -272,11 +272,12 @@ func (w *writer) resultType() string {
 		return true
 	})
 	var signature *ast.Signature
-	if !returnsValue {
+	switch {
+	case !returnsValue:
 		return "void"
-	} else if f.Lambda != nil {
+	case f.Lambda != nil:
 		signature = f.Lambda.Signature
-	} else {
+	default:
 		signature = f.Definition.Declarator.Signature()
 	}
 	if signature != nil && signature.Result != nil {

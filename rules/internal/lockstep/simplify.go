@@ -81,11 +81,12 @@ func (s *simplifier) simplifyFor(n *ast.For) {
 	if pieces = append(pieces, "for (; "); n.Cond != nil {
 		pieces = append(pieces, n.Cond)
 	}
-	if movesPost {
+	switch {
+	case movesPost:
 		pieces = slices.Concat(pieces, []any{";) { ", n.Body, " "}, statementsOf(n.Post), []any{" }"})
-	} else if n.Post != nil {
+	case n.Post != nil:
 		pieces = append(pieces, "; ", n.Post, ") ", n.Body)
-	} else {
+	default:
 		pieces = append(pieces, ";) ", n.Body)
 	}
 	s.replace(n, append(pieces, " }")...)

@@ -10,9 +10,9 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/rules"
 	"github.com/kernport/kernport/internal/sema"
 	"github.com/kernport/kernport/internal/unit"
-	"github.com/kernport/kernport/rules"
 )
 
 // A split says what one input of a set becomes in OpenCL.

@@ -7,8 +7,8 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/clhost"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/rules"
 	"github.com/kernport/kernport/internal/unit"
-	"github.com/kernport/kernport/rules"
 )
 
 // planPort is for the files of OpenCL host programs. They all keep their names, since programs load their kernels by those.

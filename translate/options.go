@@ -9,7 +9,7 @@ import (
 	"github.com/kernport/kernport/internal/clext"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/release"
-	"github.com/kernport/kernport/rules"
+	"github.com/kernport/kernport/internal/rules"
 )
 
 // Options are the choices of a translation. Only To must be set.

@@ -17,9 +17,9 @@ import (
 	"github.com/kernport/kernport/internal/clhost"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/rules"
 	"github.com/kernport/kernport/internal/token"
 	"github.com/kernport/kernport/internal/unit"
-	"github.com/kernport/kernport/rules"
 )
 
 // A Set is files that are translated together into one folder. They keep their paths

@@ -17,8 +17,8 @@ import (
 	"github.com/kernport/kernport/internal/edit"
 	"github.com/kernport/kernport/internal/gather"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/rules"
 	"github.com/kernport/kernport/internal/unit"
-	"github.com/kernport/kernport/rules"
 )
 
 // A File is one file of the output.

@@ -10,8 +10,8 @@ import (
 	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/inspect"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/rules"
 	"github.com/kernport/kernport/internal/unit"
-	"github.com/kernport/kernport/rules"
 )
 
 func inspectCommand() *cli.Command {

@@ -10,8 +10,8 @@ import (
 	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/rules"
 	"github.com/kernport/kernport/internal/token"
-	"github.com/kernport/kernport/rules"
 )
 
 // IsProgram reports whether files that go from one dialect to another are those of OpenCL host programs.

@@ -15,9 +15,9 @@ import (
 	"github.com/kernport/kernport/internal/gather"
 	"github.com/kernport/kernport/internal/macro"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/rules"
 	"github.com/kernport/kernport/internal/token"
 	"github.com/kernport/kernport/internal/unit"
-	"github.com/kernport/kernport/rules"
 )
 
 // An Input is one file of a program. Relative is its path in the output, with slashes.

@@ -15,9 +15,9 @@ import (
 	"github.com/kernport/kernport/internal/gather"
 	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/rules"
 	"github.com/kernport/kernport/internal/token"
 	"github.com/kernport/kernport/internal/unit"
-	"github.com/kernport/kernport/rules"
 )
 
 const unitHeading = "// kernport made this from the OpenCL C in "

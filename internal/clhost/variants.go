@@ -8,9 +8,9 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/gather"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/rules"
 	"github.com/kernport/kernport/internal/token"
 	"github.com/kernport/kernport/internal/unit"
-	"github.com/kernport/kernport/rules"
 )
 
 // mostVariants bounds the translations of one source.

@@ -15,7 +15,7 @@ import (
 
 // The headers that the library borrows, as the rules would pass them.
 func supportText(header string) string {
-	text, _ := os.ReadFile(filepath.Join("..", "..", "rules", "internal", "support", "include", header))
+	text, _ := os.ReadFile(filepath.Join("..", "rules", "internal", "support", "include", header))
 	return string(text)
 }
 

@@ -13,8 +13,8 @@ import (
 	"github.com/kernport/kernport/internal/edit"
 	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/rules"
 	"github.com/kernport/kernport/internal/token"
-	"github.com/kernport/kernport/rules"
 )
 
 //go:embed roc.tsv

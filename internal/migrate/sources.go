@@ -16,7 +16,7 @@ import (
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/rules"
+	"github.com/kernport/kernport/internal/rules"
 )
 
 var (

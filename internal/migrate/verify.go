@@ -18,7 +18,7 @@ import (
 	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/rules"
+	"github.com/kernport/kernport/internal/rules"
 	"github.com/kernport/kernport/translate"
 )
 

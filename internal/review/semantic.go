@@ -7,7 +7,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/migrate"
-	"github.com/kernport/kernport/rules"
+	"github.com/kernport/kernport/internal/rules"
 )
 
 // respelling lists the rules whose edits can be plain renames.

@@ -1,0 +1,206 @@
+package rules
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/rules/internal/ptx"
+	"github.com/kernport/kernport/internal/token"
+)
+
+var (
+	// PTX has types after dots and semicolons after instructions, which host assembly lacks.
+	ptxPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\w\.([bsuf](8|16|32|64)|pred|sync|gl|cta|sys|async|global|shared)\b|^\s*(trap|exit|pmevent|brkpt)\b[^;]*;`)
+	})
+	amdPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\s)(v|s|ds|flat|global|buffer)_[a-z]\w+`) })
+)
+
+var inlinePTX = rule{
+	Name:    "inline-ptx",
+	Doc:     "Writes common inline PTX as C++ that computes the same. Other PTX is an error.",
+	Targets: toHIP,
+	Always:  true,
+	When:    mentioning("asm", "__asm", "__asm__"),
+	Node: func(p *pass, node ast.Node) {
+		asm, ok := node.(*ast.Asm)
+		if !ok {
+			return
+		}
+		template, whole := p.stringValue(asm.Template)
+		onDevice := p.executionOf(asm.Start)&(ast.OnHost|ast.OnDevice) == ast.OnDevice || p.inDeviceBranch(asm.Start)
+		switch {
+		case whole && strings.TrimSpace(template) == "":
+			p.compilerBarrier(asm)
+		case amdPattern().MatchString(template), !onDevice && !ptxPattern().MatchString(template):
+		case !whole:
+			p.fail(report.InlinePTX, asm, "this inline PTX is built by a macro, so it cannot be translated")
+		default:
+			p.lowerPTX(asm, template)
+		}
+	},
+}
+
+// compilerBarrier gives an empty asm the register class that AMD's backend knows. x86 knows it too.
+func (p *pass) compilerBarrier(asm *ast.Asm) {
+	for _, operand := range asmOperands(asm) {
+		if constraint, _ := p.stringValue(operand.Constraint); strings.ContainsAny(constraint, "hrlfd") && p.mayRunOnDevice(asm.Start) {
+			p.replace(operand.Constraint, strconv.Quote(strings.TrimRight(constraint, "hrlfd")+"v"))
+		}
+	}
+}
+
+func asmOperands(asm *ast.Asm) []*ast.AsmOperand {
+	return slices.Concat(asm.Sections[:min(len(asm.Sections), 2)]...)
+}
+
+func (p *pass) lowerPTX(asm *ast.Asm, template string) {
+	written := asmOperands(asm)
+	operands := make([]ptx.Operand, len(written))
+	for i, operand := range written {
+		constraint, whole := p.stringValue(operand.Constraint)
+		if !whole || operand.X == nil {
+			p.fail(report.InlinePTX, asm, "the operands of this inline PTX are built by a macro, so it cannot be translated")
+			return
+		}
+		operands[i] = ptx.Operand{Name: operand.Name, Constraint: constraint}
+	}
+	options := ptx.Options{NativeWarp: p.NativeWarp, InKernel: p.Info.ExecutionAt(asm.Start)&ast.Kernel != 0}
+	lowered, err := ptx.Lower(template, operands, options)
+	if unsupported := (*ptx.UnsupportedError)(nil); errors.As(err, &unsupported) {
+		reason := ""
+		if unsupported.Reason != "" {
+			reason = ": " + unsupported.Reason
+		}
+		p.fail(report.InlinePTX, asm, "inline PTX `%s` has no %s equivalent%s", unsupported.Instruction, p.To, reason)
+		return
+	}
+	if len(lowered.Statements) == 0 && len(written) == 0 {
+		p.replace(asm.Template, `""`)
+		return
+	}
+	pieces, uses := p.statementPieces(asm, lowered, written)
+	for i, operand := range written {
+		if uses[i] != 1 && hasEffects(operand.X) {
+			p.fail(report.InlinePTX, operand.X, "this operand has side effects, and the C++ for the PTX would not evaluate it exactly once")
+			p.advise(operand.X, "put it in a variable first")
+			return
+		}
+	}
+	p.replace(asm, pieces...)
+	for _, header := range lowered.Headers {
+		if p.need(header, asm); strings.Contains(header, "warp") && p.To == ast.HIP {
+			p.dependsOnLanes(asm)
+		}
+	}
+	for _, caveat := range lowered.Caveats {
+		p.caveat(asm, caveat)
+	}
+}
+
+// statementPieces lays the statements out as one, and counts the uses of each operand.
+func (p *pass) statementPieces(asm *ast.Asm, lowered ptx.Lowered, operands []*ast.AsmOperand) (pieces []any, uses []int) {
+	uses = make([]int, len(operands))
+	braced := lowered.Scoped || len(lowered.Statements) != 1
+	terminated := strings.HasSuffix(p.text(asm), ";")
+	open, separator, end := "{\n"+p.indentAt(asm.Start)+"  ", "\n"+p.indentAt(asm.Start)+"  ", "\n"+p.indentAt(asm.Start)+"}"
+	if p.inDirective(asm.Start) || !terminated {
+		open, separator, end = "do { ", " ", " } while (0)"
+	}
+	for i, statement := range lowered.Statements {
+		if i > 0 {
+			pieces = append(pieces, separator)
+		}
+		for j, piece := range statement {
+			if piece.Operand < 0 {
+				pieces = append(pieces, piece.Text)
+				continue
+			}
+			uses[piece.Operand]++
+			if x := operands[piece.Operand].X; isWholeArgument(statement, j) && !isComma(x) || isAssigned(statement, j) && isDereference(x) {
+				pieces = append(pieces, x)
+			} else {
+				pieces = append(pieces, p.operand(x)...)
+			}
+		}
+		if braced {
+			pieces = append(pieces, ";")
+		}
+	}
+	if braced {
+		pieces = slices.Concat([]any{open}, pieces, []any{end})
+	}
+	if terminated && (!braced || strings.HasPrefix(open, "do")) {
+		pieces = append(pieces, ";")
+	}
+	return pieces, uses
+}
+
+func isWholeArgument(statement []ptx.Piece, i int) bool {
+	if i == 0 || i+1 == len(statement) {
+		return false
+	}
+	before, after := statement[i-1].Text, statement[i+1].Text
+	return (strings.HasSuffix(before, "(") || strings.HasSuffix(before, ", ")) && (strings.HasPrefix(after, ")") || strings.HasPrefix(after, ","))
+}
+
+func isAssigned(statement []ptx.Piece, i int) bool {
+	return i == 0 && len(statement) > 1 && strings.HasPrefix(statement[1].Text, " = ")
+}
+
+func isDereference(x ast.Expr) bool {
+	unary, ok := x.(*ast.Unary)
+	return ok && unary.Op == "*"
+}
+
+func isComma(x ast.Expr) bool {
+	binary, ok := x.(*ast.Binary)
+	return ok && binary.Op == ","
+}
+
+// hasEffects reports whether an expression assigns or steps. Calls are taken to be accessors or casts.
+func hasEffects(x ast.Expr) (found bool) {
+	ast.Walk(x, func(node ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.Unary:
+			found = found || n.Op == "++" || n.Op == "--"
+		case *ast.Binary:
+			found = found || isAssignment(n.Op)
+		}
+		return !found
+	})
+	return found
+}
+
+// stringValue returns the text of adjacent strings, through macros. It is whole if nothing else is among them.
+func (p *pass) stringValue(x ast.Expr) (text string, whole bool) {
+	tokens := slices.DeleteFunc(slices.Clone(p.Tokens.Within(x.Range())), func(t token.Token) bool {
+		return t.InDirective && !p.inDirective(x.Range().Start)
+	})
+	expansion, err := p.Macros.Expand(p.Tokens, tokens)
+	whole = err == nil && len(tokens) == len(p.Tokens.Within(x.Range()))
+	var value strings.Builder
+	for _, t := range expansion {
+		if whole = whole && t.Kind == token.String; t.Kind == token.String {
+			value.WriteString(unquote(t.Text))
+		}
+	}
+	return value.String(), whole
+}
+
+var escapes = strings.NewReplacer("\\\r\n", "", "\\\n", "", `\n`, "\n", `\t`, "\t", `\r`, "\r", `\"`, `"`, `\\`, `\`)
+
+func unquote(literal string) string {
+	prefix, body, _ := strings.Cut(literal, `"`)
+	if strings.HasSuffix(prefix, "R") {
+		delimiter, raw, _ := strings.Cut(body, "(")
+		return strings.TrimSuffix(raw, ")"+delimiter+`"`)
+	}
+	return escapes.Replace(strings.TrimSuffix(body, `"`))
+}

@@ -1,0 +1,208 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/grammar"
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/rules/internal/names"
+	"github.com/kernport/kernport/internal/sieve"
+	"github.com/kernport/kernport/internal/token"
+)
+
+// Between CUDA and HIP most host functions need nothing, and parsing them is most of the work.
+// So a function with no cue in it, directly or through a macro, gets an empty body.
+
+// cuedRules act in host code only where there is a cue. While any other rule is active, every body is parsed.
+var cuedRules = []*rule{
+	&ownNames, &hostShadows, &libcuAtomics, &amdFences, &sourceInStrings, &launchBrackets, &launchMacros, &launchBounds,
+	&pastedNames, &collapsedTypes, &collapsedLabels, &driverStatus, &warpLanes, &warpMasks, &blockAtomics, &atomicOverloads,
+	&callForms, &deviceProperties, &inlinePTX, &amdAssembly, &ownOverloads, &minMax, &bitCounts, &constexprCalls, &strictCXX,
+	&absentLabels, &headerGuards, &namespaces, &apiNames, &skippedText, &featureTests, &standardIncludes, &includes,
+}
+
+var uncuedRules = slices.DeleteFunc(slices.Clone(all), func(r *rule) bool { return slices.Contains(cuedRules, r) })
+
+// A cue is how much a word says that a rule may act near it.
+type cue uint8
+
+const (
+	unjudged cue = iota
+	noCue
+	// cueIfPlain is for a name that is no cue after a class, a namespace or an object.
+	cueIfPlain
+	cueAnywhere
+)
+
+var cueWords = func() (table sieve.Map[cue]) {
+	table.Set("min", cueIfPlain)
+	table.Set("max", cueIfPlain)
+	// What declares a type changes how the rest of the file is read.
+	others := strings.Fields("typedef using struct class union enum " +
+		"operator asm __asm__ __attribute__ warpSize rocprim rocwmma kernport")
+	for _, word := range slices.Concat(others, deviceWords, tunings, halfTypes) {
+		table.Set(word, cueAnywhere)
+	}
+	return table
+}()
+
+// A skimmer chooses the functions to pass over.
+type skimmer struct {
+	*pass
+	byWord []cue
+	// macros holds the verdicts on macros, which may be a header's and have no word here.
+	macros map[string]cue
+	// lists is set if braced lists and calls of member templates are cues, and properties if a device's properties are.
+	lists, properties bool
+	skipped           []ast.Span
+}
+
+// skim parses what the rules need. If the tree then shows that they need more, it parses all.
+func (p *pass) skim() {
+	vectors := p.mentionsVectors()
+	halves := p.To == ast.CUDA && slices.ContainsFunc(halfTypes, p.anyFileMentions)
+	context := grammar.Context{Dialect: ast.CUDA, SkipTables: !vectors && !halves && !p.hasShadowMarks()}
+	s := skimmer{
+		pass: p, byWord: make([]cue, len(p.Tokens.Words)), macros: map[string]cue{},
+		lists: p.To == ast.HIP && (vectors || p.isGPUSource()), properties: deviceProperties.When(p),
+	}
+	if !p.needsAllBodies() {
+		context.SkipBody = s.skips
+	}
+	said := len(p.Log.Entries)
+	if p.Skim(context); s.skipped != nil && s.skippedTooMuch() {
+		p.Log.Entries, p.halves = p.Log.Entries[:said], nil
+		p.Parse(ast.CUDA)
+	}
+}
+
+func (p *pass) needsAllBodies() bool {
+	return slices.ContainsFunc(uncuedRules, func(r *rule) bool {
+		// Towards HIP, vector values change only in braced lists.
+		return (r != &vectorValues || p.To != ast.HIP) && r.serves(p.source(), p.To) && (r.When == nil || r.When(p))
+	})
+}
+
+// skippedTooMuch looks for what only the declarations show: a function that an earlier one puts on
+// the device, a variable there, and rules whose When depends on them.
+func (s *skimmer) skippedTooMuch() bool {
+	variables := s.variableNames(s.hasHostShadow)
+	isVariable := func(t token.Token) bool { return t.Word != 0 && variables[s.Tokens.Words[t.Word]] }
+	return s.needsAllBodies() || slices.ContainsFunc(s.skipped, func(body ast.Span) bool {
+		return s.Info.ExecutionAt(body.Start)&ast.OnDevice != 0 ||
+			len(variables) > 0 && slices.ContainsFunc(s.Tokens.Within(body), isVariable)
+	})
+}
+
+func (s *skimmer) skips(body ast.Span) bool {
+	tokens, brace := s.Tokens.Tokens, s.Tokens.Index(body.Start)
+	if s.seemsForDevice(brace) {
+		return false
+	}
+	for i := brace + 1; i < len(tokens) && tokens[i].Start < body.End; i++ {
+		if t := &tokens[i]; t.Kind == token.Ident {
+			if c := s.cueOf(t.Word); c == cueAnywhere || c == cueIfPlain && !s.isSelected(i) {
+				return false
+			}
+		} else if mayBeCue[t.Kind] && s.isCueAt(i) {
+			return false
+		}
+	}
+	s.skipped = append(s.skipped, body)
+	return true
+}
+
+// seemsForDevice looks at the head of a function. A wrong guess costs only time.
+func (s *skimmer) seemsForDevice(brace int) bool {
+	for i := brace - 1; i >= 0 && s.kind(i) != token.Semicolon && s.kind(i) != token.LBrace && s.kind(i) != token.RBrace; i-- {
+		if w := s.Tokens.Tokens[i].Word; w != 0 && s.cueOf(w) == cueAnywhere {
+			if name := s.Tokens.Words[w]; name == "__device__" || name == "__global__" || s.Macros.Lookup(name) != nil {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (s *skimmer) cueOf(w token.Word) cue {
+	if s.byWord[w] == unjudged {
+		s.byWord[w] = s.judge(s.Tokens.Words[w], s.words[w])
+	}
+	return s.byWord[w]
+}
+
+func (s *skimmer) isSelected(i int) bool {
+	return s.isMember(i) || s.kind(i-1) == token.Scope && s.kind(i-2) == token.Ident && s.Tokens.At(i-2).End == s.Tokens.At(i-1).Start
+}
+
+var mayBeCue = [256]bool{token.Less: true, token.ShiftLeft: true, token.LBrace: true, token.RBrace: true}
+
+// isCueAt recognises launches, braced lists, and what may be a member template's arguments.
+func (s *skimmer) isCueAt(i int) bool {
+	kind, before := s.kind(i), s.kind(i-1)
+	switch {
+	case kind == token.Less || kind == token.ShiftLeft:
+		return before == token.Less || before == token.ShiftLeft ||
+			s.lists && kind == token.Less && (s.isMember(i-1) || s.kind(i-2) == token.Scope) && s.mentions("template")
+	case !s.lists || before == token.Semicolon || before == token.LBrace || before == token.RBrace:
+		return false
+	case kind == token.LBrace:
+		return before != token.RParen && before != token.Colon && !slices.Contains(opensBlock, s.spelling(i-1))
+	}
+	return true
+}
+
+var opensBlock = strings.Fields("else do try const noexcept override")
+
+func (s *skimmer) judge(name string, w *word) cue {
+	if s.Macros.Lookup(name) != nil {
+		return s.judgeMacro(name, 0)
+	}
+	return s.judgeName(name, w)
+}
+
+func (s *skimmer) judgeName(name string, w *word) cue {
+	if c := cueWords.Get(name); c != unjudged {
+		return c
+	}
+	_, isVector := dialect.VectorType(name, ast.CUDA)
+	if isVector || w != nil && (w.vendor != 0 || s.matters(w)) || s.properties && isProperty(name) ||
+		mayStartToolkitName(name) && mayPasteToolkitName(name, s.Macros.Lookup(name)) {
+		return cueAnywhere
+	}
+	return noCue
+}
+
+func isProperty(name string) bool {
+	_, differs := names.Field(name)
+	return differs || name == "major"
+}
+
+// judgeMacro looks for cues, and for arguments that become strings, in all that a macro may expand to.
+func (s *skimmer) judgeMacro(name string, depth int) cue {
+	const longestChain = 64
+	if c := s.macros[name]; c != unjudged {
+		return c
+	}
+	// A macro in a cycle counts as a cue, and so does one too deep to follow.
+	if s.macros[name] = cueAnywhere; depth == longestChain || s.judgeName(name, s.wordOf(name)) != noCue {
+		return cueAnywhere
+	}
+	for _, def := range s.Macros.Lookup(name) {
+		for _, t := range def.Body {
+			if t.Kind == token.Hash {
+				return cueAnywhere
+			} else if t.Kind != token.Ident {
+				continue
+			}
+			word := def.File.Spelling(t)
+			if word != name && s.judgeMacro(word, depth+1) != noCue {
+				return cueAnywhere
+			}
+		}
+	}
+	s.macros[name] = noCue
+	return noCue
+}

@@ -98,13 +98,14 @@ func (m *makefile) layerPlace(firstUse span) int {
 	at, depth := m.lineStart(m.statements[0].start), 0
 	for _, s := range m.statements {
 		text := m.at(s.span)
-		if s.kind == inclusion || s.kind == ruleHead || firstUse.end > 0 && s.end >= firstUse.end {
-			break
-		} else if s.kind == conditional && strings.HasPrefix(text, "if") {
+		switch {
+		case s.kind == inclusion || s.kind == ruleHead || firstUse.end > 0 && s.end >= firstUse.end:
+			return at
+		case s.kind == conditional && strings.HasPrefix(text, "if"):
 			depth++
-		} else if s.kind == conditional && strings.HasPrefix(text, "endif") {
+		case s.kind == conditional && strings.HasPrefix(text, "endif"):
 			depth--
-		} else if depth == 0 && strings.Contains(text, "MAKEFILE_LIST") {
+		case depth == 0 && strings.Contains(text, "MAKEFILE_LIST"):
 			at = m.nextLine(s.end)
 		}
 	}

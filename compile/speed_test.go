@@ -33,7 +33,8 @@ func timings(b *testing.B, env []string, least map[string]float64, sums map[stri
 	}
 }
 
-// BenchmarkKernels gives the time of translated kernels as a ratio to that of the same ones written in OpenCL C.
+// BenchmarkKernels gives the time of translated kernels as a ratio to that of the same ones written in OpenCL C,
+// on PoCL as the runtime sets it up, and as it is by default.
 func BenchmarkKernels(b *testing.B) {
 	backend := toolchain.Clang.Prefix(b)
 	b.Setenv("KERNPORT_BACKEND", backend)
@@ -45,13 +46,15 @@ func BenchmarkKernels(b *testing.B) {
 	}
 	byHand, lib := filepath.Join(b.TempDir(), "by_hand"), filepath.Join(backend, "lib")
 	toolchain.Host.Run(b, "testdata/speed", "-O2", "by_hand.cpp", "-idirafter", filepath.Join(backend, "include"), "-L", lib, "-Wl,-rpath,"+lib, "-lOpenCL", "-o", byHand)
-	ours, theirs, sums := map[string]float64{}, map[string]float64{}, map[string]string{}
+	ours, theirs, unset, sums := map[string]float64{}, map[string]float64{}, map[string]float64{}, map[string]string{}
 	for b.Loop() {
 		timings(b, translated.Env, ours, sums, translated.Path)
-		timings(b, translated.Env, theirs, sums, byHand, string(source))
+		timings(b, append([]string{"POCL_WORK_GROUP_METHOD=cbs", "POCL_FORCE_PARALLEL_OUTER_LOOP=0"}, translated.Env...), theirs, sums, byHand, string(source))
+		timings(b, translated.Env, unset, sums, byHand, string(source))
 	}
 	for name, seconds := range ours {
 		b.ReportMetric(seconds/theirs[name], name+"/by-hand")
+		b.ReportMetric(seconds/unset[name], name+"/default")
 	}
 }
 

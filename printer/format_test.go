@@ -139,7 +139,7 @@ func TestRefusals(t *testing.T) {
 		"void f() {":     "unclosed",
 		"\x00":           "not-text",
 		// The newline that ends the file would make this backslash a line splice.
-		"int a; \\": "internal",
+		"int a; \\": "unformatted",
 	} {
 		out, err := printer.Format("x.cu", []byte(source), printer.Config{})
 		if refusal, ok := errors.AsType[*printer.Error](err); !ok || refusal.Diagnostic.Name != want || out != nil {

@@ -212,7 +212,9 @@ func TestScopesReadBack(t *testing.T) {
 
 // compile returns each kernel's code, by its number.
 func (b backend) compile(t *testing.T, output *tree) map[string]string {
-	b.compiler.Run(t, output.dir, append(strings.Fields(b.flags), output.units()[0], "-o", "code")...)
+	// Towards OpenCL, the kernels follow the host code.
+	units := output.units()
+	b.compiler.Run(t, output.dir, append(strings.Fields(b.flags), units[len(units)-1], "-o", "code")...)
 	code, err := os.ReadFile(filepath.Join(output.dir, "code"))
 	if err != nil {
 		t.Fatal(err)

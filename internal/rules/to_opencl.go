@@ -223,12 +223,6 @@ func (p *pass) try(a attempt, units []gather.File, omitted map[gather.Place]bool
 	step(lockstep.Synchronize)
 	step(lockstep.Simplify)
 	step(lockstep.Predicate)
-	isPlain := false
-	step(func(u *unit.Unit) []edit.Edit {
-		isPlain = lockstep.HasPlainBarriers(u)
-		return nil
-	})
-	a.hasIntricateBarriers = !isPlain
 	if a.isCXX {
 		step(nil, slices.Concat([]*rule{&ownNames, &deviceShadows, &skippedText, &indexBuiltins, &barriers, &conversions, &symbolKernels}, cxxRules)...)
 		return a

@@ -118,9 +118,7 @@ func (p *pass) hostPrologue() string {
 	for _, need := range slices.Compact(slices.Sorted(slices.Values(p.cl.needs))) {
 		needs += " | kernport::" + need
 	}
-	if text += include(stubsHeader); p.cl.hasIntricateBarriers {
-		text += "\nKERNPORT_INTRICATE_BARRIERS\n"
-	}
+	text += include(stubsHeader)
 	if needs = strings.Replace(needs, " | ", ", ", 1); p.cl.extension != ".cl" {
 		return text + "\nKERNPORT_COMPILED_KERNELS(" + file + needs + ")\n"
 	}

@@ -24,8 +24,7 @@ type embedding struct {
 	// flags lists the macros that a -D flag may give it, and needs what the device must have.
 	flags, needs []string
 	// borrowed lists the device variables that another unit defines, with their namespaces.
-	borrowed             []string
-	hasIntricateBarriers bool
+	borrowed []string
 }
 
 // To a host compiler, these lines make OpenCL C a string. OpenCL's compilers skip them.

@@ -16,8 +16,9 @@ inline bool suggest(const char *name, const char *value) {
 #endif
 }
 
-// The barriers that PoCL 7.1 adds to loops on its own can make one run past its end.
-inline const bool adds_no_barriers = suggest("POCL_FORCE_PARALLEL_OUTER_LOOP", "0");
+// PoCL 7.1's default way to run a work-group gives wrong values for some correct kernels with barriers, and the
+// barriers that it adds to loops can make one run past its end.
+inline const bool is_careful = suggest("POCL_WORK_GROUP_METHOD", "cbs") && suggest("POCL_FORCE_PARALLEL_OUTER_LOOP", "0");
 
 struct Launcher {
   Program &program;
@@ -61,10 +62,6 @@ constexpr Text<26> name_of(const char *signature) {
 #define KERNPORT_TEXT(...) KERNPORT_QUOTE(__VA_ARGS__)
 #define KERNPORT_JOIN(a, b) a##b
 #define KERNPORT_NAME(a, b) KERNPORT_JOIN(a, b)
-
-// PoCL 7.1's default way to run a work-group gives wrong values for some branches around barriers. Its other way is slower, and right.
-#define KERNPORT_INTRICATE_BARRIERS \
-  [[maybe_unused]] static const bool kernport_is_careful = kernport::stubs::suggest("POCL_WORK_GROUP_METHOD", "cbs");
 
 // Passes a macro of the host's build on to the kernels'.
 #define KERNPORT_DEFINE(name) "#define " #name " " KERNPORT_TEXT(name) "\n"

@@ -38,7 +38,7 @@ func TestRandomControlFlow(t *testing.T) {
 	t.Setenv("KERNPORT_BACKEND", toolchain.Clang.Prefix(t))
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	const template = "template <class T> __global__ void makes_it_cxx(T) {}\n"
-	// Plain barriers leave PoCL to its default method, which must get them right.
+	// Plain barriers need no flags. PoCL's default method gets some of them wrong too, such as seed 24.
 	for i, language := range []struct {
 		name, opening string
 		isPlain       bool

@@ -87,7 +87,7 @@ tasks:
       - defer: rm -rf {{.OUT}}
       - task: generate
         vars: { OUT: "{{.OUT}}" }
-      - cd {{.OUT}} && find . -type f | while read -r file; do cmp "$file" "{{.ROOT_DIR}}/grammar/$file" || exit 1; done
+      - cd {{.OUT}} && find . -type f | while read -r file; do cmp "$file" "{{.ROOT_DIR}}/$file" || exit 1; done
 
   bench:
     desc: "Time the command beside its peers: task bench CORPUS=DIR [HIPIFY_PERL=SCRIPT HIPIFY_TORCH=CLONE CLANG_FORMAT=PROGRAM SAMPLE=N RUNS=N ONLY=REGEXP]"

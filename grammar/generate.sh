@@ -1,8 +1,8 @@
 #!/bin/sh
-# Writes the Go code for the two grammars under the folder given, or beside them.
+# Writes the Go code for the two grammars under the module's root, or the folder given.
 set -eu
 cd "$(dirname "$0")"
-out=${1:-.}
+out=${1:-..}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -14,7 +14,7 @@ if grep -n AdaptivePredict "$scratch/kernel_parser.go"; then
 	exit 1
 fi
 
-mkdir -p "$out/internal/lexspec" "$out/internal/parser"
-gofmt "$scratch/kernel_lexer.go" >"$out/internal/lexspec/kernel_lexer.go"
+mkdir -p "$out/grammar/internal/lexspec" "$out/internal/parser"
+gofmt "$scratch/kernel_lexer.go" >"$out/grammar/internal/lexspec/kernel_lexer.go"
 gofmt "$scratch/kernel_parser.go" | go run ./internal/flatten >"$scratch/parser.go"
 cp "$scratch/parser.go" "$out/internal/parser/kernel_parser.go"

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/kernport/kernport/grammar"
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/parser"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/token"
 )
@@ -58,7 +58,7 @@ func formatText(name string, source []byte, c Config) (out []byte, err error) {
 	f := &formatting{tokens: tokens, macros: macro.Scope{macro.Collect(tokens)}}
 	f.findQuoting()
 	log := report.NewLog(name, tokens.Source)
-	file := grammar.ParseTokens(name, tokens, grammar.Context{Dialect: cmp.Or(c.Dialect, dialect.OfPath(name)), Macros: f.macros}, log)
+	file := parser.Parse(name, tokens, parser.Options{Dialect: cmp.Or(c.Dialect, dialect.OfPath(name)), Macros: f.macros}, log)
 	if problems := log.Diagnostics(); len(problems) > 0 {
 		if problems[0].Name == report.Unclosed.Name {
 			problems[0].Advice = "close it, and format again"

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kernport/kernport/grammar"
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/parser"
 	"github.com/kernport/kernport/internal/rules/internal/names"
 	"github.com/kernport/kernport/internal/sieve"
 	"github.com/kernport/kernport/internal/token"
@@ -63,16 +63,16 @@ type skimmer struct {
 func (p *pass) skim() {
 	vectors := p.mentionsVectors()
 	halves := p.To == ast.CUDA && slices.ContainsFunc(halfTypes, p.anyFileMentions)
-	context := grammar.Context{Dialect: ast.CUDA, SkipTables: !vectors && !halves && !p.hasShadowMarks()}
+	options := parser.Options{Dialect: ast.CUDA, Skim: parser.Skim{SkipTables: !vectors && !halves && !p.hasShadowMarks()}}
 	s := skimmer{
 		pass: p, byWord: make([]cue, len(p.Tokens.Words)), macros: map[string]cue{},
 		lists: p.To == ast.HIP && (vectors || p.isGPUSource()), properties: deviceProperties.When(p),
 	}
 	if !p.needsAllBodies() {
-		context.SkipBody = s.skips
+		options.SkipBody = s.skips
 	}
 	said := len(p.Log.Entries)
-	if p.Skim(context); s.skipped != nil && s.skippedTooMuch() {
+	if p.Skim(options); s.skipped != nil && s.skippedTooMuch() {
 		p.Log.Entries, p.halves = p.Log.Entries[:said], nil
 		p.Parse(ast.CUDA)
 	}

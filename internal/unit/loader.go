@@ -8,10 +8,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/kernport/kernport/grammar"
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/parser"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/sema"
 	"github.com/kernport/kernport/internal/token"
@@ -169,8 +169,8 @@ func (l *Loader) read(path, source string) *Header {
 	}
 	for i, d := range []ast.Dialect{ast.CUDA, ast.OpenCL} {
 		h.outlines[i] = sync.OnceValue(func() *sema.Info {
-			context := grammar.Context{Dialect: d, Macros: macro.Scope{h.Macros}, Outline: true}
-			return sema.Analyze(grammar.ParseTokens(path, h.Tokens, context, report.NewLog(path, "")), context.Macros, nil)
+			options := parser.Options{Dialect: d, Macros: macro.Scope{h.Macros}, Outline: true}
+			return sema.Analyze(parser.Parse(path, h.Tokens, options, report.NewLog(path, "")), options.Macros, nil)
 		})
 	}
 	return h

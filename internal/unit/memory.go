@@ -3,7 +3,7 @@ package unit
 import (
 	"sync"
 
-	"github.com/kernport/kernport/grammar"
+	"github.com/kernport/kernport/internal/parser"
 	"github.com/kernport/kernport/internal/sema"
 	"github.com/kernport/kernport/internal/token"
 )
@@ -12,7 +12,7 @@ import (
 // the processor's cache, and costs the garbage collector nothing.
 type memory struct {
 	tokens  token.Buffer
-	nodes   grammar.Nodes
+	nodes   parser.Nodes
 	symbols sema.Symbols
 }
 

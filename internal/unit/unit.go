@@ -2,9 +2,9 @@ package unit
 
 import (
 	"fmt"
-	"github.com/kernport/kernport/grammar"
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/parser"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/sema"
 	"github.com/kernport/kernport/internal/token"
@@ -70,16 +70,16 @@ func (l *Loader) load(path, source string, m *memory) *Unit {
 }
 
 // Parse builds the tree and resolves its names.
-func (u *Unit) Parse(d ast.Dialect) { u.Skim(grammar.Context{Dialect: d}) }
+func (u *Unit) Parse(d ast.Dialect) { u.Skim(parser.Options{Dialect: d}) }
 
-// Skim is Parse without the parts that a context skips. The unit supplies the context's macros and includes.
-func (u *Unit) Skim(context grammar.Context) {
+// Skim is Parse without the parts that the options skip. The unit supplies their macros and includes.
+func (u *Unit) Skim(options parser.Options) {
 	outlines := make([]*sema.Info, len(u.Headers))
 	for i, h := range u.Headers {
-		outlines[i] = h.Outline(context.Dialect)
+		outlines[i] = h.Outline(options.Dialect)
 	}
-	context.Macros = u.Macros
-	context.Included = func(name string) (isType, isTemplate, isValue bool) {
+	options.Macros = u.Macros
+	options.Included = func(name string) (isType, isTemplate, isValue bool) {
 		for _, outline := range outlines {
 			for _, s := range outline.Named(name) {
 				isType, isTemplate = isType || s.IsType(), isTemplate || s.Template
@@ -90,8 +90,8 @@ func (u *Unit) Skim(context grammar.Context) {
 	}
 	symbols := new(sema.Symbols)
 	if u.memory != nil {
-		context.Nodes, symbols = &u.memory.nodes, &u.memory.symbols
+		options.Nodes, symbols = &u.memory.nodes, &u.memory.symbols
 	}
-	u.Tree = grammar.ParseTokens(u.Path, u.Tokens, context, u.Log)
+	u.Tree = parser.Parse(u.Path, u.Tokens, options, u.Log)
 	u.Info = symbols.Analyze(u.Tree, u.Macros, outlines)
 }

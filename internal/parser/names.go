@@ -67,7 +67,7 @@ func wordSet(words string) *sieve.Map[bool] {
 }
 
 func (p *base) learnWords() {
-	table := language{p.options.Dialect, !p.options.PlainC}.keywords()
+	table := language{p.options.Dialect, !p.options.plainC}.keywords()
 	p.keywords, p.facts = make([]token.Kind, len(p.file.Words)), make([]wordFacts, len(p.file.Words))
 	for word, text := range p.file.Words[1:] {
 		kind := table.Get(text)

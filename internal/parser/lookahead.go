@@ -73,7 +73,7 @@ func (p *base) isSelected(i int) bool {
 
 // opensArguments reports whether the < after name i, in an expression, opens template arguments.
 func (p *base) opensArguments(i int) bool {
-	if p.kind(i+1) != token.Less || p.options.PlainC || !p.mayBeTemplate(i) {
+	if p.kind(i+1) != token.Less || p.options.plainC || !p.mayBeTemplate(i) {
 		return false
 	}
 	end := p.angleEnd(i+1, 0)
@@ -124,7 +124,7 @@ func (p *base) skipName(i int) (end, last int) {
 			last, i = i, p.after(i+1)
 		case token.Ident:
 			last, i = i, i+1
-			if p.kind(i) == token.Less && !p.options.PlainC && p.mayBeTemplate(last) && p.angleEnd(i, 0) != notAngle {
+			if p.kind(i) == token.Less && !p.options.plainC && p.mayBeTemplate(last) && p.angleEnd(i, 0) != notAngle {
 				i = p.angleEnd(i, 0) + 1
 			}
 		default:

@@ -1,4 +1,4 @@
-// Package parser is the code that ANTLR generates from KernelParser.g4, and what
+// Package parser is the code that ANTLR generates from grammar/KernelParser.g4, and what
 // its actions call.
 //
 // A view is the tokens that the parser reads: no directives, brackets matched,

@@ -1,4 +1,4 @@
-package grammar
+package parser
 
 import "github.com/kernport/kernport/grammar/ast"
 

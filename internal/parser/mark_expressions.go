@@ -133,7 +133,7 @@ func (p *base) atNamePart() {
 }
 
 func (p *base) atAngle(inType bool) {
-	if p.here() == token.Less && !p.options.PlainC && (inType || p.opensArguments(p.at-1)) {
+	if p.here() == token.Less && !p.options.plainC && (inType || p.opensArguments(p.at-1)) {
 		p.openAngle()
 	}
 }

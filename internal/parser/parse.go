@@ -21,9 +21,7 @@ const maxReadings = 8
 // Options is what the parser knows beside the file's own text.
 type Options struct {
 	Dialect ast.Dialect
-	// PlainC leaves C++'s keywords free to be names.
-	PlainC bool
-	Macros macro.Scope
+	Macros  macro.Scope
 	// Included says what the file's includes declare a name to be. It may be nil.
 	Included func(name string) (isType, isTemplate, isValue bool)
 	// Outline skips function bodies, macro bodies and tables.
@@ -31,10 +29,13 @@ type Options struct {
 	Skim
 	// Nodes is where the tree is built. It may be nil.
 	Nodes *Nodes
+
+	// plainC leaves C++'s keywords free to be names.
+	plainC bool
 }
 
-// A Result is a tree, and what is wrong with the file's brackets.
-type Result struct {
+// An outcome is a tree, and what is wrong with the file's brackets.
+type outcome struct {
 	File *ast.File
 	// Stray is a bracket with no partner, where no #if or macro can account for it.
 	Stray ast.Span
@@ -70,11 +71,11 @@ type base struct {
 // viewers saves allocating a view for each file. No tree points into one.
 var viewers = sync.Pool{New: func() any { return new(viewer) }}
 
-// Parse builds the tree of a file.
-func Parse(file *token.File, options Options) Result {
+// read parses a file in one language, and again for as long as #if branches are unread.
+func read(file *token.File, options Options) outcome {
 	p := newBase(file, options)
 	tree := &ast.File{Span: ast.Span{End: ast.Pos(len(file.Source))}, Dialect: options.Dialect, Source: file.Source}
-	result := Result{File: tree}
+	result := outcome{File: tree}
 	view := viewers.Get().(*viewer)
 	defer viewers.Put(view)
 	view.keywords = p.keywords

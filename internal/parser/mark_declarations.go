@@ -33,7 +33,7 @@ func (p *base) atSpecifier(mode naming, typed bool) {
 		p.markIf(p.isBracketed(i), markBracketed)
 	case kind == token.Ident && p.isMacroSpecifier(i, mode, typed):
 		p.mark(markMacro)
-	case kind == token.Ident && mode == abstract && isAccess.Get(p.spelling(i)) && !p.options.PlainC:
+	case kind == token.Ident && mode == abstract && isAccess.Get(p.spelling(i)) && !p.options.plainC:
 		p.lexemes[i].kind = kwSpecifier
 	case startsName[kind] && !typed:
 		p.markIf(mode != named || p.isTypeBeforeDeclarator(i), markType)

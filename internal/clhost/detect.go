@@ -40,11 +40,18 @@ func IsProgram(paths []string, from, to ast.Dialect) bool {
 
 // IsLoneHost is IsProgram for one text.
 func IsLoneHost(path string, text []byte, from, to ast.Dialect) bool {
-	if to == ast.OpenCL || from != 0 && from != ast.OpenCL || dialect.OfPath(path) != 0 || !bytes.Contains(text, []byte("cl")) {
+	if to == ast.OpenCL || from != 0 && from != ast.OpenCL || dialect.OfPath(path) != 0 || !mayBeHost(text) {
 		return false
 	}
 	file := token.Lex(string(text))
 	return IsHost(file) && (from != 0 || !showsVendor(file))
+}
+
+// mayBeHost spares most files being lexed for IsHost.
+func mayBeHost(text []byte) bool {
+	return slices.ContainsFunc(slices.Concat(hostWords, []string{"cl.h", "cl2.h", "CL/", "cl/", "CL.h"}), func(part string) bool {
+		return bytes.Contains(text, []byte(part))
+	})
 }
 
 func showsVendor(file *token.File) bool {

@@ -2,6 +2,7 @@ package parser
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
@@ -122,7 +123,29 @@ func (b *branches) next() (hidden []*token.Branch, fresh []ast.Span) {
 		}
 	}
 	slices.SortFunc(hidden, func(x, y *token.Branch) int { return x.First - y.First })
-	return hidden, fresh
+	return hidden, outermost(fresh)
+}
+
+// outermost sorts spans that nest, and drops the inner ones.
+func outermost(spans []ast.Span) []ast.Span {
+	slices.SortFunc(spans, func(x, y ast.Span) int { return int(x.Start - y.Start) })
+	kept := spans[:0]
+	for _, s := range spans {
+		if len(kept) == 0 || s.Start >= kept[len(kept)-1].End {
+			kept = append(kept, s)
+		}
+	}
+	return kept
+}
+
+// forget spares further readings the branches inside bodies that are not wanted.
+func (b *branches) forget(bodies []ast.Span) {
+	for branch := range b.unread {
+		i := sort.Search(len(bodies), func(i int) bool { return bodies[i].End > branch.Body.Start })
+		if i < len(bodies) && bodies[i].Start < branch.Body.Start && branch.Body.End < bodies[i].End {
+			delete(b.unread, branch)
+		}
+	}
 }
 
 // choose prefers a branch with unread code. One under #if 0 comes last, and by itself never first.

@@ -66,6 +66,11 @@ type base struct {
 	skipped int
 	// unwanted is the index after the brace of a body to pass over, and tableEnd where the last table stopped being one.
 	unwanted, tableEnd int
+	// passed holds the bodies that this reading has passed over.
+	passed []ast.Span
+	// fresh holds the text that no earlier reading had. It is nil in the first.
+	fresh            []ast.Span
+	declarationStart ast.Pos
 }
 
 // viewers saves allocating a view for each file. No tree points into one.
@@ -90,14 +95,16 @@ func read(file *token.File, options Options) outcome {
 			return result
 		}
 		if choices.readings > 1 {
+			p.fresh = fresh
 			tree.Variants = append(tree.Variants, overlapping(p.statements(inNamespace), fresh)...)
-			continue
+		} else {
+			tree.Decls = p.statements(inNamespace)
+			result.Skipped = p.skipped
+			if !choices.lopsided && !hasLopsidedMacro(view.stray, options.Macros) {
+				result.Stray = view.stray
+			}
 		}
-		tree.Decls = p.statements(inNamespace)
-		result.Skipped = p.skipped
-		if !choices.lopsided && !hasLopsidedMacro(view.stray, options.Macros) {
-			result.Stray = view.stray
-		}
+		choices.forget(p.passed)
 	}
 	for _, c := range choices.conditionals {
 		for _, branch := range c.Branches {
@@ -129,7 +136,7 @@ func newBase(file *token.File, options Options) *base {
 
 func (p *base) load(view []lexeme) {
 	p.cursor = cursor{lexemes: view, limit: len(view) - padding}
-	p.unwanted, p.tableEnd = 0, 0
+	p.unwanted, p.tableEnd, p.passed, p.fresh = 0, 0, p.passed[:0], nil
 }
 
 // overlapping keeps the declarations that have some of the given text in them.
@@ -141,8 +148,7 @@ func overlapping(decls []ast.Stmt, text []ast.Span) []ast.Stmt {
 		case *ast.Linkage:
 			d.Decls = overlapping(d.Decls, text)
 		}
-		span := d.Range()
-		return !slices.ContainsFunc(text, func(s ast.Span) bool { return s.Start < span.End && span.Start < s.End })
+		return !overlaps(text, d.Range())
 	})
 }
 

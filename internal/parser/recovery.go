@@ -21,7 +21,8 @@ func (p *base) statements(where place) []ast.Stmt {
 	if p.at > 0 && p.lexemes[p.at-1].kind == token.LBrace && p.lexemes[p.at-1].match > 0 {
 		end = int(p.lexemes[p.at-1].match)
 	}
-	if where == inBlock && (p.options.Outline || p.at == p.unwanted) {
+	if where == inBlock && (p.options.Outline || p.at == p.unwanted) ||
+		where != inBlock && p.at > 0 && p.place == inNamespace && (where == inNamespace || p.kind(end+1) == token.Semicolon) && p.wasRead(p.lexemes[end].End) {
 		p.at = end
 		return nil
 	}
@@ -30,9 +31,9 @@ func (p *base) statements(where place) []ast.Stmt {
 
 func (p *base) statementsUntil(end int, where place) []ast.Stmt {
 	outerPlace, outerScope := p.place, p.openScope()
-	floor := len(p.listed)
+	floor, outerStart := len(p.listed), p.declarationStart
 	for p.at < end {
-		p.place = where
+		p.place, p.declarationStart = where, p.position()
 		start := p.at
 		var s ast.Stmt
 		if !p.attempt(func() { s = p.rules.Statement() }) || p.at == start || p.at > end {
@@ -40,7 +41,7 @@ func (p *base) statementsUntil(end int, where place) []ast.Stmt {
 		}
 		p.listed = append(p.listed, s)
 	}
-	if p.place = outerPlace; where != inNamespace {
+	if p.place, p.declarationStart = outerPlace, outerStart; where != inNamespace {
 		p.closeScope(outerScope)
 	}
 	list := p.stmts.Clone(p.listed[floor:])

@@ -1,6 +1,8 @@
 package parser
 
 import (
+	"sort"
+
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/token"
 )
@@ -16,12 +18,26 @@ type Skim struct {
 // atBody asks whether the function's body that comes next is wanted.
 func (p *base) atBody() {
 	closer := p.lexemes[p.at].match
-	if p.options.SkipBody == nil || p.lenient || p.here() != token.LBrace || closer <= 0 {
+	if p.lenient || p.here() != token.LBrace || closer <= 0 {
 		return
 	}
-	if p.options.SkipBody(ast.Span{Start: p.position(), End: p.lexemes[closer].End}) {
+	body := ast.Span{Start: p.position(), End: p.lexemes[closer].End}
+	if p.wasRead(body.End) {
 		p.unwanted = p.at + 1
+	} else if p.options.Outline || p.options.SkipBody != nil && p.options.SkipBody(body) {
+		p.unwanted, p.passed = p.at+1, append(p.passed, body)
 	}
+}
+
+// wasRead reports whether an earlier reading had all of the declaration in hand, up to an offset.
+func (p *base) wasRead(end ast.Pos) bool {
+	return p.fresh != nil && (p.place == inNamespace || p.place == inClass) && !overlaps(p.fresh, ast.Span{Start: p.declarationStart, End: end})
+}
+
+// overlaps reports whether a span shares text with one of some that are in order and apart.
+func overlaps(spans []ast.Span, span ast.Span) bool {
+	i := sort.Search(len(spans), func(i int) bool { return spans[i].End > span.Start })
+	return i < len(spans) && spans[i].Start < span.End
 }
 
 var (

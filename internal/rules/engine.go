@@ -110,7 +110,11 @@ func Apply(u *unit.Unit, settings Settings) Output {
 	if p.To == ast.OpenCL && p.From != ast.OpenCL {
 		return p.toOpenCL()
 	}
-	p.run(slices.DeleteFunc(slices.Clone(all), func(r *rule) bool { return !r.serves(p.From, p.To) }))
+	rules := all
+	if p.plain {
+		rules = plainRules
+	}
+	p.run(slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool { return !r.serves(p.From, p.To) }))
 	p.joinReleaseWarnings()
 	output := Output{From: p.From, Edits: p.edits, Support: p.supportFiles()}
 	if p.fromCL != nil {
@@ -237,9 +241,12 @@ func (p *pass) eachWord(want func(word token.Word, text string) bool, visit func
 			wanted[word] = true
 		}
 	}
-	if wanted == nil {
-		return
+	if wanted != nil {
+		p.eachOf(wanted, visit)
 	}
+}
+
+func (p *pass) eachOf(wanted []bool, visit func(i int)) {
 	tokens := p.Tokens.Tokens
 	for i := range tokens {
 		if t := &tokens[i]; wanted[t.Word] && (!t.InDirective || p.holdsCode(t.Start)) {
@@ -251,7 +258,9 @@ func (p *pass) eachWord(want func(word token.Word, text string) bool, visit func
 // eachUse is eachWord for one name.
 func (p *pass) eachUse(name string, visit func(i int)) {
 	if word := p.Tokens.Find(name); word != 0 {
-		p.eachWord(func(w token.Word, _ string) bool { return w == word }, visit)
+		wanted := make([]bool, len(p.Tokens.Words))
+		wanted[word] = true
+		p.eachOf(wanted, visit)
 	}
 }
 

@@ -25,6 +25,8 @@ type pass struct {
 
 	controls controls
 
+	// plain is set if the file has been left unparsed.
+	plain bool
 	rule  *rule
 	words []*word
 	edits []edit.Edit

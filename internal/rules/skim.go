@@ -5,10 +5,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/parser"
-	"github.com/kernport/kernport/internal/rules/internal/names"
-	"github.com/kernport/kernport/internal/sieve"
 	"github.com/kernport/kernport/internal/token"
 )
 
@@ -25,49 +22,25 @@ var cuedRules = []*rule{
 
 var uncuedRules = slices.DeleteFunc(slices.Clone(all), func(r *rule) bool { return slices.Contains(cuedRules, r) })
 
-// A cue is how much a word says that a rule may act near it.
-type cue uint8
-
-const (
-	unjudged cue = iota
-	noCue
-	// cueIfPlain is for a name that is no cue after a class, a namespace or an object.
-	cueIfPlain
-	cueAnywhere
-)
-
-var cueWords = func() (table sieve.Map[cue]) {
-	table.Set("min", cueIfPlain)
-	table.Set("max", cueIfPlain)
-	// What declares a type changes how the rest of the file is read.
-	others := strings.Fields("typedef using struct class union enum " +
-		"operator asm __asm__ __attribute__ warpSize rocprim rocwmma kernport")
-	for _, word := range slices.Concat(others, deviceWords, tunings, halfTypes) {
-		table.Set(word, cueAnywhere)
-	}
-	return table
-}()
-
 // A skimmer chooses the functions to pass over.
 type skimmer struct {
-	*pass
-	byWord []cue
-	// macros holds the verdicts on macros, which may be a header's and have no word here.
-	macros map[string]cue
-	// lists is set if braced lists and calls of member templates are cues, and properties if a device's properties are.
-	lists, properties bool
-	skipped           []ast.Span
+	*cues
+	// lists is set if braced lists and calls of member templates are cues.
+	lists   bool
+	skipped []ast.Span
 }
 
 // skim parses what the rules need. If the tree then shows that they need more, it parses all.
 func (p *pass) skim() {
+	s := skimmer{cues: newCues(p)}
+	if p.plain = s.isPlain(); p.plain {
+		p.LeaveUnparsed()
+		return
+	}
 	vectors := p.mentionsVectors()
 	halves := p.To == ast.CUDA && slices.ContainsFunc(halfTypes, p.anyFileMentions)
 	options := parser.Options{Dialect: ast.CUDA, Skim: parser.Skim{SkipTables: !vectors && !halves && !p.hasShadowMarks()}}
-	s := skimmer{
-		pass: p, byWord: make([]cue, len(p.Tokens.Words)), macros: map[string]cue{},
-		lists: p.To == ast.HIP && (vectors || p.isGPUSource()), properties: deviceProperties.When(p),
-	}
+	s.lists = p.To == ast.HIP && (vectors || p.isGPUSource())
 	if !p.needsAllBodies() {
 		options.SkipBody = s.skips
 	}
@@ -103,7 +76,7 @@ func (s *skimmer) skips(body ast.Span) bool {
 	}
 	for i := brace + 1; i < len(tokens) && tokens[i].Start < body.End; i++ {
 		if t := &tokens[i]; t.Kind == token.Ident {
-			if c := s.cueOf(t.Word); c == cueAnywhere || c == cueIfPlain && !s.isSelected(i) {
+			if c := s.cueOf(t.Word); c == cueAnywhere || c == cueInBody || c == cueIfCalled && s.mayBeCalled(i) {
 				return false
 			}
 		} else if mayBeCue[t.Kind] && s.isCueAt(i) {
@@ -126,17 +99,6 @@ func (s *skimmer) seemsForDevice(brace int) bool {
 	return false
 }
 
-func (s *skimmer) cueOf(w token.Word) cue {
-	if s.byWord[w] == unjudged {
-		s.byWord[w] = s.judge(s.Tokens.Words[w], s.words[w])
-	}
-	return s.byWord[w]
-}
-
-func (s *skimmer) isSelected(i int) bool {
-	return s.isMember(i) || s.kind(i-1) == token.Scope && s.kind(i-2) == token.Ident && s.Tokens.At(i-2).End == s.Tokens.At(i-1).Start
-}
-
 var mayBeCue = [256]bool{token.Less: true, token.ShiftLeft: true, token.LBrace: true, token.RBrace: true}
 
 // isCueAt recognises launches, braced lists, and what may be a member template's arguments.
@@ -155,54 +117,3 @@ func (s *skimmer) isCueAt(i int) bool {
 }
 
 var opensBlock = strings.Fields("else do try const noexcept override")
-
-func (s *skimmer) judge(name string, w *word) cue {
-	if s.Macros.Lookup(name) != nil {
-		return s.judgeMacro(name, 0)
-	}
-	return s.judgeName(name, w)
-}
-
-func (s *skimmer) judgeName(name string, w *word) cue {
-	if c := cueWords.Get(name); c != unjudged {
-		return c
-	}
-	_, isVector := dialect.VectorType(name, ast.CUDA)
-	if isVector || w != nil && (w.vendor != 0 || s.matters(w)) || s.properties && isProperty(name) ||
-		mayStartToolkitName(name) && mayPasteToolkitName(name, s.Macros.Lookup(name)) {
-		return cueAnywhere
-	}
-	return noCue
-}
-
-func isProperty(name string) bool {
-	_, differs := names.Field(name)
-	return differs || name == "major"
-}
-
-// judgeMacro looks for cues, and for arguments that become strings, in all that a macro may expand to.
-func (s *skimmer) judgeMacro(name string, depth int) cue {
-	const longestChain = 64
-	if c := s.macros[name]; c != unjudged {
-		return c
-	}
-	// A macro in a cycle counts as a cue, and so does one too deep to follow.
-	if s.macros[name] = cueAnywhere; depth == longestChain || s.judgeName(name, s.wordOf(name)) != noCue {
-		return cueAnywhere
-	}
-	for _, def := range s.Macros.Lookup(name) {
-		for _, t := range def.Body {
-			if t.Kind == token.Hash {
-				return cueAnywhere
-			} else if t.Kind != token.Ident {
-				continue
-			}
-			word := def.File.Spelling(t)
-			if word != name && s.judgeMacro(word, depth+1) != noCue {
-				return cueAnywhere
-			}
-		}
-	}
-	s.macros[name] = noCue
-	return noCue
-}

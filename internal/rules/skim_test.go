@@ -25,8 +25,8 @@ func skimmed(t *testing.T, path, source string) (findings, empty int) {
 	loader := unit.NewLoader(unit.Search{IsToolkit: IsToolkitHeader, IsSupport: IsSupportHeader})
 	for to, oldest := range map[ast.Dialect]release.Version{ast.HIP: release.OldestHIP, ast.CUDA: release.OldestCUDA} {
 		full, quick := loader.Load(path, source), loader.Borrow(path, source)
-		want := Apply(full, Settings{To: to, Oldest: oldest, SupportPath: "kernport", parsesAll: true})
-		got := Apply(quick, Settings{To: to, Oldest: oldest, SupportPath: "kernport"})
+		want := Apply(full, Settings{To: to, Oldest: oldest, SupportPath: "kernport", Loader: loader, parsesAll: true})
+		got := Apply(quick, Settings{To: to, Oldest: oldest, SupportPath: "kernport", Loader: loader})
 		if !reflect.DeepEqual(got.Support, want.Support) || got.From != want.From || len(got.Edits) != len(want.Edits) ||
 			slices.ContainsFunc(got.Edits, func(e edit.Edit) bool {
 				return !slices.ContainsFunc(want.Edits, func(other edit.Edit) bool { return e.Span == other.Span && reflect.DeepEqual(e, other) })
@@ -49,8 +49,36 @@ func skimmed(t *testing.T, path, source string) (findings, empty int) {
 
 func TestSkimmingSkipsPlainHostCode(t *testing.T) {
 	source := "template <class T> T f(T a) { for (int i = 0; i < 4; i++) { a += std::min(a, i); } return a; }\n"
-	if _, empty := skimmed(t, "plain.cpp", source); empty != 2 {
+	if _, empty := skimmed(t, "host.cu", source); empty != 2 {
 		t.Errorf("%d bodies were skipped, want one each way", empty)
+	}
+	u := unit.NewLoader(unit.Search{IsToolkit: IsToolkitHeader, IsSupport: IsSupportHeader}).Load("plain.cpp", source)
+	if Apply(u, Settings{To: ast.HIP}); u.Tree.Decls != nil {
+		t.Error("a plain file was parsed")
+	}
+}
+
+// Each of these is a header with no name of the toolkit's in it.
+func TestFilesThatOnlySeemPlain(t *testing.T) {
+	for name, source := range map[string]string{
+		"launch":            "void f() { k<< <1, 1>> >(); }",
+		"min":               "float f(float a) { return min(a, 1.0); }",
+		"min in a macro":    "#define LEAST min\nfloat f(float a) { return LEAST(a, 1.0); }",
+		"operator":          "#define ADD(T) T operator+(T a, T b);\n",
+		"atomic in a macro": "#define SWAP(p) atomicCAS((unsigned short *)p, 0, 1)\n",
+		"attribute":         "__attribute__((device)) int n;\nvoid f() { n = 1; }",
+		"unclosed bracket":  "void f() { g(; }",
+		"deep brackets":     "int x = " + strings.Repeat("(", 1001) + "1" + strings.Repeat(")", 1001) + ";",
+		"source in string":  `const char *s = "__global__ void k() {}";`,
+		"quoted source":     "#define S(x) #x\nvoid f() { g(S(.target sm_80)); }",
+		"header guard":      "#ifdef _CUFFT_H_\nint x;\n#endif\n",
+		"include":           "#include <cuda_runtime.h>\nint x;",
+	} {
+		t.Run(name, func(t *testing.T) {
+			if findings, _ := skimmed(t, "case.h", source); findings == 0 {
+				t.Error("no rule acts on this case")
+			}
+		})
 	}
 }
 

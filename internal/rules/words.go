@@ -78,7 +78,7 @@ func (p *pass) vendorOf(t token.Token) ast.Dialect {
 	if w := p.words[t.Word]; w != nil {
 		return w.vendor
 	}
-	if t.Word != 0 && hipMacros[p.Tokens.Words[t.Word]] != "" {
+	if name := p.Tokens.Words[t.Word]; name != "" && name[0]|0x20 == 'h' && hipMacros[name] != "" {
 		return ast.HIP
 	}
 	return 0

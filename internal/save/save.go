@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"syscall"
 
 	"github.com/google/renameio/v2/maybe"
 )
@@ -47,9 +48,11 @@ func Output(path string, text []byte) error {
 		return File(path, text)
 	}
 	draft := filepath.Join(filepath.Dir(path), ".kernport-"+strconv.FormatUint(rand.Uint64(), 36))
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	// O_NONBLOCK changes nothing for a regular file, and spares four system calls in which Go would try it.
+	const create = os.O_WRONLY | os.O_CREATE | os.O_EXCL | syscall.O_NONBLOCK
+	file, err := os.OpenFile(draft, create, 0o666)
 	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(path), 0o777) == nil {
-		file, err = os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		file, err = os.OpenFile(draft, create, 0o666)
 	}
 	if err != nil {
 		return File(path, text) // for an error that names the path

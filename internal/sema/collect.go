@@ -33,12 +33,20 @@ type collector struct {
 type Symbols struct {
 	symbols slab.Slab[Symbol]
 	lists   slab.Slab[*Symbol]
+	// localsByName keeps the room that it has grown.
+	localsByName map[string][]*Symbol
 }
 
 // Reset makes the memory free for another file.
 func (s *Symbols) Reset() {
 	s.symbols.Reset()
 	s.lists.Reset()
+	// Clearing takes as long as the map has ever been large.
+	const mostKept = 256
+	if len(s.localsByName) > mostKept {
+		s.localsByName = nil
+	}
+	clear(s.localsByName)
 }
 
 // Analyze collects the declarations of a file.
@@ -48,9 +56,12 @@ func Analyze(tree *ast.File, macros macro.Scope, includes []*Info) *Info {
 
 // Analyze collects the declarations of a file, which last until the next Reset.
 func (s *Symbols) Analyze(tree *ast.File, macros macro.Scope, includes []*Info) *Info {
+	if len(s.localsByName) > 0 || s.localsByName == nil {
+		s.localsByName = map[string][]*Symbol{}
+	}
 	c := &collector{Symbols: s, Info: &Info{
 		Dialect: tree.Dialect, Macros: macros, Includes: includes,
-		locals: map[string][]*Symbol{}, bases: map[string][]string{},
+		locals: s.localsByName, bases: map[string][]string{},
 	}}
 	c.visitor, c.fields = c.visit, sync.OnceValue(c.fieldsByRecord)
 	ast.Walk(tree, c.visitor)

@@ -1,6 +1,7 @@
 package token
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -13,11 +14,12 @@ const BOM = "\xef\xbb\xbf"
 
 const maxRawDelimiter = 16
 
-var wordBytes = func() (is [256]bool) {
-	for c := range is {
-		is[c] = c >= 0x80 || c == '_' || c == '$' || isDigit(byte(c)) || (c|0x20 >= 'a' && c|0x20 <= 'z')
+var startsWord, wordBytes = func() (starts, continues [256]bool) {
+	for c := range starts {
+		starts[c] = c >= 0x80 || c == '_' || c == '$' || (c|0x20 >= 'a' && c|0x20 <= 'z')
+		continues[c] = starts[c] || isDigit(byte(c))
 	}
-	return is
+	return starts, continues
 }()
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
@@ -70,41 +72,72 @@ var opens = [256]int8{'(': 1, '[': 1, '{': 1, ')': -1, ']': -1, '}': -1}
 func (l *lexer) run(i int) {
 	src, open := l.Source, 0
 	for i < len(src) {
-		switch c := src[i]; {
-		case c == ' ':
-			i++
-		case alone[c] != None:
+		// One blank is the usual gap, and passing it without a branch spares the processor a wrong guess.
+		if i += int(isSpace[src[i]]); i == len(src) {
+			break
+		}
+		var word Word
+		c, end := src[i], i+1
+		kind := alone[c]
+		switch {
+		case kind != None:
 			if open = max(open+int(opens[c]), 0); open > mostOpen {
-				l.Abandoned = span(i, i+1)
-				src = ""
+				l.Abandoned, src = span(i, end), ""
 			}
-			i = l.emit(alone[c], i, i+1, 0)
-		case wordBytes[c] && !isDigit(c):
-			i = l.word(i)
+		case startsWord[c]:
+			kind, end, word = l.word(i)
 		case c == '\n' || c == '\r':
 			l.endLine()
-			i++
-		case c == '\t' || c == '\f' || c == '\v':
-			i++
-		case isDigit(c) || (c == '.' && isDigit(l.peek(i+1))):
-			i = l.emit(Number, i, l.numberEnd(i), 0)
+			i = blanksEnd(src, end)
+			continue
+		case c == ' ' || c == '\t' || c == '\f' || c == '\v':
+			i = blanksEnd(src, end)
+			continue
+		case isDigit(c) || (c == '.' && isDigit(l.peek(end))):
+			kind, end = Number, l.numberEnd(i)
 		case c == '"' || c == '\'':
-			if end := l.quotedEnd(i); end > 0 {
-				i = l.emit(quoteKind(c), i, end, 0)
-			} else {
-				i = l.emit(Stray, i, i+1, 0)
+			if kind, end = quoteKind(c), l.quotedEnd(i); end == 0 {
+				kind, end = Stray, i+1
 			}
-		case c == '/' && (l.peek(i+1) == '/' || l.peek(i+1) == '*'):
+		case c == '/' && (l.peek(end) == '/' || l.peek(end) == '*'):
 			i = l.comment(i)
+			continue
 		case c == '\\' && l.spliceEnd(i) > i:
 			i = l.spliceEnd(i)
+			continue
 		default:
-			kind, length := punctuator(c, l.peek(i+1), l.peek(i+2))
-			l.inDirective = l.inDirective || l.opensDirective(kind, i)
-			i = l.emit(kind, i, i+length, 0)
+			kind, end = punctuator(c, l.peek(i+1), l.peek(i+2))
+			end += i
+			l.inDirective = l.inDirective || kind == Hash && l.opensDirective(i)
 		}
+		if len(l.Tokens) == cap(l.Tokens) {
+			l.grow(end)
+		}
+		l.Tokens = l.Tokens[:len(l.Tokens)+1]
+		t := &l.Tokens[len(l.Tokens)-1]
+		t.Span, t.Word, t.Kind, t.StartsLine, t.InDirective = span(i, end), word, kind, l.startsLine, l.inDirective
+		l.startsLine, i = false, end
 	}
 	l.endLine()
+}
+
+var isSpace = [256]uint8{' ': 1}
+
+// blanksEnd passes over spaces, eight at a time.
+func blanksEnd(src string, i int) int {
+	const spaces = 0x2020202020202020
+	for ; i+8 <= len(src); i += 8 {
+		if others := eightBytes(src[i:i+8]) ^ spaces; others != 0 {
+			return i + bits.TrailingZeros64(others)/8
+		}
+	}
+	return i
+}
+
+// eightBytes is one load, once compiled.
+func eightBytes(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 | uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
 func (l *lexer) peek(i int) byte {
@@ -116,17 +149,6 @@ func (l *lexer) peek(i int) byte {
 
 func span(start, end int) ast.Span { return ast.Span{Start: ast.Pos(start), End: ast.Pos(end)} }
 
-func (l *lexer) emit(kind Kind, start, end int, word Word) int {
-	if len(l.Tokens) == cap(l.Tokens) {
-		l.grow(end)
-	}
-	l.Tokens = l.Tokens[:len(l.Tokens)+1]
-	t := &l.Tokens[len(l.Tokens)-1]
-	t.Span, t.Word, t.Kind, t.StartsLine, t.InDirective = span(start, end), word, kind, l.startsLine, l.inDirective
-	l.startsLine = false
-	return end
-}
-
 // grow makes room for the rest of the source to be a little denser than what has been read.
 // Left to append, a table of numbers would be copied several times.
 func (l *lexer) grow(read int) {
@@ -136,8 +158,8 @@ func (l *lexer) grow(read int) {
 	l.Tokens = append(make([]Token, 0, len(l.Tokens)+more), l.Tokens...)
 }
 
-func (l *lexer) opensDirective(kind Kind, start int) bool {
-	if kind != Hash || !l.startsLine {
+func (l *lexer) opensDirective(start int) bool {
+	if !l.startsLine {
 		return false
 	}
 	l.Directives = append(l.Directives, Directive{Span: span(start, start), First: len(l.Tokens)})
@@ -186,18 +208,18 @@ func (l *lexer) wordEnd(i int) int {
 	return i
 }
 
-func (l *lexer) word(start int) int {
-	end := l.wordEnd(start)
+func (l *lexer) word(start int) (Kind, int, Word) {
+	end := l.wordEnd(start + 1)
 	text := l.Source[start:end]
 	switch next := l.peek(end); next {
 	case '"', '\'':
 		if literalEnd := l.prefixedEnd(text, end); literalEnd > 0 {
-			return l.emit(quoteKind(next), start, literalEnd, 0)
+			return quoteKind(next), literalEnd, 0
 		}
 	case '\\':
 		text, end = l.splicedWord(text, end)
 	}
-	return l.emit(Ident, start, end, l.intern(text))
+	return Ident, end, l.intern(text)
 }
 
 func (l *lexer) splicedWord(head string, end int) (string, int) {
@@ -266,8 +288,9 @@ func (l *lexer) quotedEnd(i int) int {
 
 func (l *lexer) numberEnd(i int) int {
 	for i++; ; i++ {
+		i = l.wordEnd(i)
 		switch c := l.peek(i); {
-		case wordBytes[c] || c == '.':
+		case c == '.':
 		case (c == '+' || c == '-') && (l.Source[i-1]|0x20 == 'e' || l.Source[i-1]|0x20 == 'p'):
 		case c == '\'' && wordBytes[l.peek(i+1)]:
 		default:
@@ -276,13 +299,18 @@ func (l *lexer) numberEnd(i int) int {
 	}
 }
 
+var endsComment = [256]bool{'\n': true, '\r': true, '\\': true}
+
 func (l *lexer) comment(start int) int {
 	end := start + 2
 	if l.Source[start+1] == '/' {
-		for src := l.Source; end < len(src) && src[end] != '\n' && src[end] != '\r'; end++ {
-			if src[end] == '\\' {
-				end = max(l.spliceEnd(end)-1, end)
+		for src := l.Source; end < len(src); end++ {
+			if !endsComment[src[end]] {
+				continue
+			} else if src[end] != '\\' {
+				break
 			}
+			end = max(l.spliceEnd(end)-1, end)
 		}
 	} else if length := strings.Index(l.Source[end:], "*/"); length >= 0 {
 		end += length + 2

@@ -3,6 +3,7 @@ package token
 import (
 	"hash/maphash"
 	"math/bits"
+	"math/rand/v2"
 )
 
 // A wordIndex finds the number of a word. It is a table with open addressing that holds no
@@ -14,9 +15,18 @@ type wordSlot struct {
 	word Word
 }
 
-var seed = maphash.MakeSeed()
+// The seeds are random, so that no file can be made of names that collide.
+var (
+	seed      = maphash.MakeSeed()
+	shortSeed = rand.Uint64() | 1
+)
 
-func hashOf(name string) uint32 { return uint32(maphash.String(seed, name)) }
+func hashOf(name string) uint32 {
+	if n := len(name); n > 0 && n <= 3 {
+		return uint32((uint64(name[0]) | uint64(name[n/2])<<8 | uint64(name[n-1])<<16 | uint64(n)<<24) * shortSeed >> 32)
+	}
+	return uint32(maphash.String(seed, name))
+}
 
 func newWordIndex(words int) wordIndex { return make(wordIndex, 2<<bits.Len(uint(words))) }
 

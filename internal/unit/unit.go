@@ -2,13 +2,14 @@ package unit
 
 import (
 	"fmt"
+	"slices"
+
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/macro"
 	"github.com/kernport/kernport/internal/parser"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/sema"
 	"github.com/kernport/kernport/internal/token"
-	"slices"
 )
 
 // maxIncludeDepth is above the 200 of GCC and clang, since the includes of all #if branches count here.
@@ -71,6 +72,13 @@ func (l *Loader) load(path, source string, m *memory) *Unit {
 
 // Parse builds the tree and resolves its names.
 func (u *Unit) Parse(d ast.Dialect) { u.Skim(parser.Options{Dialect: d}) }
+
+// LeaveUnparsed gives the unit an empty tree, in which nothing is declared.
+func (u *Unit) LeaveUnparsed() {
+	u.Tree = &ast.File{Span: ast.Span{End: ast.Pos(len(u.Tokens.Source))}, Name: u.Path, Source: u.Tokens.Source}
+	u.Info = sema.Analyze(u.Tree, nil, nil)
+	u.Info.Macros = u.Macros
+}
 
 // Skim is Parse without the parts that the options skip. The unit supplies their macros and includes.
 func (u *Unit) Skim(options parser.Options) {

@@ -36,24 +36,40 @@ func newIndex(table string) *index {
 // A column finds entries by one dialect's names.
 type column struct {
 	byName map[string]*entry
-	// starts has a bit for each way that a name begins. It turns away most of a program's
-	// own names, for which the map would cost a miss in the processor's cache.
-	starts [startBuckets / 64]uint64
+	starts startSet
 }
 
-const startBuckets = 4096
+// A startSet has a bit for each way that a name begins. It turns away most of a program's
+// own names, for which a map would cost a miss in the processor's cache.
+type startSet [startBuckets / 64]uint64
+
+func (s *startSet) add(name string) {
+	word, bit := startOf(name)
+	s[word] |= bit
+}
+
+func (s *startSet) mayHave(name string) bool {
+	word, bit := startOf(name)
+	return s[word]&bit != 0
+}
+
+const (
+	startBits    = 13
+	startBuckets = 1 << startBits
+)
 
 func startOf(name string) (word int, bit uint64) {
-	const significant = 3
-	hash := 0
-	for i := range min(len(name), significant) {
-		hash = (hash*131 + int(name[i])) % startBuckets
+	const significant = 4
+	if len(name) < significant {
+		return 0, 1
 	}
-	return hash / 64, 1 << (hash % 64)
+	const golden = 0x9e3779b1
+	hash := (uint32(name[0]) | uint32(name[1])<<8 | uint32(name[2])<<16 | uint32(name[3])<<24) * golden >> (32 - startBits)
+	return int(hash / 64), 1 << (hash % 64)
 }
 
 func (c *column) find(name string) *entry {
-	if word, bit := startOf(name); c.starts[word]&bit == 0 {
+	if !c.starts.mayHave(name) {
 		return nil
 	}
 	return c.byName[name]
@@ -79,8 +95,7 @@ func byColumn(table string, position int, skipped string) *column {
 			previous, first = name, len(kept)
 			current = &entries[first]
 			c.byName[name] = current
-			word, bit := startOf(name)
-			c.starts[word] |= bit
+			c.starts.add(name)
 		}
 		kept = append(kept, r)
 		current.rows = kept[first:]

@@ -3,6 +3,7 @@ package names
 import (
 	_ "embed"
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 
@@ -76,12 +77,30 @@ var (
 	}
 )
 
+// libraryStarts spares most names a comparison with each prefix.
+var libraryStarts = func() (starts startSet) {
+	for _, library := range libraries {
+		for _, prefix := range slices.Concat(library.cuda, library.hip) {
+			starts.add(prefix)
+		}
+	}
+	return starts
+}()
+
+// librariesFor returns how many of the libraries are worth trying: all or none.
+func librariesFor(name string) int {
+	if libraryStarts.mayHave(name) {
+		return len(libraries)
+	}
+	return 0
+}
+
 // FromCUDA looks up a CUDA name.
 func FromCUDA(name string) (Name, bool) {
 	if found, ok := core.fromCUDA(name); ok {
 		return found, true
 	}
-	for i := range libraries {
+	for i := range librariesFor(name) {
 		if hasPrefix(name, libraries[i].cuda) {
 			return libraries[i].fromCUDA(name)
 		}
@@ -96,7 +115,7 @@ func FromHIP(name string) []Name {
 	if found := core.fromHIP(name); found != nil {
 		return found
 	}
-	for i := range libraries {
+	for i := range librariesFor(name) {
 		if hasPrefix(name, libraries[i].hip) {
 			return libraries[i].fromHIP(name)
 		}

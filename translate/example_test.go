@@ -38,3 +38,13 @@ func ExampleNewSet() {
 	}
 	// Output: CUDA saxpy.hip false
 }
+
+func ExampleNewTreeSet() {
+	tree := translate.Tree{Root: "../testdata", Paths: []string{"examples/saxpy.cu"}, KeepNames: true}
+	set, err := translate.NewTreeSet(tree, translate.Options{To: ast.HIP})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(set.Outputs())
+	// Output: [examples/saxpy.cu]
+}

@@ -101,10 +101,20 @@ func checkSound(t testing.TB, source []byte, result *translate.Result) {
 	}
 }
 
-func TestHostProgramsThatOnceFailed(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "host.cpp")
-	for _, statement := range []string{`const char *source = {"a"} b;`} {
-		source := []byte("#include <CL/cl.h>\nvoid build(cl_program p) {" + statement + " clBuildProgram(p, 0, 0, 0, 0, 0); }\n")
-		checkSound(t, source, inSet(t, path, source, translate.Options{From: ast.OpenCL, To: ast.HIP}))
+// FuzzOpenCLHost checks the same of host programs, whose strings hold kernels and build options.
+func FuzzOpenCLHost(f *testing.F) {
+	for _, statements := range []string{
+		`const char *source = {"a"} b;`,
+		`const char *source = "__kernel void k(__global int *p, __local int *l) {\n" " l[0] = p[0] = N;\n}"; const char *options = "-DN=4 -I .";`,
+		`std::string source = R"(__kernel void k(__global T *p) { *p = N; })"; char options[99]; sprintf(options, "-D N=%d -DT=%s", 4, wide ? "double" : "float");`,
+		"\n#define TEXT(...) #__VA_ARGS__\nconst char *source = TEXT(__kernel void k(float4 v) { v.xy = v.zw; });\n" + `std::ostringstream options; options << "-DN=" << n;`,
+		`const char *source[] = {"__kernel void k() {", "}"}; std::string options = std::string("-cl-single-precision-constant -DA=") + std::to_string(n); load("k.cl");`,
+	} {
+		f.Add([]byte("#include <CL/cl.h>\nvoid build(cl_context c) {" + statements +
+			"\n  clBuildProgram(clCreateProgramWithSource(c, 1, &source, 0, 0), 0, 0, options, 0, 0);\n}\n"))
 	}
+	path := filepath.Join(f.TempDir(), "host.cpp")
+	f.Fuzz(func(t *testing.T, source []byte) {
+		checkSound(t, source, inSet(t, path, source, translate.Options{From: ast.OpenCL, To: ast.HIP}))
+	})
 }

@@ -1,6 +1,7 @@
 package translate_test
 
 import (
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -48,6 +49,29 @@ func TestLargeInputs(t *testing.T) {
 				if err != nil || result.Failed() {
 					t.Errorf("towards %s: %v, %v", to, err, result.Diagnostics[0])
 				}
+			}
+		})
+	}
+}
+
+func TestLargeInputsWithOpenCL(t *testing.T) {
+	const many = 10_000
+	for _, c := range []struct {
+		name     string
+		from, to ast.Dialect
+		source   string
+	}{
+		{"calls.cu", ast.CUDA, ast.OpenCL, numbered(many, "__device__ int f@(int x) { return x; } __device__ int v@;\n") +
+			"__global__ void k(int *p) {\n" + numbered(many, "#if A > @\np[0] = f@(v@);\n#endif\n") + "}"},
+		{"macros.cu", ast.CUDA, ast.OpenCL, numbered(many, "#define WAIT@ __syncthreads()\n") + "#define LEAVE if (n) return\n" +
+			"__global__ void k(int n) {\n" + numbered(many, "WAIT@;\n") + "}\n__global__ void j(int n) {\n" + numbered(many, "LEAVE;\n") + "}"},
+		{"kernels.cl", ast.OpenCL, ast.CUDA, numbered(many, "typedef struct { float2 x; } S@; __kernel void k@(S@ s, __local float *l) { l[0] = s.x.x; }\n")},
+		{"host.cpp", ast.OpenCL, ast.HIP, "#include <CL/cl.h>\nconst char *text =\n" + numbered(many, "\"__kernel void k@(__global int *p) {}\"\n") +
+			";\nvoid f(cl_context c) { clBuildProgram(clCreateProgramWithSource(c, 1, &text, 0, 0), 0, 0, 0, 0, 0); }"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if result := inSet(t, filepath.Join(t.TempDir(), c.name), []byte(c.source), translate.Options{From: c.from, To: c.to}); result.Failed() {
+				t.Error(result.Diagnostics[0])
 			}
 		})
 	}

@@ -33,7 +33,9 @@ func TestEveryCommandNamesTheLimitThatIsPassed(t *testing.T) {
 		{"size", "limit of 128 MiB", translating + ", inspect FILE, fmt FILE", map[string]string{"a.cu": ""}},
 		{"brackets", "more than 1000 deep", translating + ", inspect FILE, fmt FILE", kernel(strings.Repeat("(", 1001) + "n" + strings.Repeat(")", 1001) + ";")},
 		{"runaway brackets", "more than 1000 deep", translating + ", inspect FILE, fmt FILE", kernel(strings.Repeat("(", 1<<20))},
-		{"chain", "more than 250000 long", "translate --to hip FILE, fmt FILE", kernel(strings.Repeat("n+", 250_001) + "n;")},
+		{"chain", "more than 250000 long", translating + ", fmt FILE", kernel(strings.Repeat("n+", 250_001) + "n;")},
+		{"else-ifs", "more than 250000 long", "translate --to hip FILE, fmt FILE", kernel(strings.Repeat("if (n) {} else ", 250_001) + ";")},
+		{"members", "more than 250000 long", "fmt FILE", kernel(strings.Repeat("n.", 250_001) + "n;")},
 		{"includes", "more than 500 deep", translating + ", inspect FILE", includes},
 		{"macro", "limit of 100000 tokens", translating, kernel(strings.Repeat("n = M40;\n", 10_000))},
 	} {

@@ -47,6 +47,8 @@ type input struct {
 	// unit is where its sources go.
 	unit    string
 	sources []*source
+	// strings holds the compacted texts of the sources that are strings.
+	strings map[string]bool
 }
 
 func (in *input) isKhronos() bool {
@@ -85,7 +87,7 @@ func NewPort(inputs []Input, settings rules.Settings) *Port {
 	p := &Port{Settings: settings, inputs: map[string]*input{}, notes: map[string][]report.Entry{}}
 	var all []*input
 	for _, given := range inputs {
-		all = append(all, &input{Input: given, path: absolute(given.Path), reached: map[ast.Pos]bool{}})
+		all = append(all, &input{Input: given, path: absolute(given.Path), reached: map[ast.Pos]bool{}, strings: map[string]bool{}})
 		p.inputs[absolute(given.Path)] = all[len(all)-1]
 	}
 	inHost, inKernels := map[string]bool{}, map[string]bool{}
@@ -216,7 +218,8 @@ func (p *Port) readSource(h *host, t text) {
 	if owner == nil {
 		owner = h.input
 	}
-	if !slices.ContainsFunc(owner.sources, func(s *source) bool { return compacted(s.Tokens.Source) == compacted(t.value) }) {
+	if compact := compacted(t.value); !owner.strings[compact] {
+		owner.strings[compact] = true
 		file := gather.File{Path: owner.path + stringSuffix, Tokens: token.Lex(t.value)}
 		owner.sources = append(owner.sources, &source{File: file, host: h, places: t.places})
 	}

@@ -69,15 +69,20 @@ func (p *Port) Kernels(name, supportPath string) (result Kernels) {
 }
 
 func (w *unitWork) report(at gather.Place, length int, entry report.Entry) {
-	if w.logs[at.File.Path] == nil {
-		name := unit.Shown(at.File.Path)
-		if in := w.inputs[at.File.Path]; in != nil {
+	log := w.logOf(at.File)
+	entry.Span = spanAt(at, length)
+	log.Entries = append(log.Entries, entry)
+}
+
+func (w *unitWork) logOf(file gather.File) *report.Log {
+	if w.logs[file.Path] == nil {
+		name := unit.Shown(file.Path)
+		if in := w.inputs[file.Path]; in != nil {
 			name = in.Path
 		}
-		w.logs[at.File.Path] = report.NewLog(name, at.File.Tokens.Source)
+		w.logs[file.Path] = report.NewLog(name, file.Tokens.Source)
 	}
-	entry.Span = spanAt(at, length)
-	w.logs[at.File.Path].Entries = append(w.logs[at.File.Path].Entries, entry)
+	return w.logs[file.Path]
 }
 
 var notInName = lazy.Regexp(`[^A-Za-z0-9]+`)
@@ -122,7 +127,7 @@ func (w *sourceWork) origin() string {
 		return w.Relative
 	}
 	at := w.placeOf(gather.Place{File: w.File})
-	return fmt.Sprintf("%s:%d", w.Relative, report.NewLog("", at.File.Tokens.Source).Line(at.Offset))
+	return fmt.Sprintf("%s:%d", w.Relative, w.logOf(at.File).Line(at.Offset))
 }
 
 // hoistIncludes moves the includes out of a translation, and returns the lines that end its macros.
@@ -179,17 +184,18 @@ var parameterLetters = map[rules.ParameterKind]string{
 	rules.ValueParameter: "v", rules.BufferParameter: "b", rules.LocalParameter: "l", rules.ImageParameter: "i", rules.SamplerParameter: "s",
 }
 
-func entries(kernels []rules.KernelInterface) (lines string) {
+func entries(kernels []rules.KernelInterface) string {
+	var lines []byte
 	for _, k := range kernels {
 		letters := ""
 		for _, parameter := range k.Parameters {
 			letters += parameterLetters[parameter.Kind]
 		}
-		lines += fmt.Sprintf("    {%s, %s, %q, %d", quoted(k.Name), k.OutputName, letters, k.LocalAlignment)
+		lines = fmt.Appendf(lines, "    {%s, %s, %q, %d", quoted(k.Name), k.OutputName, letters, k.LocalAlignment)
 		if size := k.RequiredSize; size[0] != 0 {
-			lines += fmt.Sprintf(", %d, %d, %d", size[0], size[1], size[2])
+			lines = fmt.Appendf(lines, ", %d, %d, %d", size[0], size[1], size[2])
 		}
-		lines += "},\n"
+		lines = append(lines, "},\n"...)
 	}
-	return lines
+	return string(lines)
 }

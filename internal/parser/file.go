@@ -12,6 +12,17 @@ import (
 
 // Parse builds the tree of a file, whose name tells C from C++. What is wrong with its brackets goes to the log.
 func Parse(name string, tokens *token.File, options Options, log *report.Log) *ast.File {
+	refuse := func(at ast.Span) *ast.File {
+		log.Error(report.Limit, at, fmt.Sprintf("this chain of operators or else-ifs is more than %d long", maxDepth))
+		whole := ast.Span{End: ast.Pos(len(tokens.Source))}
+		return &ast.File{Span: whole, Name: name, Dialect: options.Dialect, Source: tokens.Source, Decls: []ast.Stmt{&ast.Opaque{Span: whole, Text: tokens.Source}}}
+	}
+	isLarge := len(tokens.Tokens) > maxDepth
+	if isLarge {
+		if at, found := longChain(tokens); found {
+			return refuse(at)
+		}
+	}
 	extension := filepath.Ext(name)
 	mayBeC := extension == ".c" && (options.Dialect == ast.OpenCL || !hasQualifiedName(tokens))
 	options.plainC = mayBeC || options.Dialect == ast.OpenCL && !strings.EqualFold(extension, ".clcpp")
@@ -29,11 +40,9 @@ func Parse(name string, tokens *token.File, options Options, log *report.Log) *a
 		}
 	}
 	result.File.Name = name
-	if len(tokens.Tokens) > maxDepth {
+	if isLarge {
 		if at, found := tooDeep(result.File); found {
-			log.Error(report.Limit, at, fmt.Sprintf("this chain of operators or else-ifs is more than %d long", maxDepth))
-			result.File = &ast.File{Span: result.File.Span, Name: name, Dialect: options.Dialect, Source: tokens.Source,
-				Decls: []ast.Stmt{&ast.Opaque{Span: result.File.Span, Text: tokens.Source}}}
+			result.File = refuse(at)
 		}
 	}
 	switch {

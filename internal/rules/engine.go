@@ -11,7 +11,6 @@ import (
 	"github.com/kernport/kernport/internal/macro"
 	"github.com/kernport/kernport/internal/release"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/token"
 	"github.com/kernport/kernport/internal/unit"
 )
 
@@ -227,46 +226,4 @@ func (p *pass) walk(active []*rule) {
 // isRefused reports whether the file is too deep to have a tree.
 func (p *pass) isRefused() bool {
 	return len(p.Tree.Decls) == 1 && p.Tree.Decls[0].Range() == p.Tree.Span && p.Log.HasError(report.Limit)
-}
-
-// eachWord calls visit with the index of every identifier whose text want accepts.
-// Directives that hold no code are passed over.
-func (p *pass) eachWord(want func(word token.Word, text string) bool, visit func(i int)) {
-	var wanted []bool
-	for word, text := range p.Tokens.Words {
-		if word != 0 && want(token.Word(word), text) {
-			if wanted == nil {
-				wanted = make([]bool, len(p.Tokens.Words))
-			}
-			wanted[word] = true
-		}
-	}
-	if wanted != nil {
-		p.eachOf(wanted, visit)
-	}
-}
-
-func (p *pass) eachOf(wanted []bool, visit func(i int)) {
-	tokens := p.Tokens.Tokens
-	for i := range tokens {
-		if t := &tokens[i]; wanted[t.Word] && (!t.InDirective || p.holdsCode(t.Start)) {
-			visit(i)
-		}
-	}
-}
-
-// eachUse is eachWord for one name.
-func (p *pass) eachUse(name string, visit func(i int)) {
-	if word := p.Tokens.Find(name); word != 0 {
-		wanted := make([]bool, len(p.Tokens.Words))
-		wanted[word] = true
-		p.eachOf(wanted, visit)
-	}
-}
-
-var proseDirectives = []string{"include", "include_next", "error", "warning", "line"}
-
-func (p *pass) holdsCode(pos ast.Pos) bool {
-	d, _ := p.Tokens.DirectiveAt(pos)
-	return !slices.Contains(proseDirectives, d.Name)
 }

@@ -41,6 +41,8 @@ type fromCL struct {
 	nodes []nestedNode
 	// path holds the nodes around the one being visited, outermost first.
 	path []ast.Node
+	// macroCalls holds the uses of macros with arguments, once asked for.
+	macroCalls *spans
 	// hasVectors is set if the file or its includes name a vector type, so that an unknown type may be one.
 	hasVectors bool
 	// hasHalves is the same for half.

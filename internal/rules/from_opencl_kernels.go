@@ -18,7 +18,7 @@ var fromCLKernels = rule{
 	Targets: bothWays,
 	Sources: openCL,
 	Finish: onOpenCL(func(c *fromCL) {
-		k := &clKernels{fromCL: c, called: map[string]bool{}}
+		k := &clKernels{fromCL: c, called: map[string]bool{}, arrays: map[[2]string]bool{}}
 		if c.eachNode(k.redirectCall); c.HostLayer {
 			c.readKernelHeads()
 			k.readLaunch()
@@ -40,6 +40,10 @@ type clKernels struct {
 	*fromCL
 	// called holds the names of the kernels that device code calls.
 	called map[string]bool
+	// arrays remembers mayBeArray, by name and element type.
+	arrays map[[2]string]bool
+	// alignment is sharedAlignment's, or 0.
+	alignment int
 }
 
 func kernelKeyword(specs []ast.Spec) ast.Spec {
@@ -181,29 +185,42 @@ func (k *clKernels) lineBreak(body *ast.Block) string {
 	return "\n" + k.indentAt(body.List[0].Range().Start)
 }
 
-// isOnlyIndexed reports whether a single parameter can be an array. Every extern array of one name must have one type.
+// isOnlyIndexed reports whether a single parameter can be an array.
 func (k *clKernels) isOnlyIndexed(locals []*ast.Param, body *ast.Block) bool {
 	name := sema.LastName(locals[0].Declarator.Name)
 	own := k.Info.Declared(locals[0].Specs, locals[0].Declarator.Derived)
 	only := len(locals) == 1 && name != "" && len(locals[0].Declarator.Derived) == 1 && own.Elem().IsArithmetic() && !own.Varies &&
 		k.Info.Qualified("", name) == nil && !k.inDirective(body.Start)
-	k.eachUse(name, func(i int) {
-		at := k.Tokens.At(i)
-		only = only && (k.kind(i+1) == token.LBracket || !body.Contains(at.Start) && !at.InDirective)
-	})
-	return only && !slices.ContainsFunc(k.Info.Locals(name), func(s *sema.Symbol) bool {
-		levels := k.facts.SymbolLevels(s)
-		return s.Kind == sema.Parameter && levels.At(1).Space == ast.SpaceShared && (k.Info.SymbolType(s).Base != own.Base || levels[1].Volatile || levels[1].Const)
-	})
+	first := k.Tokens.Index(body.Start)
+	for i, t := range k.Tokens.Within(body.Span) {
+		only = only && (t.InDirective || k.Tokens.Words[t.Word] != name || k.kind(first+i+1) == token.LBracket)
+	}
+	return only && k.mayBeArray(name, own.Base)
+}
+
+// mayBeArray reports whether macros only index a name, and all __local parameters of that name have one type, as extern arrays must.
+func (k *clKernels) mayBeArray(name, element string) bool {
+	may, known := k.arrays[[2]string{name, element}]
+	if !known {
+		may = !slices.ContainsFunc(k.Info.Locals(name), func(s *sema.Symbol) bool {
+			levels := k.facts.SymbolLevels(s)
+			return s.Kind == sema.Parameter && levels.At(1).Space == ast.SpaceShared && (k.Info.SymbolType(s).Base != element || levels[1].Volatile || levels[1].Const)
+		})
+		k.eachUse(name, func(i int) { may = may && (k.kind(i+1) == token.LBracket || !k.Tokens.At(i).InDirective) })
+		k.arrays[[2]string{name, element}] = may
+	}
+	return may
 }
 
 // sharedAlignment is enough for any type that the file may put in __local memory.
 func (k *clKernels) sharedAlignment() int {
-	const widestVector = 128
-	if k.namesAny(func(s sema.Shape) bool { return s.Bytes() > 16 }) || k.mentions("aligned") {
-		return widestVector
+	const usual, widestVector = 16, 128
+	if k.alignment == 0 {
+		if k.alignment = usual; k.namesAny(func(s sema.Shape) bool { return s.Bytes() > usual }) || k.mentions("aligned") {
+			k.alignment = widestVector
+		}
 	}
-	return 16
+	return k.alignment
 }
 
 func (k *clKernels) sharedDeclarations(d *ast.Declarator, locals []*ast.Param, lineBreak string, asArray bool) []any {

@@ -39,6 +39,19 @@ func (c *fromCL) pickedLanes(m *ast.Member) []int {
 	return lanes
 }
 
+func (c *fromCL) inMacroCall(pos ast.Pos) bool {
+	if c.macroCalls == nil {
+		var calls []ast.Span
+		for _, n := range c.nodes {
+			if call, ok := n.Node.(*ast.Call); ok && c.Macros.Lookup(sema.LastName(call.Fun)) != nil {
+				calls = append(calls, call.Span)
+			}
+		}
+		c.macroCalls = new(merged(calls))
+	}
+	return c.macroCalls.has(pos)
+}
+
 // halveAnyVector translates .lo and its like, where the number of lanes is not known.
 func (c *fromCL) halveAnyVector(m *ast.Member, name string) {
 	isChanged := slices.ContainsFunc(c.path, func(n ast.Node) bool {
@@ -118,10 +131,7 @@ func (c *fromCL) gather(m, root *ast.Member, lanes []int) {
 	}
 	// The commas of a template's arguments would separate those of a macro.
 	opening, closing := "", ")"
-	if c.inDirective(m.Start) || slices.ContainsFunc(c.path, func(n ast.Node) bool {
-		call, ok := n.(*ast.Call)
-		return ok && c.Macros.Lookup(sema.LastName(call.Fun)) != nil
-	}) {
+	if c.inDirective(m.Start) || c.inMacroCall(m.Start) {
 		opening, closing = "(", "))"
 	}
 	t := c.facts.TypeOf(m)

@@ -44,6 +44,9 @@ type pass struct {
 	aliases                  []string
 	sourceSupport            map[string]bool
 	macroExecution           []ast.Execution // by word
+	useIndex                 useIndex
+	// wholeConditionals gives the span of the conditional that has a directive at each place.
+	wholeConditionals map[ast.Pos]ast.Span
 	// lastCallee spares each rule following the macros of one call again.
 	lastCallee struct {
 		id   *ast.Ident

@@ -22,14 +22,12 @@ var cxxLimits = rule{
 	Doc:     "Refuses what C++ for OpenCL cannot do: recursion, virtual functions, pointers to functions, the heap and launches. A string outside printf gets a copy that a generic pointer can reach.",
 	Targets: openCL,
 	Start: func(p *pass) {
-		graph := p.Info.Calls()
+		recursions := p.Info.Calls().Recursions()
 		for _, f := range p.Info.Functions {
-			if f.Symbol != nil && !f.Template && !sema.HasKeyword(f.Symbol.Specs, "constexpr") && len(slices.DeleteFunc(slices.Clone(p.Info.Named(f.Symbol.Name)), func(s *sema.Symbol) bool {
+			if recursions[f] != nil && f.Symbol != nil && !f.Template && !sema.HasKeyword(f.Symbol.Specs, "constexpr") && len(slices.DeleteFunc(slices.Clone(p.Info.Named(f.Symbol.Name)), func(s *sema.Symbol) bool {
 				return !isDefinition(s)
 			})) == 1 && !p.isKnownToOpenCL(f.Symbol.Name) {
-				if call := graph.Recursion(f); call != nil {
-					p.fail(report.NoOpenCL, call, "`%s` is recursive, which OpenCL does not allow", f.Symbol.Name)
-				}
+				p.fail(report.NoOpenCL, recursions[f], "`%s` is recursive, which OpenCL does not allow", f.Symbol.Name)
 			}
 		}
 		ast.Walk(p.Tree, p.checkCXX)

@@ -161,12 +161,19 @@ func (s *selection) drop(span ast.Span) {
 }
 
 func (p *pass) reachesBeyond(t token.Token, span ast.Span) bool {
+	if p.wholeConditionals == nil {
+		p.wholeConditionals = map[ast.Pos]ast.Span{}
+		for _, c := range p.conditionals {
+			whole := between(c.Branches[0].Directive.Start, c.Branches[len(c.Branches)-1].Body.End)
+			p.wholeConditionals[whole.End] = whole
+			for _, b := range c.Branches {
+				p.wholeConditionals[b.Directive.Start] = whole
+			}
+		}
+	}
 	d, _ := p.Tokens.DirectiveAt(t.Start)
-	return slices.ContainsFunc(p.conditionals, func(c *token.Conditional) bool {
-		last := c.Branches[len(c.Branches)-1]
-		has := last.Body.End == d.Start || slices.ContainsFunc(c.Branches, func(b *token.Branch) bool { return b.Directive.Start == d.Start })
-		return has && !within(between(c.Branches[0].Directive.Start, last.Body.End), span)
-	})
+	whole, isConditional := p.wholeConditionals[d.Start]
+	return isConditional && !within(whole, span)
 }
 
 // isForDeviceAlone is also true of a __host__ __device__ function that the host could never call.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -57,7 +58,7 @@ func (h *hoisting) find(node ast.Node) bool {
 		return true
 	}
 	owner, dynamic := h.Info.FunctionAt(n.Start), sema.HasKeyword(n.Specs, "extern")
-	if !dynamic && (h.inDirective(n.Start) || owner != nil && h.isKernel(owner) && slices.Contains(owner.Definition.Body.List, ast.Stmt(n))) {
+	if !dynamic && (h.inDirective(n.Start) || owner != nil && h.isKernel(owner) && isOutermost(n, owner.Definition.Body)) {
 		return true
 	}
 	if h.inDirective(n.Start) || owner != nil && (owner.Definition == nil || !h.isKernel(owner) && h.hasUnseenCallers(owner.Symbol)) {
@@ -69,6 +70,11 @@ func (h *hoisting) find(node ast.Node) bool {
 		h.add(&sharedVariable{n, d, owner, sema.LastName(d.Name), dynamic})
 	}
 	return true
+}
+
+func isOutermost(s ast.Stmt, body *ast.Block) bool {
+	i := sort.Search(len(body.List), func(i int) bool { return body.List[i].Range().Start >= s.Range().Start })
+	return i < len(body.List) && body.List[i] == s
 }
 
 // namesEachShared fails for a declaration of shared memory in which a variable has no name.

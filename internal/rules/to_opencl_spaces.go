@@ -70,11 +70,12 @@ func (p *pass) inferSpaces() {
 	device := slices.DeleteFunc(slices.Clone(p.Info.Functions), func(f *sema.Function) bool {
 		return f.Definition == nil || f.Symbol == nil || !p.open(f.Start) || p.inDirective(f.Start)
 	})
+	recursions := p.cl.graph.Recursions()
 	for _, f := range device {
 		for _, edge := range p.cl.graph[f] {
 			called[edge.Callee] = true
 		}
-		if call := p.cl.graph.Recursion(f); call != nil {
+		if call := recursions[f]; call != nil {
 			p.fail(report.NoOpenCL, call, "`%s` is recursive, which OpenCL does not allow", f.Symbol.Name)
 		}
 	}

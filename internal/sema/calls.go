@@ -67,14 +67,39 @@ func (g CallGraph) Reach(from *Function) []*Function {
 	return reached
 }
 
-// Recursion returns a call by which a function comes to call itself, or nil.
-func (g CallGraph) Recursion(f *Function) *ast.Call {
-	for _, edge := range g[f] {
-		if slices.Contains(g.Reach(edge.Callee), f) {
-			return edge.Call
+// Recursions gives, for each recursive function, its first call by which it comes to call itself.
+func (g CallGraph) Recursions() map[*Function]*ast.Call {
+	// This is Tarjan's search. A cycle is named by the number of the first function seen in it.
+	numbers, cycles, found := map[*Function]int{}, map[*Function]int{}, map[*Function]*ast.Call{}
+	var open []*Function
+	var visit func(*Function) int
+	visit = func(f *Function) int {
+		lowest, height := len(numbers)+1, len(open)
+		numbers[f], open = lowest, append(open, f)
+		for _, edge := range g[f] {
+			if numbers[edge.Callee] == 0 {
+				lowest = min(lowest, visit(edge.Callee))
+			} else if cycles[edge.Callee] == 0 {
+				lowest = min(lowest, numbers[edge.Callee])
+			}
+		}
+		if lowest == numbers[f] {
+			for _, member := range open[height:] {
+				cycles[member] = lowest
+			}
+			open = open[:height]
+		}
+		return lowest
+	}
+	for f, edges := range g {
+		if numbers[f] == 0 {
+			visit(f)
+		}
+		if i := slices.IndexFunc(edges, func(e Edge) bool { return cycles[e.Callee] == cycles[f] }); i >= 0 {
+			found[f] = edges[i].Call
 		}
 	}
-	return nil
+	return found
 }
 
 // Placed returns the address space in which CUDA's and HIP's specifiers put a

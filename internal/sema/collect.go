@@ -355,7 +355,9 @@ func (c *collector) namespace(n *ast.Namespace) {
 func (c *collector) using(u *ast.Using) {
 	switch {
 	case u.Namespace:
-		c.opened = append(c.opened, LastName(u.Names[0]))
+		if name := LastName(u.Names[0]); !slices.Contains(c.opened, name) {
+			c.opened = append(c.opened, name)
+		}
 	case u.Type != nil:
 		c.declare(u.Names[0], Symbol{Kind: Alias, Node: u, Specs: u.Type.Specs, Declarator: &ast.Declarator{Derived: u.Type.Derived}})
 	default:

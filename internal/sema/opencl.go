@@ -311,13 +311,11 @@ func (o *OpenCL) Field(m *ast.Member) *Symbol {
 }
 
 // FieldsOf returns a struct's or union's fields, in order.
-func (o *OpenCL) FieldsOf(t Type) (fields []*Symbol) {
-	for _, info := range append([]*Info{o.Info}, o.Includes...) {
-		if fields == nil && t.Base != "" && len(t.Derived) == 0 {
-			fields = filter(info.Members, func(s *Symbol) bool { return s.Kind == Field && ownedBy(s, t.Base) })
-		}
+func (o *OpenCL) FieldsOf(t Type) []*Symbol {
+	if t.Base == "" || len(t.Derived) > 0 {
+		return nil
 	}
-	return fields
+	return o.Fields(t)
 }
 
 // Owner returns the type whose member is named.

@@ -133,7 +133,7 @@ func (in *Info) Overloads(name string, pos ast.Pos) []*Symbol {
 			return found
 		}
 		if owner == "" {
-			return filter(in.everywhere(name), in.isOpened)
+			return in.inOpenedNamespaces(name)
 		}
 	}
 }
@@ -235,6 +235,17 @@ func (in *Info) membersOf(class, name string, depth int) []*Symbol {
 		}
 	}
 	return nil
+}
+
+func (in *Info) inOpenedNamespaces(name string) []*Symbol {
+	all := in.everywhere(name)
+	opensIt := func(info *Info) bool {
+		return slices.ContainsFunc(info.opened, func(namespace string) bool { return in.Qualified(namespace, name) != nil })
+	}
+	if len(all) > crowd && !opensIt(in) && !slices.ContainsFunc(in.Includes, opensIt) {
+		return nil
+	}
+	return filter(all, in.isOpened)
 }
 
 func (in *Info) isOpened(s *Symbol) bool {

@@ -7,6 +7,7 @@ import (
 	"github.com/kernport/kernport/internal/edit"
 	"github.com/kernport/kernport/internal/macro"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/sema"
 	"github.com/kernport/kernport/internal/token"
 	"github.com/kernport/kernport/internal/unit"
 )
@@ -29,11 +30,12 @@ func Expand(u *unit.Unit, isIdle func(ast.Pos) bool) []edit.Edit {
 		return slices.Contains(controlWords, word) || isHead
 	})
 	scope := u.Macros.Only(func(name string) bool { return hiding[name] || steering[name] })
+	inMeetingFunction, expanded := p.meetingFunctions(), map[string]bool{}
 	var edits []edit.Edit
 	for i := 0; i < len(u.Tokens.Tokens); i++ {
 		t := u.Tokens.Tokens[i]
 		name := u.Tokens.Words[t.Word]
-		if t.InDirective || !hiding[name] && (!steering[name] || !p.inMeetingFunction(t.Start)) {
+		if t.InDirective || !hiding[name] && (!steering[name] || !inMeetingFunction(t.Start)) {
 			continue
 		}
 		use := u.Tokens.Tokens[i : p.endOfUse(i)+1]
@@ -45,34 +47,50 @@ func Expand(u *unit.Unit, isIdle func(ast.Pos) bool) []edit.Edit {
 			u.Log.Error(report.DivergentBarrier, t.Span, "this macro must be expanded to be translated, and cannot be")
 			continue
 		}
-		p.requireOneMeaning(name, expansion, isIdle)
+		expanded[name] = true
+		addOrigins(expanded, expansion)
 		edits = append(edits, edit.Edit{Span: between(t.Start, use[len(use)-1].End), Pieces: []edit.Piece{edit.Text(macro.Lines(expansion, p.indentAt(t.Start)))}})
 		i += len(use) - 1
 	}
+	p.requireOneMeaning(expanded, isIdle)
 	return edits
 }
 
 // macrosWith returns the macros with a wanted word in their bodies, or in those of the macros that they use.
 func (p *program) macrosWith(want func(def *macro.Definition, word string) bool) map[string]bool {
-	found := map[string]bool{}
-	for known := -1; known < len(found); {
-		known = len(found)
-		for _, def := range p.Macros[0].All {
-			if slices.ContainsFunc(def.Body, func(t token.Token) bool {
-				return t.Word != 0 && (found[p.Tokens.Words[t.Word]] || want(def, p.Tokens.Words[t.Word]))
-			}) {
-				found[def.Name] = true
+	users := map[string][]string{}
+	var work []string
+	for _, def := range p.Macros[0].All {
+		for _, t := range def.Body {
+			if word := p.Tokens.Words[t.Word]; word != "" {
+				if users[word] = append(users[word], def.Name); want(def, word) {
+					work = append(work, def.Name)
+					break
+				}
 			}
+		}
+	}
+	found := map[string]bool{}
+	for ; len(work) > 0; work = work[1:] {
+		if !found[work[0]] {
+			found[work[0]], work = true, append(work, users[work[0]]...)
 		}
 	}
 	return found
 }
 
-func (p *program) inMeetingFunction(pos ast.Pos) bool {
-	f := p.Info.FunctionAt(pos)
-	return f != nil && p.Info.Runs(f)&ast.OnDevice != 0 && slices.ContainsFunc(p.Tokens.Within(f.Span), func(t token.Token) bool {
-		return p.meeting[p.Tokens.Words[t.Word]] || p.role(p.Tokens.Words[t.Word]) != 0
-	})
+// meetingFunctions returns a test of whether a place is in a device function that comes to a meeting.
+func (p *program) meetingFunctions() func(ast.Pos) bool {
+	meets := map[*sema.Function]bool{}
+	return func(pos ast.Pos) bool {
+		f := p.Info.FunctionAt(pos)
+		if _, known := meets[f]; !known {
+			meets[f] = f != nil && p.Info.Runs(f)&ast.OnDevice != 0 && slices.ContainsFunc(p.Tokens.Within(f.Span), func(t token.Token) bool {
+				return p.meeting[p.Tokens.Words[t.Word]] || p.role(p.Tokens.Words[t.Word]) != 0
+			})
+		}
+		return meets[f]
+	}
 }
 
 // endOfUse returns the index of the last token of a macro's use, with any arguments.
@@ -91,9 +109,7 @@ func (p *program) endOfUse(i int) int {
 	return i
 }
 
-// requireOneMeaning reports the other definitions of the macros in an expansion, so that their branches are left out.
-func (p *program) requireOneMeaning(name string, expansion []macro.Token, isIdle func(ast.Pos) bool) {
-	names := map[string]bool{name: true}
+func addOrigins(names map[string]bool, expansion []macro.Token) {
 	for _, t := range expansion {
 		for _, origin := range t.Origins {
 			if origin.Macro != nil {
@@ -101,6 +117,10 @@ func (p *program) requireOneMeaning(name string, expansion []macro.Token, isIdle
 			}
 		}
 	}
+}
+
+// requireOneMeaning reports the other definitions of expanded macros, so that their branches are left out.
+func (p *program) requireOneMeaning(names map[string]bool, isIdle func(ast.Pos) bool) {
 	for _, def := range p.Macros[0].All {
 		if names[def.Name] && isIdle(def.NameSpan.Start) {
 			p.Log.Error(report.NoOpenCL, def.NameSpan, "`"+def.Name+"` is expanded where it is used, so it can have one meaning only")

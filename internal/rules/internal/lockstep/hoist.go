@@ -152,7 +152,7 @@ func (w *writer) givesNothing(call *ast.Call) bool {
 
 func (w *writer) standFor(x ast.Node, name string) {
 	if !w.isHoisted(x) {
-		w.replaced = append(w.replaced, x)
+		w.noteReplaced(x)
 	}
 	w.hoisted[x] = name
 }

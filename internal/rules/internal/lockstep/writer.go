@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -21,7 +22,7 @@ type writer struct {
 	// copied is how far the source is written, and extra the indentation that is added to its lines.
 	copied ast.Pos
 	extra  string
-	// hoisted gives the variable that stands for an expression, and replaced the spans of those.
+	// hoisted gives the variable that stands for an expression, and replaced those expressions, outer ones first.
 	hoisted  map[ast.Node]string
 	replaced []ast.Node
 	names    map[string]int
@@ -52,14 +53,23 @@ func (w *writer) copyTo(end ast.Pos) {
 	}
 }
 
+func outerFirst(a, b ast.Node) int {
+	return cmp.Or(cmp.Compare(a.Range().Start, b.Range().Start), cmp.Compare(b.Range().End, a.Range().End))
+}
+
+func (w *writer) noteReplaced(x ast.Node) {
+	after := sort.Search(len(w.replaced), func(i int) bool { return outerFirst(w.replaced[i], x) > 0 })
+	w.replaced = slices.Insert(w.replaced, after, x)
+}
+
 // copy writes source, with the variables that stand for hoisted parts of it.
 func (w *writer) copy(node ast.Node) {
 	span := node.Range()
-	slices.SortStableFunc(w.replaced, func(a, b ast.Node) int {
-		return cmp.Or(cmp.Compare(a.Range().Start, b.Range().Start), cmp.Compare(b.Range().End, a.Range().End))
-	})
-	for _, x := range w.replaced {
-		if inner := x.Range(); inner.Start >= span.Start && inner.End <= span.End {
+	first, _ := slices.BinarySearchFunc(w.replaced, ast.Node(span), outerFirst)
+	for _, x := range w.replaced[first:] {
+		if inner := x.Range(); inner.Start >= span.End {
+			break
+		} else if inner.Start >= span.Start && inner.End <= span.End {
 			w.copyLines(between(span.Start, inner.Start))
 			w.say("%s", w.hoisted[x])
 			span.Start = inner.End

@@ -1,0 +1,73 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/token"
+)
+
+// eachWord calls visit with the index of every identifier whose text want accepts.
+// Directives that hold no code are passed over.
+func (p *pass) eachWord(want func(word token.Word, text string) bool, visit func(i int)) {
+	var wanted []bool
+	for word, text := range p.Tokens.Words {
+		if word != 0 && want(token.Word(word), text) {
+			if wanted == nil {
+				wanted = make([]bool, len(p.Tokens.Words))
+			}
+			wanted[word] = true
+		}
+	}
+	if wanted != nil {
+		p.eachOf(wanted, visit)
+	}
+}
+
+func (p *pass) eachOf(wanted []bool, visit func(i int)) {
+	tokens := p.Tokens.Tokens
+	for i := range tokens {
+		if t := &tokens[i]; wanted[t.Word] && (!t.InDirective || p.holdsCode(t.Start)) {
+			visit(i)
+		}
+	}
+}
+
+// A useIndex gives the tokens of each word, once enough have been asked for to pay for it.
+type useIndex struct {
+	scans  int
+	byWord [][]int32
+}
+
+// eachUse is eachWord for one name.
+func (p *pass) eachUse(name string, visit func(i int)) {
+	const scansBeforeIndex = 8
+	word := p.Tokens.Find(name)
+	if word == 0 {
+		return
+	}
+	if p.useIndex.scans++; p.useIndex.scans <= scansBeforeIndex {
+		wanted := make([]bool, len(p.Tokens.Words))
+		wanted[word] = true
+		p.eachOf(wanted, visit)
+		return
+	}
+	if p.useIndex.byWord == nil {
+		byWord := make([][]int32, len(p.Tokens.Words))
+		p.eachWord(func(token.Word, string) bool { return true }, func(i int) {
+			w := p.Tokens.Tokens[i].Word
+			byWord[w] = append(byWord[w], int32(i))
+		})
+		p.useIndex.byWord = byWord
+	}
+	for _, i := range p.useIndex.byWord[word] {
+		visit(int(i))
+	}
+}
+
+var proseDirectives = []string{"include", "include_next", "error", "warning", "line"}
+
+func (p *pass) holdsCode(pos ast.Pos) bool {
+	d, _ := p.Tokens.DirectiveAt(pos)
+	return !slices.Contains(proseDirectives, d.Name)
+}

@@ -76,7 +76,11 @@ func (p *pass) removeMark(i int) {
 }
 
 func (p *pass) inAttributeList(i int) bool {
-	for depth := 0; i >= 0 && depth > -2 && p.kind(i) != token.Semicolon; {
+	const longestList = 1000
+	for depth, last := 0, i; i >= 0 && depth > -2 && p.kind(i) != token.Semicolon; {
+		if last-i > longestList {
+			return false
+		}
 		if i--; p.kind(i) == token.RParen {
 			depth++
 		} else if p.kind(i) == token.LParen {

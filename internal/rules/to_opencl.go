@@ -125,7 +125,7 @@ func (p *pass) toOpenCL() Output {
 func (p *pass) translateKernels() (best attempt) {
 	for _, lean := range []bool{false, true} {
 		plain := p.tryBranches(attempt{program: p.Program, lean: lean})
-		if best = plain; plain.failed() && p.CLStd != dialect.CL12 && plain.needsCXX() {
+		if best = plain; plain.failed() && p.CLStd != dialect.CL12 && plain.needsCXX() && !plain.passesLimit() {
 			best = p.tryBranches(attempt{program: p.Program, lean: lean, isCXX: true})
 			reason := plain.notes[slices.IndexFunc(plain.notes, note.isError)]
 			reason.Entry = report.Entry{Kind: report.NeedsCompile, Severity: diag.Warning, Span: reason.Span, Message: "the kernels become C++ for OpenCL: " + reason.Message}
@@ -133,7 +133,7 @@ func (p *pass) translateKernels() (best attempt) {
 				best.notes = append(best.notes, reason)
 			}
 		}
-		if !best.failed() {
+		if !best.failed() || best.passesLimit() {
 			break
 		}
 	}
@@ -149,6 +149,10 @@ func (p *pass) finally(at ast.Node) {
 	if last := len(p.Log.Entries) - 1; last >= 0 && p.Log.Entries[last].Span == at.Range() {
 		p.Log.Entries[last].Final = true
 	}
+}
+
+func (a attempt) passesLimit() bool {
+	return slices.ContainsFunc(a.notes, func(n note) bool { return n.Kind == report.Limit && n.idle == nil })
 }
 
 // needsCXX reports whether the errors are all of things that C++ for OpenCL may have.

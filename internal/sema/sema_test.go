@@ -37,6 +37,7 @@ func TestNamesResolve(t *testing.T) {
 		"int @x; void f(int x) { probe(::x); }",
 		"int x; namespace a { int @x; namespace b { void f() { probe(x); } } }",
 		"namespace a { int @x; } using namespace a; void f() { probe(x); }",
+		strings.Repeat("struct S { int x; }; ", 40) + "namespace a { int @x; } using namespace a; void f() { probe(x); }",
 		"int x; struct S { int @x; void f(); }; void S::f() { probe(x); }",
 		"int x; struct B { int @x; }; struct D : B { void f() { probe(x); } };",
 		"int x; struct S { union { int @x; }; void f() { probe(x); } };",

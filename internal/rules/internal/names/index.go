@@ -1,6 +1,8 @@
 package names
 
 import (
+	"hash/maphash"
+	"math/bits"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -19,12 +21,6 @@ type index struct {
 	cuda, hip func() *column
 }
 
-// An entry is the adjacent rows that share a name.
-type entry struct {
-	rows    []row
-	decoded atomic.Pointer[[]Name]
-}
-
 func newIndex(table string) *index {
 	return &index{
 		table: table,
@@ -33,10 +29,18 @@ func newIndex(table string) *index {
 	}
 }
 
-// A column finds entries by one dialect's names.
+// A column finds rows by one dialect's names. It is a hash table of offsets, since filling
+// a map would take a third of the time of a small file.
 type column struct {
-	byName map[string]*entry
-	starts startSet
+	table string
+	// position says which cell holds the name, and skipped marks the names that serve the other direction.
+	position int
+	skipped  string
+	starts   startSet
+	seed     maphash.Seed
+	// offsets leads to the first of the adjacent rows that share a name, and is 0 in a free slot.
+	offsets []int32
+	decoded []atomic.Pointer[[]Name]
 }
 
 // A startSet has a bit for each way that a name begins. It turns away most of a program's
@@ -68,63 +72,67 @@ func startOf(name string) (word int, bit uint64) {
 	return int(hash / 64), 1 << (hash % 64)
 }
 
-func (c *column) find(name string) *entry {
-	if !c.starts.mayHave(name) {
-		return nil
-	}
-	return c.byName[name]
-}
-
 func byColumn(table string, position int, skipped string) *column {
-	count := strings.Count(table, "\n") + 1
-	c := &column{byName: make(map[string]*entry, count)}
-	kept, entries := make([]row, 0, count), make([]entry, count)
-	var current *entry
-	var previous string
-	var first int
-	for r := range rows(table) {
-		cells := r
-		for range position {
-			cells.text()
-		}
-		name := cells.text()
-		if name == "" || strings.HasPrefix(name, skipped) {
-			continue
-		}
-		if name != previous {
-			previous, first = name, len(kept)
-			current = &entries[first]
-			c.byName[name] = current
+	size := 1 << bits.Len(uint(strings.Count(table, "\n")*5/4+1))
+	c := &column{table: table, position: position, skipped: skipped, seed: maphash.MakeSeed(), offsets: make([]int32, size), decoded: make([]atomic.Pointer[[]Name], size)}
+	previous := ""
+	for offset, r := range rowsFrom(table, firstRow(table)) {
+		if name := c.nameIn(r); name != "" && name != previous {
+			c.offsets[c.slot(name)], previous = int32(offset), name
 			c.starts.add(name)
 		}
-		kept = append(kept, r)
-		current.rows = kept[first:]
 	}
 	return c
 }
 
+// nameIn returns "" for a row that does not serve this direction.
+func (c *column) nameIn(r row) string {
+	for range c.position {
+		r.text()
+	}
+	if name := r.text(); !strings.HasPrefix(name, c.skipped) {
+		return name
+	}
+	return ""
+}
+
+// slot returns the one that has a name, or the free one that would.
+func (c *column) slot(name string) uint64 {
+	mask := uint64(len(c.offsets) - 1)
+	i := maphash.String(c.seed, name) & mask
+	for c.offsets[i] != 0 && c.nameIn(row(c.table[c.offsets[i]:])) != name {
+		i = (i + 1) & mask
+	}
+	return i
+}
+
+func (c *column) find(name string) []Name {
+	if !c.starts.mayHave(name) {
+		return nil
+	}
+	i := c.slot(name)
+	if c.offsets[i] == 0 {
+		return nil
+	} else if known := c.decoded[i].Load(); known != nil {
+		return *known
+	}
+	var names []Name
+	for _, r := range rowsFrom(c.table, int(c.offsets[i])) {
+		if found := c.nameIn(r); found == name {
+			names = append(names, r.name())
+		} else if found != "" {
+			break
+		}
+	}
+	c.decoded[i].Store(&names)
+	return names
+}
+
 func (x *index) fromCUDA(name string) (Name, bool) {
-	if e := x.cuda().find(name); e != nil {
-		return e.names()[0], true
+	if names := x.cuda().find(name); names != nil {
+		return names[0], true
 	}
 	return Name{}, false
 }
 
-func (x *index) fromHIP(name string) []Name {
-	if e := x.hip().find(name); e != nil {
-		return e.names()
-	}
-	return nil
-}
-
-func (e *entry) names() []Name {
-	if known := e.decoded.Load(); known != nil {
-		return *known
-	}
-	names := make([]Name, len(e.rows))
-	for i, r := range e.rows {
-		names[i] = r.name()
-	}
-	e.decoded.Store(&names)
-	return names
-}
+func (x *index) fromHIP(name string) []Name { return x.hip().find(name) }

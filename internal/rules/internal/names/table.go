@@ -13,14 +13,31 @@ type row string
 // rows yields the lines of a table that follow its line of column titles, without comments.
 func rows(table string) iter.Seq[row] {
 	return func(yield func(row) bool) {
-		titles := true
-		for line := range strings.Lines(table) {
+		for _, r := range rowsFrom(table, firstRow(table)) {
+			if !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+// firstRow returns the offset of what follows the column titles.
+func firstRow(table string) int {
+	for offset, titles := range rowsFrom(table, 0) {
+		return offset + len(titles)
+	}
+	return len(table)
+}
+
+// rowsFrom yields the lines from an offset on, each with its own offset.
+func rowsFrom(table string, offset int) iter.Seq2[int, row] {
+	return func(yield func(int, row) bool) {
+		next := offset
+		for line := range strings.Lines(table[offset:]) {
+			start := next
+			next += len(line)
 			line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
-			switch {
-			case line == "" || line[0] == '#':
-			case titles:
-				titles = false
-			case !yield(row(line)):
+			if line != "" && line[0] != '#' && !yield(start, row(line)) {
 				return
 			}
 		}

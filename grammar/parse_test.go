@@ -121,6 +121,7 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 	f.Add("template< =0>A", false)
+	f.Add(")e { int a, b, c, d; g(a<b, c>d)", false)
 	f.Fuzz(func(t *testing.T, source string, openCL bool) {
 		name := "x.cu"
 		if openCL {

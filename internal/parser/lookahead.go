@@ -38,6 +38,10 @@ func (p *base) angleEnd(i, depth int) int {
 			l.match = int32(p.findAngleEnd(i+1, depth))
 		}
 	}
+	// A match that was found earlier may lie beyond the macro's argument being read.
+	if int(l.match) >= p.limit {
+		return notAngle
+	}
 	return int(l.match)
 }
 

@@ -33,6 +33,7 @@ func fuzz(f *testing.F, from, to ast.Dialect, do func(testing.TB, string, []byte
 	for _, source := range seeds(f, from) {
 		f.Add(source.Data)
 	}
+	f.Add([]byte("\r__global\n*;"))
 	path := filepath.Join(f.TempDir(), inputNames[from])
 	f.Fuzz(func(t *testing.T, source []byte) {
 		checkSound(t, source, do(t, path, source, translate.Options{From: from, To: to}))
@@ -89,7 +90,9 @@ func checkSound(t testing.TB, source []byte, result *translate.Result) {
 	if file.Edits() == nil && !bytes.Equal(file.Text, source) {
 		t.Fatalf("with no edits, %q became %q", source, file.Text)
 	}
-	before, after := charset.Text(source), charset.Text(file.Text)
+	// An edit may remove the only line feed, and then the output reads as a file whose lines end in CR.
+	read := func(saved []byte) []byte { return bytes.ReplaceAll(charset.Text(saved), []byte("\r"), []byte("\n")) }
+	before, after := read(source), read(file.Text)
 	var replayed []byte
 	copied := 0
 	for _, e := range file.Edits() {

@@ -14,8 +14,8 @@ func FuzzCMake(f *testing.F) { fuzz(f, "CMakeLists.txt") }
 
 func FuzzMake(f *testing.F) { fuzz(f, "Makefile") }
 
-// ofAToolchain is loose: any flag, or any name that either toolchain has a hand in.
-var ofAToolchain = regexp.MustCompile(`(?i)-|cu|nv|np|nccl|hip|roc|rccl|amd|miopen`)
+// ofAToolchain is loose: any flag or standard, or any name that either toolchain has a hand in.
+var ofAToolchain = regexp.MustCompile(`(?i)-|_standard|cu|nv|np|nccl|hip|roc|rccl|amd|miopen`)
 
 // fuzz checks that any text is taken, that text with nothing of a toolchain in it stays as it is, and
 // that translation settles. Dropping a flag from nonsense can make another of its neighbours, so one
@@ -28,6 +28,7 @@ func fuzz(f *testing.F, name string) {
 			}
 		}
 	}
+	f.Add([]byte("set(CMAKE_CXX_STANDARD 1)"), uint8(0))
 	f.Fuzz(func(t *testing.T, text []byte, target uint8) {
 		options := buildfile.Options{To: []ast.Dialect{ast.OpenCL, ast.CUDA, ast.HIP}[target%3]}
 		files := tree{name: text, "a.cu": nil, "b.hip": nil}

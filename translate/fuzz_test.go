@@ -90,9 +90,11 @@ func checkSound(t testing.TB, source []byte, result *translate.Result) {
 	if file.Edits() == nil && !bytes.Equal(file.Text, source) {
 		t.Fatalf("with no edits, %q became %q", source, file.Text)
 	}
-	// An edit may remove the only line feed, and then the output reads as a file whose lines end in CR.
-	read := func(saved []byte) []byte { return bytes.ReplaceAll(charset.Text(saved), []byte("\r"), []byte("\n")) }
-	before, after := read(source), read(file.Text)
+	before, after := charset.Text(source), charset.Text(file.Text)
+	// An edit may remove the only line feed, and then the output's stray CRs are read as line feeds.
+	if bytes.ContainsRune(before, '\r') && !bytes.ContainsRune(file.Text, '\n') {
+		after = bytes.ReplaceAll(after, []byte("\n"), []byte("\r"))
+	}
 	var replayed []byte
 	copied := 0
 	for _, e := range file.Edits() {

@@ -14,8 +14,8 @@ func FuzzCMake(f *testing.F) { fuzz(f, "CMakeLists.txt") }
 
 func FuzzMake(f *testing.F) { fuzz(f, "Makefile") }
 
-// ofAToolchain is loose: any flag or standard, or any name that either toolchain has a hand in.
-var ofAToolchain = regexp.MustCompile(`(?i)-|_standard|cu|nv|np|nccl|hip|roc|rccl|amd|miopen`)
+// ofAToolchain is loose: any flag, or any name that either toolchain has a hand in.
+var ofAToolchain = regexp.MustCompile(`(?i)-|cu|nv|np|nccl|hip|roc|rccl|amd|miopen`)
 
 // fuzz checks that any text is taken, that text with nothing of a toolchain in it stays as it is, and
 // that translation settles. Dropping a flag from nonsense can make another of its neighbours, so one
@@ -32,6 +32,8 @@ func fuzz(f *testing.F, name string) {
 	f.Fuzz(func(t *testing.T, text []byte, target uint8) {
 		options := buildfile.Options{To: []ast.Dialect{ast.OpenCL, ast.CUDA, ast.HIP}[target%3]}
 		files := tree{name: text, "a.cu": nil, "b.hip": nil}
+		// The host runtime for OpenCL needs C++17, whatever else the project uses.
+		mayChange := ofAToolchain.Match(text) || options.To == ast.OpenCL && bytes.Contains(text, []byte("CXX_STANDARD"))
 		for round := 0; ; round++ {
 			out, diagnostics := files.migrate(options, false)
 			switch {
@@ -39,7 +41,7 @@ func fuzz(f *testing.F, name string) {
 				t.Fatalf("%q gives %s", text, diagnostics)
 			case bytes.Equal(out[name], files[name]):
 				return
-			case !ofAToolchain.Match(text):
+			case !mayChange:
 				t.Fatalf("%q became %q", text, out[name])
 			case round > 1+strings.Count(string(text), "-"):
 				t.Fatalf("%q does not settle: it has become %q", text, out[name])

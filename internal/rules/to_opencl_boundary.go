@@ -82,7 +82,8 @@ func (s *selection) offerTemplateArguments() {
 	if !s.hasTemplates || !s.cl.whole() {
 		return
 	}
-	seen := map[token.Word]bool{}
+	// Symbols are told apart from their names: inside a class, its name may find a constructor.
+	seen, judged := map[token.Word]bool{}, map[*sema.Symbol]bool{}
 	for i, t := range s.Tokens.Tokens {
 		name := s.spelling(i)
 		if t.Word == 0 || seen[t.Word] || s.keep[i] || s.Info.ExecutionAt(t.Start)&ast.OnDevice != 0 || t.InDirective && !s.holdsCode(t.Start) {
@@ -92,10 +93,13 @@ func (s *selection) offerTemplateArguments() {
 		case own == nil && isLibraryType(name):
 			header, _ := cllibrary.Header(name)
 			s.cl.hostTypes = append(s.cl.hostTypes, header)
-		case own == nil || own.Local || own.Span == t.Span || s.kind(i+1) == token.LParen && own.Kind == sema.Func:
+		case own == nil || judged[own] || own.Local || own.Span == t.Span || s.kind(i+1) == token.LParen && own.Kind == sema.Func:
 			continue
 		case own.Kind == sema.Func && s.Info.Execution(own.Specs)&ast.OnDevice != 0, own.IsType() && s.suitsDevice(own, map[*sema.Symbol]bool{}):
 			s.use(name)
+		default:
+			judged[own] = true
+			continue
 		}
 		seen[t.Word] = true
 	}
@@ -130,11 +134,20 @@ func (s *selection) suitsDevice(of *sema.Symbol, seen map[*sema.Symbol]bool) boo
 		case *ast.Signature:
 			suits = suits && of.Kind != sema.Alias
 		case *ast.TypeName:
-			symbols := s.Info.Resolve(n.Name)
-			_, inLibrary := cllibrary.Header(sema.Path(n.Name))
-			suits = suits && (symbols == nil && (inLibrary || s.Info.AsType(n.Name).IsArithmetic()) || symbols != nil && (symbols[0].Local || s.suitsDevice(symbols[0], seen)))
+			suits = suits && s.nameSuitsDevice(n.Name, seen)
+		case *ast.Using:
+			isImport := n == of.Node && n.Type == nil
+			suits = suits && (!isImport || s.nameSuitsDevice(n.Names[0], seen))
 		}
 		return suits
 	})
 	return suits
+}
+
+func (s *selection) nameSuitsDevice(name ast.Expr, seen map[*sema.Symbol]bool) bool {
+	if symbols := s.Info.Resolve(name); symbols != nil {
+		return symbols[0].Local || s.suitsDevice(symbols[0], seen)
+	}
+	_, inLibrary := cllibrary.Header(sema.Path(name))
+	return inLibrary || s.Info.AsType(name).IsArithmetic()
 }

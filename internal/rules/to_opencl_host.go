@@ -5,9 +5,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/clruntime"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules/internal/lockstep"
 	"github.com/kernport/kernport/internal/sema"
 	"github.com/kernport/kernport/internal/token"
 )
@@ -174,39 +172,4 @@ func (p *pass) reachesBeyond(t token.Token, span ast.Span) bool {
 	d, _ := p.Tokens.DirectiveAt(t.Start)
 	whole, isConditional := p.wholeConditionals[d.Start]
 	return isConditional && !within(whole, span)
-}
-
-// isForDeviceAlone is also true of a __host__ __device__ function that the host could never call.
-func (p *pass) isForDeviceAlone(whole ast.Stmt, seen map[string]bool) bool {
-	execution := p.executionOfDeclared(whole)
-	f, isDefinition := withoutTemplate(whole).(*ast.Function)
-	if execution&ast.OnDevice == 0 || execution&ast.OnHost == 0 || !isDefinition {
-		specs, _ := functionOf(whole)
-		return execution&(ast.OnHost|ast.OnDevice) == ast.OnDevice && !sema.HasKeyword(specs, "virtual")
-	}
-	first := p.Tokens.Index(f.Body.Start)
-	for i, t := range p.Tokens.Within(f.Body.Span) {
-		if name := p.Tokens.Words[t.Word]; name != "" && !seen[name] && !p.frozen.has(t.Start) && !t.InDirective && !p.isMember(first+i) {
-			if seen[name] = true; p.isDeviceName(name, t, seen) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (p *pass) isDeviceName(name string, at token.Token, seen map[string]bool) bool {
-	symbols := p.Info.Overloads(name, at.Start)
-	if symbols == nil {
-		isIntrinsic := strings.HasPrefix(name, "__") && p.words[at.Word] != nil || strings.HasPrefix(name, "atomic") && p.words[at.Word] != nil
-		return p.Macros.Lookup(name) == nil && (name != "dim3" && slices.Contains(launchVariables, name) || lockstep.Meets(name) ||
-			isIntrinsic && !strings.HasSuffix(name, "__") && !clruntime.Has(name))
-	}
-	return !p.isKnownToOpenCL(name) && !slices.ContainsFunc(symbols, func(s *sema.Symbol) bool {
-		d, ok := s.Node.(ast.Stmt)
-		if s.Info != p.Info {
-			return s.Kind != sema.Func || p.Info.Execution(s.Specs) != ast.OnDevice
-		}
-		return !ok || s.Kind != sema.Func || !p.isForDeviceAlone(d, seen)
-	})
 }

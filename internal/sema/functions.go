@@ -5,6 +5,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/macro"
 	"github.com/kernport/kernport/internal/token"
 )
 
@@ -77,30 +78,55 @@ func (in *Info) Execution(specs []ast.Spec) (execution ast.Execution) {
 // stand for, in any of their definitions.
 func (in *Info) MacroWords(specs []ast.Spec, visit func(word string)) {
 	for _, spec := range specs {
-		var use ast.Expr
-		switch s := spec.(type) {
-		case *ast.MacroSpec:
-			use = s.X
-		case *ast.TypeName:
-			use = s.Name
-		}
-		if call, ok := use.(*ast.Call); ok {
-			use = call.Fun
-		}
-		if id, ok := use.(*ast.Ident); ok {
-			budget := 64
-			in.macroWords(id.Name, &budget, visit)
+		if name := possibleMacro(spec); name != "" {
+			budget := macroWordBudget
+			in.macroWords(name, in.Macros.Lookup(name), &budget, visit)
 		}
 	}
 }
 
-func (in *Info) macroWords(name string, budget *int, visit func(string)) {
-	for _, def := range in.Macros.Lookup(name) {
+// HasHostDefinition reports whether a specifier is a macro that names the device in some definitions, but not in all.
+func (in *Info) HasHostDefinition(spec ast.Spec) bool {
+	name, onDevice := possibleMacro(spec), 0
+	defs := in.Macros.Lookup(name)
+	for i := range defs {
+		var execution ast.Execution
+		budget := macroWordBudget
+		in.macroWords(name, defs[i:i+1], &budget, func(word string) { execution |= dialect.Execution(word, in.Dialect) })
+		if execution&ast.OnDevice != 0 {
+			onDevice++
+		}
+	}
+	return 0 < onDevice && onDevice < len(defs)
+}
+
+// possibleMacro returns the name in a specifier that may be a macro's use, or "".
+func possibleMacro(spec ast.Spec) string {
+	var use ast.Expr
+	switch s := spec.(type) {
+	case *ast.MacroSpec:
+		use = s.X
+	case *ast.TypeName:
+		use = s.Name
+	}
+	if call, ok := use.(*ast.Call); ok {
+		use = call.Fun
+	}
+	if id, ok := use.(*ast.Ident); ok {
+		return id.Name
+	}
+	return ""
+}
+
+const macroWordBudget = 64
+
+func (in *Info) macroWords(name string, defs []*macro.Definition, budget *int, visit func(string)) {
+	for _, def := range defs {
 		for _, t := range def.Body {
 			if word := def.File.Spelling(t); t.Kind == token.Ident && word != name && *budget > 0 {
 				*budget--
 				visit(word)
-				in.macroWords(word, budget, visit)
+				in.macroWords(word, in.Macros.Lookup(word), budget, visit)
 			}
 		}
 	}

@@ -363,7 +363,9 @@ func (p *pass) removeWord(span ast.Span) {
 		p.claimed[t.Start] = true
 	}
 	blanks := " \t"
-	if !p.inDirective(span.Start) && !slices.ContainsFunc(p.Tokens.Within(between(p.lineStart(span.Start), span.Start)), func(t token.Token) bool {
+	// A directive must still begin its line when another rule writes where the word was.
+	beforeDirective := p.Tokens.At(p.Tokens.Index(span.End)).InDirective
+	if !p.inDirective(span.Start) && !beforeDirective && !slices.ContainsFunc(p.Tokens.Within(between(p.lineStart(span.Start), span.Start)), func(t token.Token) bool {
 		return p.text(t) != "__host__" && p.text(t) != "__device__"
 	}) {
 		blanks += "\r\n"

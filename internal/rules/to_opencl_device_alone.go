@@ -38,11 +38,7 @@ func (p *pass) isForDeviceAlone(whole ast.Stmt, seen map[string]bool) bool {
 // stands in a branch of its own, or comes from a macro that has a definition without it.
 func (p *pass) mayLackDeviceWord(specs []ast.Spec, d *ast.Declarator) bool {
 	return !slices.ContainsFunc(specs, func(spec ast.Spec) bool {
-		if p.Info.Execution([]ast.Spec{spec})&ast.OnDevice == 0 {
-			return false
-		}
-		branch := p.branchAround(spec.Range().Start)
-		return (branch == nil || branch.Body.Contains(d.Start)) && !p.Info.HasHostDefinition(spec)
+		return p.Info.Execution([]ast.Spec{spec})&ast.OnDevice != 0 && p.alwaysGoesWith(spec, d) && !p.Info.HasHostDefinition(spec)
 	})
 }
 

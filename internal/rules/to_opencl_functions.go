@@ -62,13 +62,20 @@ func (p *pass) qualifyFunction(specs []ast.Spec, d *ast.Declarator) {
 	}
 	// In C, an inline function that is not static has no definition to link to.
 	if isInline && !isStatic && !isKernel {
-		p.insert(specs[0].Range().Start, "static ")
+		first := slices.IndexFunc(specs, func(spec ast.Spec) bool { return p.alwaysGoesWith(spec, d) })
+		p.insert(specs[max(first, 0)].Range().Start, "static ")
 	}
 	if isKernel && d.Signature() != nil {
 		for _, param := range d.Signature().Params {
 			p.checkKernelParameter(param)
 		}
 	}
+}
+
+// alwaysGoesWith is false of a specifier in an #if branch that its declarator is not in.
+func (p *pass) alwaysGoesWith(spec ast.Spec, d *ast.Declarator) bool {
+	branch := p.branchAround(spec.Range().Start)
+	return branch == nil || branch.Body.Contains(d.Start)
 }
 
 // kernelParameterTypes replaces the types whose size OpenCL leaves to the device.

@@ -261,7 +261,12 @@ func (h *hoisting) statementFor(v *sharedVariable, kernel *sema.Function) ast.Po
 
 func (h *hoisting) addParameters(signature *ast.Signature, parameters []any) {
 	if count := len(signature.Params); count > 0 && h.text(signature.Params[0]) != "void" {
-		h.insert(signature.Params[count-1].End, parameters...)
+		end := signature.Params[count-1].End
+		// The last parameter may stand in an #if branch.
+		for i := h.Tokens.Index(end); h.Tokens.At(i).InDirective && !h.inDirective(signature.Start); i++ {
+			end = h.Tokens.At(i + 1).Start
+		}
+		h.insert(end, parameters...)
 		return
 	}
 	closer := h.Tokens.Index(signature.Start) + 1 + len(signature.Params)

@@ -57,6 +57,14 @@ var (
 		Advice:     "move the call where all threads come to it, and put the condition around the work",
 		EveryPlace: true,
 	})
+	SpinWait = kind(Kind{
+		Name:    "spin-wait",
+		Summary: "A loop waits for another thread, and may never end in OpenCL.",
+		Detail: "A GPU holds many blocks at once. An OpenCL device may run only a few at a time, and a block's threads in " +
+			"turn, so the thread that is waited for may never start.",
+		Advice:     "split the kernel at the wait, or use a barrier within a block",
+		EveryPlace: true,
+	})
 	Precision = kind(Kind{
 		Name:    "precision",
 		Summary: "Float division and square root are less exact in OpenCL by default.",

@@ -22,7 +22,7 @@ import (
 var (
 	// The rule for pointers' spaces clones functions when it finishes, so only the prologue may follow it.
 	cRules = []*rule{
-		&plainC, &warpCalls, &sharedMemory, &functionQualifiers, &indexBuiltins, &barriers, &mathCalls, &conversions,
+		&plainC, &warpCalls, &sharedMemory, &functionQualifiers, &indexBuiltins, &barriers, &spinWaits, &mathCalls, &conversions,
 		&openCLVectors, &symbolKernels, &openCLNames, &pointerSpaces, &openCLPrologue,
 	}
 	cxxRules  = []*rule{&cxxLimits, &cxxQualifiers, &cxxSharedMemory, &cxxDeduction, &cxxChoices, &cxxNames}
@@ -228,7 +228,7 @@ func (p *pass) try(a attempt, units []gather.File, omitted map[gather.Place]bool
 	step(lockstep.Simplify)
 	step(lockstep.Predicate)
 	if a.isCXX {
-		step(nil, slices.Concat([]*rule{&ownNames, &deviceShadows, &skippedText, &indexBuiltins, &barriers, &conversions, &symbolKernels}, cxxRules)...)
+		step(nil, slices.Concat([]*rule{&ownNames, &deviceShadows, &skippedText, &indexBuiltins, &barriers, &spinWaits, &conversions, &symbolKernels}, cxxRules)...)
 		return a
 	}
 	step(nil, &warpScratch)

@@ -205,19 +205,8 @@ func (p *pass) classFeature(r *ast.Record) (string, ast.Node) {
 func (p *pass) isOverloaded(f *ast.Function) bool {
 	return slices.ContainsFunc(p.Info.Named(sema.LastName(f.Declarator.Name)), func(s *sema.Symbol) bool {
 		_, defined := s.Node.(*ast.Function)
-		return defined && s.Start < f.Start && !p.frozen.has(s.Start) && p.branchAt(s.Start) == p.branchAt(f.Start)
+		return defined && s.Start < f.Start && !p.frozen.has(s.Start) && p.branchAround(s.Start) == p.branchAround(f.Start)
 	})
-}
-
-func (p *pass) branchAt(pos ast.Pos) (innermost *token.Branch) {
-	for _, c := range p.conditionals {
-		for _, branch := range c.Branches {
-			if branch.Body.Contains(pos) {
-				innermost = branch
-			}
-		}
-	}
-	return innermost
 }
 
 // nameTags makes a struct's or enum's name a type name, as it is in C++.

@@ -26,7 +26,7 @@ var cxxLongTwins = rule{
 			}
 			// Those under different conditions are not twins.
 			narrowed := strings.ReplaceAll(strings.ReplaceAll(key, "long long", "long"), "longlong", "long")
-			if branch := p.branchAt(d.Range().Start); branch != nil {
+			if branch := p.branchAround(d.Range().Start); branch != nil {
 				narrowed += p.text(branch.Directive)
 			}
 			if earlier, seen := first[narrowed]; !seen {

@@ -244,7 +244,7 @@ func (h *hoisting) checkSize(v *sharedVariable, to *sema.Function) {
 func (h *hoisting) statementFor(v *sharedVariable, kernel *sema.Function) ast.Pos {
 	list := kernel.Definition.Body.List
 	i := slices.IndexFunc(list, func(s ast.Stmt) bool { return s.Range().Contains(v.declaration.Start) })
-	if i < 0 || h.branchAt(list[i].Range().Start) != h.branchAt(kernel.Start) {
+	if i < 0 || h.branchAround(list[i].Range().Start) != h.branchAround(kernel.Start) {
 		i = 0
 	}
 	start := list[i].Range().Start

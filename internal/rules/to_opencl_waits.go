@@ -5,6 +5,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/rules/internal/lockstep"
 	"github.com/kernport/kernport/internal/sema"
 )
 
@@ -13,20 +14,9 @@ var spinWaits = rule{
 	Doc:     "Warns of loops that only wait for another thread to write to memory.",
 	Targets: openCL,
 	Node: func(p *pass, node ast.Node) {
-		var condition ast.Node
-		var body ast.Stmt
-		switch n := node.(type) {
-		case *ast.While:
-			condition, body = n.Cond, n.Body
-		case *ast.Do:
-			condition, body = n.Cond, n.Body
-		case *ast.For:
-			if n.Post == nil {
-				condition, body = n.Cond, n.Body
-			}
-		}
-		if condition != nil && p.onlyPolls(body) && (p.polls(condition) || p.polls(body)) {
-			p.warn(report.SpinWait, condition, "this loop waits for another thread, which OpenCL may not start until this one ends")
+		loop := lockstep.PartsOf(node)
+		if loop.Cond != nil && loop.Post == nil && p.onlyPolls(loop.Body) && (p.polls(loop.Cond) || p.polls(loop.Body)) {
+			p.warn(report.SpinWait, loop.Cond, "this loop waits for another thread, which OpenCL may not start until this one ends")
 		}
 	},
 }

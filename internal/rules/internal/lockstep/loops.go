@@ -8,38 +8,40 @@ import (
 	"github.com/kernport/kernport/internal/sema"
 )
 
-type loopParts struct {
-	init, body ast.Stmt
-	cond       ast.Node
-	post       ast.Expr
+// LoopParts are the clauses and the body of a for, while or do loop.
+type LoopParts struct {
+	Init, Body ast.Stmt
+	Cond       ast.Node
+	Post       ast.Expr
 }
 
-func partsOf(loop ast.Stmt) loopParts {
+// PartsOf takes a loop apart. Any other node has no parts.
+func PartsOf(loop ast.Node) LoopParts {
 	switch n := loop.(type) {
 	case *ast.For:
-		return loopParts{n.Init, n.Body, n.Cond, n.Post}
+		return LoopParts{n.Init, n.Body, n.Cond, n.Post}
 	case *ast.While:
-		return loopParts{body: n.Body, cond: n.Cond}
+		return LoopParts{Body: n.Body, Cond: n.Cond}
 	case *ast.Do:
-		return loopParts{body: n.Body, cond: n.Cond}
+		return LoopParts{Body: n.Body, Cond: n.Cond}
 	}
-	return loopParts{}
+	return LoopParts{}
 }
 
 func (w *writer) loop(loop ast.Stmt) {
-	parts := partsOf(loop)
-	if w.meets(parts.init) || w.meets(parts.post) {
+	parts := PartsOf(loop)
+	if w.meets(parts.Init) || w.meets(parts.Post) {
 		w.refuse(loop, "one is in this loop's first or last clause")
 	}
-	if !w.isUniform(parts.cond) || w.isPredicated() && (!w.isHarmless(parts.init) || !w.isHarmless(parts.post)) {
+	if !w.isUniform(parts.Cond) || w.isPredicated() && (!w.isHarmless(parts.Init) || !w.isHarmless(parts.Post)) {
 		mark[ast.Node](w.variance, w.voted, loop)
 	}
 	if !w.voted[loop] {
-		w.within(region{node: loop}, func() { w.turn(loop, parts.body, nil) })
+		w.within(region{node: loop}, func() { w.turn(loop, parts.Body, nil) })
 		return
 	}
-	cond, isExpr := parts.cond.(ast.Expr)
-	if parts.cond != nil && !isExpr || w.hasConditional(between(loop.Range().Start, parts.body.Range().Start)) {
+	cond, isExpr := parts.Cond.(ast.Expr)
+	if parts.Cond != nil && !isExpr || w.hasConditional(between(loop.Range().Start, parts.Body.Range().Start)) {
 		w.refuse(loop, "this loop's condition declares a variable, or is cut by a directive")
 		return
 	}
@@ -47,11 +49,11 @@ func (w *writer) loop(loop ast.Stmt) {
 	w.line(loop, "bool %s = %s;", looping.flag, cmp.Or(w.flag(), "true"))
 	w.copyTo(loop.Range().Start)
 	if _, isDo := loop.(*ast.Do); isDo {
-		w.within(looping, func() { w.doLoop(loop, parts.body, cond) })
+		w.within(looping, func() { w.doLoop(loop, parts.Body, cond) })
 		return
 	}
 	w.say("for (")
-	w.loopInit(parts.init)
+	w.loopInit(parts.Init)
 	w.within(looping, func() { w.forLoop(loop, parts, cond) })
 }
 
@@ -89,11 +91,11 @@ func (w *writer) anyActive(cond ast.Expr) {
 	w.say(")")
 }
 
-func (w *writer) forLoop(loop ast.Stmt, parts loopParts, cond ast.Expr) {
+func (w *writer) forLoop(loop ast.Stmt, parts LoopParts, cond ast.Expr) {
 	var test func()
 	if w.meets(cond) {
 		test = func() {
-			w.hoist(cond, w.flag(), parts.body)
+			w.hoist(cond, w.flag(), parts.Body)
 			w.say("if (!")
 			w.anyActive(cond)
 			w.say(") break;")
@@ -102,15 +104,15 @@ func (w *writer) forLoop(loop ast.Stmt, parts loopParts, cond ast.Expr) {
 		w.say(" ")
 		w.anyActive(cond)
 	}
-	if w.say(";"); parts.post != nil {
+	if w.say(";"); parts.Post != nil {
 		w.say(" ")
-		w.clause(parts.post)
+		w.clause(parts.Post)
 	}
 	w.say(") ")
-	if w.copied = w.lead(parts.body); w.copied < parts.body.Range().Start {
-		w.newLine(parts.body)
+	if w.copied = w.lead(parts.Body); w.copied < parts.Body.Range().Start {
+		w.newLine(parts.Body)
 	}
-	w.turn(loop, parts.body, test)
+	w.turn(loop, parts.Body, test)
 }
 
 func (w *writer) doLoop(loop, body ast.Stmt, cond ast.Expr) {

@@ -200,9 +200,9 @@ func (s *synchronizer) statement(node ast.Stmt, leader string) summary {
 		// A barrier under a condition is there for the accesses around it.
 		return s.expression(n.Cond, leader).then(summary{joined(a.first, b.first), joined(a.last, b.last), a.waits || b.waits})
 	case *ast.For, *ast.While, *ast.Do:
-		parts := partsOf(n)
-		body := s.statement(parts.body, leader)
-		for _, read := range s.expression(parts.cond, leader).first {
+		parts := PartsOf(n)
+		body := s.statement(parts.Body, leader)
+		for _, read := range s.expression(parts.Cond, leader).first {
 			if read.isVolatile && read.isPerThread() && s.isShared(read.root) && slices.ContainsFunc(body.last, func(a access) bool {
 				return a.isWrite && a.root == read.root && a.samePlace(read)
 			}) {
@@ -210,10 +210,10 @@ func (s *synchronizer) statement(node ast.Stmt, leader string) summary {
 			}
 		}
 		if s.needsBarrier(body.last, body.first, true) {
-			s.barrierAfter(parts.body)
+			s.barrierAfter(parts.Body)
 			body = body.then(summary{waits: true})
 		}
-		return s.expression(parts.init, leader).then(s.expression(parts.cond, leader)).then(body)
+		return s.expression(parts.Init, leader).then(s.expression(parts.Cond, leader)).then(body)
 	case *ast.RangeFor:
 		return s.statement(n.Body, leader)
 	case *ast.Switch:

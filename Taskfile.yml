@@ -53,7 +53,7 @@ tasks:
     env:
       GORACE: atexit_sleep_ms=0
     cmds:
-      - go test -race ./translate ./internal/unit ./internal/migrate ./cmd/kernport -skip TestNothingIsLostAtAnyPoint
+      - go test -race ./translate ./internal/front/unit ./internal/project/migrate ./cmd/kernport -skip TestNothingIsLostAtAnyPoint
         -run 'Cores|Twice|Header|Include|Run|Scripts/^(diff|fmt|hipify-again|migrate-(again|in-place)|translate-outputs)$'
 
   fuzz:

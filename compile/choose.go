@@ -11,7 +11,7 @@ import (
 	"github.com/kernport/kernport/compile/internal/driver"
 	"github.com/kernport/kernport/compile/internal/stage"
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/clext"
+	"github.com/kernport/kernport/internal/front/clext"
 )
 
 // A unit is a source, and how it is built. The source is nil where objects are only linked.

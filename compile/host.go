@@ -13,7 +13,7 @@ import (
 	"github.com/kernport/kernport/compile/internal/backend"
 	"github.com/kernport/kernport/compile/internal/driver"
 	"github.com/kernport/kernport/compile/internal/instances"
-	"github.com/kernport/kernport/internal/cllibrary"
+	"github.com/kernport/kernport/internal/headers/deviceoveropencl"
 	"github.com/kernport/kernport/internal/lazy"
 )
 
@@ -171,7 +171,7 @@ func (b *build) kernelsFor(ctx context.Context, object, kernels string, hostFlag
 	})
 	for i := 0; i < len(lines) && err == nil; i++ {
 		if err = b.run(ctx, lines[i], ""); err == nil && i == 0 {
-			err = b.rewrite(ir, ir, cllibrary.PlaceLocalMemory)
+			err = b.rewrite(ir, ir, deviceoveropencl.PlaceLocalMemory)
 		}
 	}
 	return err

@@ -9,7 +9,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
-	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/translate"
 )

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/save"
 )
 

@@ -1,6 +1,6 @@
 // The preprocessing tokens of C, C++, CUDA, HIP and OpenCL C.
 //
-// This is the specification of the byte lexer in internal/token, which is what
+// This is the specification of the byte lexer in internal/front/token, which is what
 // feeds the parser; a test compares the two. Each character here stands for one
 // byte of the source. Keywords depend on the dialect, so they are told from
 // identifiers later.

@@ -14,7 +14,7 @@ if grep -n AdaptivePredict "$scratch/kernel_parser.go"; then
 	exit 1
 fi
 
-mkdir -p "$out/grammar/internal/lexspec" "$out/internal/parser"
+mkdir -p "$out/grammar/internal/lexspec" "$out/internal/front/parser"
 gofmt "$scratch/kernel_lexer.go" >"$out/grammar/internal/lexspec/kernel_lexer.go"
 gofmt "$scratch/kernel_parser.go" | go run ./internal/flatten >"$scratch/parser.go"
-cp "$scratch/parser.go" "$out/internal/parser/kernel_parser.go"
+cp "$scratch/parser.go" "$out/internal/front/parser/kernel_parser.go"

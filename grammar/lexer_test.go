@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/kernport/kernport/grammar/internal/lexspec"
-	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 // TestMain fixes rapid's seed, unless the command line gives another.

@@ -3,7 +3,7 @@ package printer
 import (
 	"testing"
 
-	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 func TestTheCheckSeesEachKindOfChange(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/kernport/kernport/internal/charset"
+	"github.com/kernport/kernport/internal/front/charset"
 )
 
 const allman = beforeFunction | beforeClass | beforeEnum | beforeNamespace | beforeLinkage | beforeControl | beforeElse | beforeCatch

@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/front/dialect"
 )
 
 func (p *printer) scope(x *ast.ScopeName) {

@@ -7,12 +7,12 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
-	"github.com/kernport/kernport/internal/charset"
-	"github.com/kernport/kernport/internal/dialect"
-	"github.com/kernport/kernport/internal/macro"
-	"github.com/kernport/kernport/internal/parser"
+	"github.com/kernport/kernport/internal/front/charset"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/macro"
+	"github.com/kernport/kernport/internal/front/parser"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/token"
 )
 
 // An Error is why Format refused a file.

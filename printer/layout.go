@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 // What a layout pays for. Of two ways to lay out a group, the cheaper is taken.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/front/dialect"
 )
 
 // A Config says how to print. The zero Config prints in LLVM's style.

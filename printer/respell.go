@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/dialect"
-	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/macro"
 )
 
 // An edit is a change of spelling that Format allows itself.

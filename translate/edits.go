@@ -2,8 +2,8 @@ package translate
 
 import (
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/edit"
+	"github.com/kernport/kernport/internal/front/charset"
 )
 
 // An Edit says that a rule turned some bytes of the input into some of the output.

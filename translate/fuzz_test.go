@@ -11,8 +11,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/charset"
-	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/front/charset"
+	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/translate"
 )

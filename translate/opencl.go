@@ -8,11 +8,11 @@ import (
 	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/rules"
-	"github.com/kernport/kernport/internal/sema"
-	"github.com/kernport/kernport/internal/unit"
 )
 
 // A split says what one input of a set becomes in OpenCL.

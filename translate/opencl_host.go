@@ -5,19 +5,19 @@ import (
 	"slices"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/clhost"
+	"github.com/kernport/kernport/internal/front/unit"
+	"github.com/kernport/kernport/internal/openclhost"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/rules"
-	"github.com/kernport/kernport/internal/unit"
 )
 
 // planPort is for the files of OpenCL host programs. They all keep their names, since programs load their kernels by those.
 func (s *Set) planPort() {
-	inputs := make([]clhost.Input, len(s.inputs))
+	inputs := make([]openclhost.Input, len(s.inputs))
 	for i, path := range s.inputs {
-		inputs[i] = clhost.Input{Path: path, Relative: s.relative[i], Loader: s.loaderOf(path)}
+		inputs[i] = openclhost.Input{Path: path, Relative: s.relative[i], Loader: s.loaderOf(path)}
 	}
-	s.port, s.keepNames = clhost.NewPort(inputs, s.settings), true
+	s.port, s.keepNames = openclhost.NewPort(inputs, s.settings), true
 }
 
 // apply runs the rules, or else does the part of a port that edits a file.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/clext"
-	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/front/clext"
+	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/release"
 	"github.com/kernport/kernport/internal/rules"
 )

@@ -4,9 +4,9 @@ import (
 	"errors"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/unit"
 	"github.com/kernport/kernport/printer"
 )
 

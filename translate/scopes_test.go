@@ -12,7 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/sema"
+	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/toolchain"
 	"github.com/kernport/kernport/translate"
 )

@@ -13,13 +13,13 @@ import (
 	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/charset"
-	"github.com/kernport/kernport/internal/clhost"
-	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/front/charset"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/front/unit"
+	"github.com/kernport/kernport/internal/openclhost"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/rules"
-	"github.com/kernport/kernport/internal/token"
-	"github.com/kernport/kernport/internal/unit"
 )
 
 // A Set is files that are translated together into one folder. They keep their paths
@@ -44,7 +44,7 @@ func NewSet(paths []string, options Options) (*Set, error) {
 		return nil, err
 	}
 	s := &Set{translator: t}
-	origins, isPort := map[string]int{}, clhost.IsProgram(paths, options.From, options.To)
+	origins, isPort := map[string]int{}, openclhost.IsProgram(paths, options.From, options.To)
 	for i, path := range paths {
 		output := relative[i]
 		if options.To != ast.OpenCL && !isPort {

@@ -11,14 +11,14 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
-	"github.com/kernport/kernport/internal/charset"
-	"github.com/kernport/kernport/internal/clhost"
-	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/edit"
-	"github.com/kernport/kernport/internal/gather"
+	"github.com/kernport/kernport/internal/front/charset"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/gather"
+	"github.com/kernport/kernport/internal/front/unit"
+	"github.com/kernport/kernport/internal/openclhost"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/rules"
-	"github.com/kernport/kernport/internal/unit"
 )
 
 // A File is one file of the output.
@@ -88,7 +88,7 @@ func single(name string, source []byte, options Options, supportPath string) (*R
 	if err != nil {
 		return nil, err
 	}
-	if clhost.IsLoneHost(name, charset.Text(source), options.From, options.To) {
+	if openclhost.IsLoneHost(name, charset.Text(source), options.From, options.To) {
 		return refuseLoneHost(name), nil
 	}
 	return t.translate(name, source, filepath.Base(name), supportPath), nil
@@ -104,7 +104,7 @@ type translator struct {
 	// splits holds what each input of a set becomes, towards OpenCL.
 	splits map[string]*split
 	// port is set if the inputs are those of OpenCL host programs.
-	port *clhost.Port
+	port *openclhost.Port
 }
 
 func (t *translator) loaderOf(name string) *unit.Loader { return cmp.Or(t.loaders[name], t.loader) }

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/clhost"
-	"github.com/kernport/kernport/internal/unit"
+	"github.com/kernport/kernport/internal/front/unit"
+	"github.com/kernport/kernport/internal/openclhost"
 )
 
 // A Tree is sources under one folder, which keep their paths from it. Its paths have slashes.
@@ -54,7 +54,7 @@ func NewTreeSet(tree Tree, options Options) (*Set, error) {
 		}
 		s.loaders[full(path)] = shared[key]
 	}
-	if s.connect(!tree.KeepNames); options.From == ast.OpenCL && clhost.IsProgram(s.inputs, options.From, options.To) {
+	if s.connect(!tree.KeepNames); options.From == ast.OpenCL && openclhost.IsProgram(s.inputs, options.From, options.To) {
 		s.planPort()
 	}
 	return s, nil

@@ -17,7 +17,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kernport/kernport/internal/buildfile"
+	"github.com/kernport/kernport/internal/project/buildfile"
 )
 
 // A corpus is a copy of some sources and their build files.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/kernport/kernport/internal/manual"
+	"github.com/kernport/kernport/cmd/kernport/internal/manual"
 	"github.com/kernport/kernport/rules"
 )
 

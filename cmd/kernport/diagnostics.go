@@ -9,8 +9,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/kernport/kernport/grammar/diag"
-	"github.com/kernport/kernport/internal/config"
-	"github.com/kernport/kernport/internal/migrate"
+	"github.com/kernport/kernport/internal/project/config"
+	"github.com/kernport/kernport/internal/project/migrate"
 	"github.com/kernport/kernport/internal/report"
 )
 

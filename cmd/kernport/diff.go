@@ -12,8 +12,8 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"github.com/kernport/kernport/internal/migrate"
-	"github.com/kernport/kernport/internal/review"
+	"github.com/kernport/kernport/internal/project/migrate"
+	"github.com/kernport/kernport/internal/project/review"
 )
 
 func diffCommand() *cli.Command {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/kernport/kernport/internal/hipify"
+	"github.com/kernport/kernport/internal/project/hipify"
 	"github.com/kernport/kernport/internal/release"
 )
 

@@ -7,11 +7,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/kernport/kernport/internal/charset"
-	"github.com/kernport/kernport/internal/inspect"
+	"github.com/kernport/kernport/cmd/kernport/internal/inspect"
+	"github.com/kernport/kernport/internal/front/charset"
+	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/rules"
-	"github.com/kernport/kernport/internal/unit"
 )
 
 func inspectCommand() *cli.Command {

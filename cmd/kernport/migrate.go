@@ -9,9 +9,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/kernport/kernport/internal/migrate"
+	"github.com/kernport/kernport/internal/project/migrate"
+	"github.com/kernport/kernport/internal/project/review"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/review"
 )
 
 func migrateCommand() *cli.Command {

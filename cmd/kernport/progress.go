@@ -5,7 +5,7 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
-	"github.com/kernport/kernport/internal/migrate"
+	"github.com/kernport/kernport/internal/project/migrate"
 )
 
 // showProgress draws a bar at a terminal while a plan is made. The function that it returns takes the bar away.

@@ -11,9 +11,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/config"
-	"github.com/kernport/kernport/internal/glob"
-	"github.com/kernport/kernport/internal/migrate"
+	"github.com/kernport/kernport/internal/project/config"
+	"github.com/kernport/kernport/internal/project/glob"
+	"github.com/kernport/kernport/internal/project/migrate"
 	"github.com/kernport/kernport/translate"
 )
 

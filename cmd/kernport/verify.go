@@ -14,8 +14,8 @@ import (
 	"github.com/kernport/kernport/compile"
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
-	"github.com/kernport/kernport/internal/migrate"
-	"github.com/kernport/kernport/internal/review"
+	"github.com/kernport/kernport/internal/project/migrate"
+	"github.com/kernport/kernport/internal/project/review"
 	"github.com/kernport/kernport/translate"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/kernport/kernport/internal/charset"
 	"github.com/kernport/kernport/internal/diff"
+	"github.com/kernport/kernport/internal/front/charset"
 )
 
 // FuzzDiff checks that a diff applied gives the other text, and that a merge with one side unchanged gives the other.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kernport/kernport/internal/charset"
+	"github.com/kernport/kernport/internal/front/charset"
 )
 
 // The lines that git puts around the two sides of a conflict.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/token"
 )
 
 var amdAssembly = rule{

@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/ptx"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules/internal/ptx"
-	"github.com/kernport/kernport/internal/token"
 )
 
 var (

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/sema"
-	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 var atomicOperations = strings.Fields("atomicAdd atomicSub atomicExch atomicMin atomicMax atomicInc atomicDec " +

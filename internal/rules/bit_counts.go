@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/sema"
+	"github.com/kernport/kernport/internal/front/sema"
 )
 
 var bitCountFunctions = []string{"__popc", "__popcll", "__ffs", "__ffsll"}

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/rules/internal/support"
-	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/headers/support"
 )
 
 // vendorBranches says which text the target's compiler sees.

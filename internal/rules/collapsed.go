@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/rules/internal/names"
-	"github.com/kernport/kernport/internal/sema"
-	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/names"
 )
 
 // collapse is what the rules know of CUDA names that share a HIP name.

@@ -7,10 +7,10 @@ import (
 	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/dialect"
-	"github.com/kernport/kernport/internal/rules/internal/names"
-	"github.com/kernport/kernport/internal/sieve"
-	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/sieve"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/names"
 )
 
 // A cue is how much a word says that a rule between CUDA and HIP may need the tree near it.

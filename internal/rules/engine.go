@@ -5,13 +5,13 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
-	"github.com/kernport/kernport/internal/clext"
-	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/edit"
-	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/front/clext"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/macro"
+	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/release"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/unit"
 )
 
 // A rule's hooks run in three rounds over all rules: Start, the tree's nodes, then Finish.

@@ -2,7 +2,7 @@ package rules
 
 import (
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 // executionOf says where the code at a place runs. For a macro's body, that is wherever

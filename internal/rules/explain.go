@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/headers/support"
+	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules/internal/names"
-	"github.com/kernport/kernport/internal/rules/internal/support"
 )
 
 // A Topic is a rule or a kind of diagnostic.

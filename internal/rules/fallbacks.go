@@ -6,8 +6,8 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/edit"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/token"
 )
 
 // leaveToVendor takes back the translation of branches that hold an error and that

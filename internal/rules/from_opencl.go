@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/macro"
-	"github.com/kernport/kernport/internal/sema"
+	"github.com/kernport/kernport/internal/front/macro"
+	"github.com/kernport/kernport/internal/front/sema"
 )
 
 // fromOpenCLRules translate OpenCL C to CUDA and HIP. Those that put something around an

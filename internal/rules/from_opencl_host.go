@@ -3,14 +3,14 @@ package rules
 import (
 	"slices"
 
-	"github.com/kernport/kernport/internal/dialect"
-	"github.com/kernport/kernport/internal/rules/internal/support"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/headers/support"
 )
 
 // HostRule names the edits of OpenCL host code.
 const HostRule = "opencl-host"
 
-// Package clhost does its work, since that spans files.
+// Package openclhost does its work, since that spans files.
 var fromCLHost = rule{
 	Name: HostRule,
 	Doc: "Points an OpenCL host program's includes at a layer over the CUDA or HIP runtime, and compiles ahead of time " +

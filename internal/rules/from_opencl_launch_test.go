@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/dialect"
 	"github.com/kernport/kernport/internal/edit"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/toolchain"
-	"github.com/kernport/kernport/internal/unit"
 )
 
 const launchedKernels = `

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/kernport/kernport/internal/sema"
+	"github.com/kernport/kernport/internal/front/sema"
 )
 
 // A clFunction is a built-in function of OpenCL C that has a translation.

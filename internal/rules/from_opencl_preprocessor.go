@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/macro"
-	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/front/macro"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 // A clPreprocessor goes through a file as OpenCL's compiler would, with the -D macros given.

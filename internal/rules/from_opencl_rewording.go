@@ -9,9 +9,9 @@ import (
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/diff"
 	"github.com/kernport/kernport/internal/edit"
-	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/front/macro"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/token"
 )
 
 var fromCLRewording = rule{

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/sema"
 )
 
 var fromCLVectors = rule{

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 // isConditional reports whether a place is under an #if other than its file's include guard.

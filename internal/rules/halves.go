@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/release"
-	"github.com/kernport/kernport/internal/sema"
 )
 
 // From this release on, the members of __half2 are halves.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 // A headerMacro is one by which code asks whether a toolkit's header has been included.

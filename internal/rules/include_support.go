@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/rules/internal/support"
+	"github.com/kernport/kernport/internal/headers/support"
 )
 
 func (plan *includePlan) supportIncludes() string {

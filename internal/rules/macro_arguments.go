@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/macro"
-	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/front/macro"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 // expandsToList reports whether macros make several arguments of one.

@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/headers/support"
+	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules/internal/names"
-	"github.com/kernport/kernport/internal/rules/internal/support"
-	"github.com/kernport/kernport/internal/sema"
-	"github.com/kernport/kernport/internal/token"
 )
 
 var apiNames = rule{

@@ -6,10 +6,10 @@ import (
 	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/front/macro"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules/internal/names"
-	"github.com/kernport/kernport/internal/token"
 )
 
 var pastedNames = rule{

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/parser"
-	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/front/parser"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 // Much of a GPU codebase is plain C and C++. Such a file is not parsed, nor are its includes for its sake.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/internal/release"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules/internal/names"
 )
 
 // From this release on, hipBLAS's plain names are what its _v2 names were.

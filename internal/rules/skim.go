@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/parser"
-	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/front/parser"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 // Between CUDA and HIP most host functions need nothing, and parsing them is most of the work.

@@ -14,8 +14,8 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/edit"
+	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/release"
-	"github.com/kernport/kernport/internal/unit"
 )
 
 // skimmed translates a text both ways, with and without skimming, and fails if that matters.

@@ -3,7 +3,7 @@ package rules
 import (
 	"slices"
 
-	"github.com/kernport/kernport/internal/rules/internal/support"
+	"github.com/kernport/kernport/internal/headers/support"
 )
 
 // IsSupportName reports whether a support header may provide a name under a new spelling, as

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/token"
 )
 
 // vendorWords are the parts of a name such as USE_ROCM, which is the user's but speaks for itself.

@@ -7,10 +7,10 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/edit"
+	"github.com/kernport/kernport/internal/front/unit"
+	"github.com/kernport/kernport/internal/headers/support"
+	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules/internal/names"
-	"github.com/kernport/kernport/internal/rules/internal/support"
-	"github.com/kernport/kernport/internal/unit"
 )
 
 // translateWord returns what a name becomes for a release that needs no shims, and whether that is an error.

@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/cllibrary"
-	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/headers/deviceoveropencl"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/sema"
-	"github.com/kernport/kernport/internal/token"
 )
 
 // usesUnknownNames reports whether the device code names a type or macro that may come from a header that was not found.
@@ -91,7 +91,7 @@ func (s *selection) offerTemplateArguments() {
 		}
 		switch own := s.Info.Lookup(name, t.Start); {
 		case own == nil && isLibraryType(name):
-			header, _ := cllibrary.Header(name)
+			header, _ := deviceoveropencl.Header(name)
 			s.cl.hostTypes = append(s.cl.hostTypes, header)
 		case own == nil || judged[own] || own.Local || own.Span == t.Span || s.kind(i+1) == token.LParen && own.Kind == sema.Func:
 			continue
@@ -107,7 +107,7 @@ func (s *selection) offerTemplateArguments() {
 
 func isLibraryType(name string) bool {
 	_, isVector := dialect.VectorType(name, ast.CUDA)
-	_, inLibrary := cllibrary.Header(name)
+	_, inLibrary := deviceoveropencl.Header(name)
 	lower := strings.ToLower(name)
 	return inLibrary && (isVector || name == "dim3" || !strings.HasPrefix(name, "make_") && slices.ContainsFunc([]string{"half", "half2", "bfloat16", "bfloat162", "complex"}, func(suffix string) bool {
 		return strings.HasSuffix(lower, suffix)
@@ -148,6 +148,6 @@ func (s *selection) nameSuitsDevice(name ast.Expr, seen map[*sema.Symbol]bool) b
 	if symbols := s.Info.Resolve(name); symbols != nil {
 		return symbols[0].Local || s.suitsDevice(symbols[0], seen)
 	}
-	_, inLibrary := cllibrary.Header(sema.Path(name))
+	_, inLibrary := deviceoveropencl.Header(sema.Path(name))
 	return inLibrary || s.Info.AsType(name).IsArithmetic()
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/edit"
-	"github.com/kernport/kernport/internal/sema"
+	"github.com/kernport/kernport/internal/front/sema"
 )
 
 func (p *pass) isCloned(f *sema.Function) bool { return len(p.cl.spaces.Versions[f]) > 1 }

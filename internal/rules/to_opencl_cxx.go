@@ -9,12 +9,12 @@ import (
 	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/cllibrary"
-	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/headers/deviceoveropencl"
+	"github.com/kernport/kernport/internal/headers/support"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules/internal/support"
-	"github.com/kernport/kernport/internal/sema"
-	"github.com/kernport/kernport/internal/token"
 )
 
 var cxxLimits = rule{
@@ -215,13 +215,13 @@ func (p *pass) qualifiedAt(i int) string {
 // libraryHeader finds the header of the device library that defines the name at token i.
 func (p *pass) libraryHeader(i int) (string, bool) {
 	name := p.qualifiedAt(i)
-	if header, ok := cllibrary.Header(name); ok || strings.Contains(name, "::") {
+	if header, ok := deviceoveropencl.Header(name); ok || strings.Contains(name, "::") {
 		return header, ok
 	}
 	if p.kind(i+1) != token.Scope && p.Info.Lookup(name, p.Tokens.At(i).Start) != nil && !p.isUsingName(i) {
 		return "", false
 	}
-	return cllibrary.Header("std::" + name)
+	return deviceoveropencl.Header("std::" + name)
 }
 
 func (p *pass) isUsingName(i int) bool {
@@ -255,7 +255,7 @@ func (p *pass) refuseName(i int) {
 const kernelsHeader = "clcpp/kernels.h"
 
 func (p *pass) writeLibraryIncludes(renamed []string) {
-	headers, files := []string{cllibrary.Core, kernelsHeader}, map[string]string{}
+	headers, files := []string{deviceoveropencl.Core, kernelsHeader}, map[string]string{}
 	for _, header := range append(p.neededHeaders(), p.cl.hostTypes...) {
 		if header == symbolsHeader {
 			header = "clcpp/" + header
@@ -265,8 +265,8 @@ func (p *pass) writeLibraryIncludes(renamed []string) {
 			headers = append(headers, header)
 		}
 	}
-	maps.Copy(files, cllibrary.Files(headers...))
-	cllibrary.Borrow(files, support.Text)
+	maps.Copy(files, deviceoveropencl.Files(headers...))
+	deviceoveropencl.Borrow(files, support.Text)
 	// OpenCL C's copy has lines around it that would hide all of it from C++.
 	for name, text := range files {
 		files[name] = strings.ReplaceAll(text, `"../`+warpsHeader, `"`+warpsHeader)

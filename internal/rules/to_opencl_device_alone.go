@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/clruntime"
-	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/front/macro"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/headers/runtimeoveropencl"
 	"github.com/kernport/kernport/internal/rules/internal/lockstep"
-	"github.com/kernport/kernport/internal/sema"
-	"github.com/kernport/kernport/internal/token"
 )
 
 // isForDeviceAlone is also true of a __host__ __device__ function that the host could never call.
@@ -51,7 +51,7 @@ func (p *pass) isDeviceName(name string, at token.Token, seen map[string]bool) b
 	if symbols == nil {
 		isIntrinsic := strings.HasPrefix(name, "__") && p.words[at.Word] != nil || strings.HasPrefix(name, "atomic") && p.words[at.Word] != nil
 		return name != "dim3" && slices.Contains(launchVariables, name) || lockstep.Meets(name) ||
-			isIntrinsic && !strings.HasSuffix(name, "__") && !clruntime.Has(name)
+			isIntrinsic && !strings.HasSuffix(name, "__") && !runtimeoveropencl.Has(name)
 	}
 	return !p.isKnownToOpenCL(name) && !slices.ContainsFunc(symbols, func(s *sema.Symbol) bool {
 		d, ok := s.Node.(ast.Stmt)

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/clruntime"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/headers/runtimeoveropencl"
+	"github.com/kernport/kernport/internal/headers/support"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules/internal/support"
-	"github.com/kernport/kernport/internal/token"
 )
 
 const (
@@ -50,12 +50,12 @@ var textureWords = []string{"texture", "surface"}
 func (p *pass) hasPrologue() bool { return p.cl.extension != "" || p.isUnit() && p.Program.Stem != "" }
 
 func (p *pass) hostRuntime() string {
-	header, _ := clruntime.Header(map[ast.Dialect]string{ast.CUDA: "cuda_runtime.h", ast.HIP: "hip/hip_runtime.h"}[p.From])
+	header, _ := runtimeoveropencl.Header(map[ast.Dialect]string{ast.CUDA: "cuda_runtime.h", ast.HIP: "hip/hip_runtime.h"}[p.From])
 	return header
 }
 
 func (p *pass) includeRuntime(d token.Directive, include token.Include) {
-	header, ok := clruntime.Header(include.Path)
+	header, ok := runtimeoveropencl.Header(include.Path)
 	quoted := between(include.Span.Start-1, include.Span.End+1)
 	// The device library stands in for libcu++, and each use of another library is an error of its own.
 	if !ok && !strings.HasPrefix(include.Path, "cuda/") {
@@ -92,7 +92,7 @@ func (p *pass) nameForHost(i int) {
 		if p.kind(i+1) == token.Scope || p.spelling(i-1) == "namespace" && p.kind(i+1) == token.Semicolon {
 			p.fail(report.NoOpenCL, t, "the library `%s` is not translated to OpenCL's host code", name)
 		}
-	case !clruntime.Has(name):
+	case !runtimeoveropencl.Has(name):
 		p.fail(report.NoOpenCL, t, "`%s` is not translated to OpenCL", name)
 	case p.kind(i+1) == token.LParen && filepath.Ext(p.Path) == ".c":
 		p.fail(report.NoOpenCL, t, "the runtime for OpenCL is C++, so a C file cannot call it")
@@ -140,7 +140,7 @@ func (p *pass) asksForCompiler(file *token.File) bool {
 }
 
 func (p *pass) addRuntimeFiles(files map[string]string) {
-	for name, text := range clruntime.Files(p.support...) {
+	for name, text := range runtimeoveropencl.Files(p.support...) {
 		files[path.Join(support.Folder, name)] = text
 	}
 }

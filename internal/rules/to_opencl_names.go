@@ -7,12 +7,12 @@ import (
 	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/cllibrary"
-	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/headers/deviceoveropencl"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/rules/internal/lockstep"
-	"github.com/kernport/kernport/internal/sema"
-	"github.com/kernport/kernport/internal/token"
 )
 
 var openCLNames = rule{
@@ -112,7 +112,7 @@ func (p *pass) isKnownToOpenCL(name string) bool {
 	_, isMath := dialect.MathFunction(name)
 	_, isVector := dialect.VectorType(strings.TrimPrefix(name, "make_"), ast.CUDA)
 	_, respelled := openCLWordFor[name]
-	_, inLibrary := cllibrary.Header(name)
+	_, inLibrary := deviceoveropencl.Header(name)
 	return isMath || isVector || respelled || inLibrary || alikeWords()[name] || fixedWidth[name] != "" || rewrittenFunctions[name] != nil ||
 		p.wordOf(name) != nil || strings.HasPrefix(name, "__") || slices.Contains(launchVariables, name) || strings.HasSuffix(name, "_cast")
 }
@@ -183,7 +183,7 @@ func (p *pass) builtinForOpenCL(i int) {
 	v, isVector := dialect.VectorType(name, ast.CUDA)
 	m, isMath := dialect.MathFunction(name)
 	spelling, respelled := openCLWordFor[name]
-	_, inLibrary := cllibrary.Header(name)
+	_, inLibrary := deviceoveropencl.Header(name)
 	switch value, _ := p.deviceMacro(name); {
 	case value != "":
 		p.rename(t, value)

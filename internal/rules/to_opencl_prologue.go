@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/cllibrary"
-	"github.com/kernport/kernport/internal/dialect"
-	"github.com/kernport/kernport/internal/gather"
-	"github.com/kernport/kernport/internal/rules/internal/support"
-	"github.com/kernport/kernport/internal/sema"
-	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/gather"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/headers/deviceoveropencl"
+	"github.com/kernport/kernport/internal/headers/support"
 )
 
 // An embedding is what the host code needs to know of the kernels' file.
@@ -92,7 +92,7 @@ var openCLPrologue = rule{
 }
 
 func headerForC(header string) string {
-	return support.Inlined(header) + cllibrary.Files(header)[header]
+	return support.Inlined(header) + deviceoveropencl.Files(header)[header]
 }
 
 func (p *pass) neededHeaders() (headers []string) {

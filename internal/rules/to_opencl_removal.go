@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 // removeRest removes each run of tokens that is not kept, with the comments in it and on it.

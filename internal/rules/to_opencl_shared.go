@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/sema"
-	"github.com/kernport/kernport/internal/token"
 )
 
 var sharedMemory = rule{

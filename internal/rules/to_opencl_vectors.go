@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/dialect"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/sema"
 )
 
 var openCLVectors = rule{

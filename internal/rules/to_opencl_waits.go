@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/rules/internal/lockstep"
-	"github.com/kernport/kernport/internal/sema"
 )
 
 var spinWaits = rule{

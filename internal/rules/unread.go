@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/token"
 )
 
 var skippedText = rule{

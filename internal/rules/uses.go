@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 // eachWord calls visit with the index of every identifier whose text want accepts.

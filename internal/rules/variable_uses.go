@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/sema"
+	"github.com/kernport/kernport/internal/front/sema"
 )
 
 // A variableUse is a name in an expression, with the nodes around it from the nearest outwards.

@@ -6,10 +6,10 @@ import (
 	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/headers/support"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules/internal/support"
-	"github.com/kernport/kernport/internal/sema"
-	"github.com/kernport/kernport/internal/token"
 )
 
 const warpHeader = "warp.h"

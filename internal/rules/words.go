@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/dialect"
-	"github.com/kernport/kernport/internal/rules/internal/names"
-	"github.com/kernport/kernport/internal/rules/internal/support"
-	"github.com/kernport/kernport/internal/token"
-	"github.com/kernport/kernport/internal/unit"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/front/unit"
+	"github.com/kernport/kernport/internal/headers/support"
+	"github.com/kernport/kernport/internal/names"
 )
 
 // A word is what the tables know of one identifier.

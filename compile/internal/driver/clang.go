@@ -12,7 +12,7 @@ import (
 	"github.com/kernport/kernport/compile/internal/emitted"
 	"github.com/kernport/kernport/compile/internal/store"
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/prelude"
+	"github.com/kernport/kernport/internal/headers/toolkitoverclang"
 )
 
 // Clang is the bundled compiler of CUDA and HIP, with kernport's headers in place of an SDK's.
@@ -24,7 +24,7 @@ type Clang struct {
 
 // NewClang writes the headers out, if this is the first time.
 func NewClang(b *backend.Backend, d ast.Dialect, scratch string) (*Clang, error) {
-	files, source := map[string][]byte{}, prelude.Files()
+	files, source := map[string][]byte{}, toolkitoverclang.Files()
 	err := fs.WalkDir(source, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			files[filepath.FromSlash(path)], err = fs.ReadFile(source, path)
@@ -56,7 +56,7 @@ func (c *Clang) line(j Job, a arch.Arch, output string, more ...string) Line {
 		[]string{c.backend.Clang, "-x", languages[c.dialect], "--offload-arch=" + string(a), "-nogpuinc", "-fno-crash-diagnostics"},
 		[]string{"-std=" + cmp.Or(j.Std, defaultStd), "-O" + cmp.Or(j.Optimize, defaultOptimize)},
 		isolation[c.dialect], when(c.dialect == ast.CUDA && !slices.Contains(more, hostOnly), "--cuda-feature="+cmp.Or(laterPTX[a], "+ptx78")),
-		when(j.Relocatable, "-fgpu-rdc"), prelude.Flags(c.dialect, c.headers),
+		when(j.Relocatable, "-fgpu-rdc"), toolkitoverclang.Flags(c.dialect, c.headers),
 		j.includes(), each("-D", j.Defines), more, []string{j.Path, "-o", output})
 }
 

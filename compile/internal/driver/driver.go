@@ -4,7 +4,7 @@ import (
 	"github.com/kernport/kernport/compile/internal/arch"
 	"github.com/kernport/kernport/compile/internal/emitted"
 	"github.com/kernport/kernport/compile/internal/stage"
-	"github.com/kernport/kernport/internal/clext"
+	"github.com/kernport/kernport/internal/front/clext"
 )
 
 // Flags are the user's choices that every compiler takes.

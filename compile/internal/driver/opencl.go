@@ -9,8 +9,8 @@ import (
 	"github.com/kernport/kernport/compile/internal/arch"
 	"github.com/kernport/kernport/compile/internal/backend"
 	"github.com/kernport/kernport/compile/internal/stage"
-	"github.com/kernport/kernport/internal/clext"
-	"github.com/kernport/kernport/internal/cllibrary"
+	"github.com/kernport/kernport/internal/front/clext"
+	"github.com/kernport/kernport/internal/headers/deviceoveropencl"
 )
 
 // OpenCL is the bundled compiler of OpenCL C and C++ for OpenCL.
@@ -63,7 +63,7 @@ func (c OpenCL) Instances(source, wrappers string, hostFlags []string, ir, outpu
 	translator, err := c.Backend.Path(backend.SPIRV)
 	common := []string{c.Backend.Clang, "--target=spir64", "-O0", "-emit-llvm", "-fno-crash-diagnostics", "-w"}
 	// Conversions from floating types saturate, as on GPUs.
-	first := slices.Concat(common, cllibrary.Flags(), []string{"-x", "clcpp", "-cl-std=CLC++2021", "-fno-strict-float-cast-overflow", "-fno-threadsafe-statics"})
+	first := slices.Concat(common, deviceoveropencl.Flags(), []string{"-x", "clcpp", "-cl-std=CLC++2021", "-fno-strict-float-cast-overflow", "-fno-threadsafe-statics"})
 	for i, flag := range hostFlags {
 		if strings.HasPrefix(flag, "-I") && flag != "-I" || strings.HasPrefix(flag, "-D") || strings.HasPrefix(flag, "-U") || i > 0 && (hostFlags[i-1] == "-D" || hostFlags[i-1] == "-U") {
 			first = append(first, flag)

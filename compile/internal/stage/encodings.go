@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/kernport/kernport/compile/internal/store"
-	"github.com/kernport/kernport/internal/charset"
-	"github.com/kernport/kernport/internal/token"
+	"github.com/kernport/kernport/internal/front/charset"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 // forCompilers returns a file as a compiler for UTF-8 must get it, with the same lines.

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/charset"
+	"github.com/kernport/kernport/internal/front/charset"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/token"
-	"github.com/kernport/kernport/internal/unit"
 	"github.com/kernport/kernport/translate"
 )
 

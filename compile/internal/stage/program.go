@@ -10,10 +10,10 @@ import (
 
 	"github.com/kernport/kernport/compile/internal/store"
 	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/rules"
-	"github.com/kernport/kernport/internal/token"
-	"github.com/kernport/kernport/internal/unit"
 	"github.com/kernport/kernport/translate"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/sema"
+	"github.com/kernport/kernport/internal/front/sema"
 )
 
 // An access is a read or write of memory that threads share.

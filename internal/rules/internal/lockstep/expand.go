@@ -5,11 +5,11 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/edit"
-	"github.com/kernport/kernport/internal/macro"
+	"github.com/kernport/kernport/internal/front/macro"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/sema"
-	"github.com/kernport/kernport/internal/token"
-	"github.com/kernport/kernport/internal/unit"
 )
 
 var controlWords = []string{"return", "break", "continue", "goto"}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/sema"
+	"github.com/kernport/kernport/internal/front/sema"
 )
 
 // LoopParts are the clauses and the body of a for, while or do loop.

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/lazy"
-	"github.com/kernport/kernport/internal/sema"
-	"github.com/kernport/kernport/internal/token"
-	"github.com/kernport/kernport/internal/unit"
 )
 
 // A role is what a built-in function needs of the threads that call it.

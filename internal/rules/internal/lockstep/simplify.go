@@ -5,7 +5,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/edit"
-	"github.com/kernport/kernport/internal/unit"
+	"github.com/kernport/kernport/internal/front/unit"
 )
 
 type simplifier struct {

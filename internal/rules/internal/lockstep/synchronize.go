@@ -7,8 +7,8 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/edit"
-	"github.com/kernport/kernport/internal/sema"
-	"github.com/kernport/kernport/internal/unit"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/unit"
 )
 
 const (

@@ -1,6 +1,0 @@
-// Package cllayer holds the headers that implement OpenCL's host API over the CUDA or HIP runtime,
-// and the parts of Make and CMake that build them.
-//
-// Host code includes cl.h, which is plain C. Each unit of translated kernels includes layer.h, which
-// defines the functions as weak symbols. The headers are written for CUDA, and renamed for HIP.
-package cllayer

@@ -1,0 +1,105 @@
+package unit
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/macro"
+	"github.com/kernport/kernport/internal/front/parser"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/report"
+)
+
+// maxIncludeDepth is above the 200 of GCC and clang, since the includes of all #if branches count here.
+const maxIncludeDepth = 500
+
+// A Unit is a file ready for the rules.
+type Unit struct {
+	Path   string
+	Tokens *token.File
+	Macros macro.Scope
+	// Headers holds the user's files that it includes, directly or not.
+	Headers []*Header
+	// Included gives the file that each #include directive finds, by the directive's offset.
+	Included map[ast.Pos]*Header
+	Log      *report.Log
+
+	// Tree and Info are set by Parse.
+	Tree *ast.File
+	Info *sema.Info
+
+	// memory is set from Borrow to Release.
+	memory *memory
+}
+
+// Load lexes a file and reads its includes.
+func (l *Loader) Load(path, source string) *Unit { return l.load(path, source, nil) }
+
+func (l *Loader) load(path, source string, m *memory) *Unit {
+	self := l.identity(path)
+	own := l.lex(self, source, m)
+	u := &Unit{Path: path, Tokens: own.Tokens, Log: report.NewLog(path, source), Included: map[ast.Pos]*Header{}, memory: m}
+	var tables []*macro.Table
+	seen := map[*Header]bool{}
+	var reach func(h *Header, depth int) (withinLimit bool)
+	reach = func(h *Header, depth int) bool {
+		if h == nil || seen[h] || h.Path == self {
+			return true
+		}
+		seen[h] = true
+		u.Headers, tables = append(u.Headers, h), append(tables, h.Macros)
+		return depth <= maxIncludeDepth && !slices.ContainsFunc(h.includes, func(path string) bool { return !reach(l.header(path), depth+1) })
+	}
+	for _, d := range u.Tokens.Directives {
+		if include, ok := u.Tokens.Include(d); ok {
+			if h := l.header(l.find(include, self)); h != nil {
+				u.Included[d.Start] = h
+				if before := len(tables); !reach(h, 1) {
+					u.Log.Error(report.Limit, d.Span, fmt.Sprintf("includes nest more than %d deep", maxIncludeDepth))
+					u.Headers, tables = u.Headers[:before+1], tables[:before+1]
+				}
+			}
+		}
+	}
+	if l.predefined != nil {
+		tables = append(tables, l.predefined)
+	}
+	u.Macros = own.Macros.Including(tables)
+	return u
+}
+
+// Parse builds the tree and resolves its names.
+func (u *Unit) Parse(d ast.Dialect) { u.Skim(parser.Options{Dialect: d}) }
+
+// LeaveUnparsed gives the unit an empty tree, in which nothing is declared.
+func (u *Unit) LeaveUnparsed() {
+	u.Tree = &ast.File{Span: ast.Span{End: ast.Pos(len(u.Tokens.Source))}, Name: u.Path, Source: u.Tokens.Source}
+	u.Info = sema.Analyze(u.Tree, nil, nil)
+	u.Info.Macros = u.Macros
+}
+
+// Skim is Parse without the parts that the options skip. The unit supplies their macros and includes.
+func (u *Unit) Skim(options parser.Options) {
+	outlines := make([]*sema.Info, len(u.Headers))
+	for i, h := range u.Headers {
+		outlines[i] = h.Outline(options.Dialect)
+	}
+	options.Macros = u.Macros
+	options.Included = func(name string) (isType, isTemplate, isValue bool) {
+		for _, outline := range outlines {
+			for _, s := range outline.Named(name) {
+				isType, isTemplate = isType || s.IsType(), isTemplate || s.Template
+				isValue = isValue || s.IsGlobal() && !s.IsType() && s.Kind != sema.Namespace && s.Declarator != nil
+			}
+		}
+		return isType, isTemplate, isValue
+	}
+	symbols := new(sema.Symbols)
+	if u.memory != nil {
+		options.Nodes, symbols = &u.memory.nodes, &u.memory.symbols
+	}
+	u.Tree = parser.Parse(u.Path, u.Tokens, options, u.Log)
+	u.Info = symbols.Analyze(u.Tree, u.Macros, outlines)
+}

@@ -1,0 +1,63 @@
+package unit
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/kernport/kernport/internal/front/macro"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/report"
+)
+
+// With returns a new Loader for other inputs. Each alias is an input too, and is read from the file that it maps to.
+func (l *Loader) With(inputs []string, aliases map[string]string) *Loader {
+	search := l.search
+	search.Inputs = slices.Concat(inputs, slices.Sorted(maps.Keys(aliases)))
+	other := NewLoader(search)
+	other.aliases = map[string]string{}
+	for alias, path := range aliases {
+		other.aliases[l.identity(alias)] = path
+	}
+	return other
+}
+
+// Under returns a new Loader for the same inputs, with other -I and -D flags.
+func (l *Loader) Under(dirs, defines []string) *Loader {
+	search := l.search
+	search.Dirs, search.Defines, search.Inputs = dirs, defines, nil
+	other := NewLoader(search)
+	other.inputs, other.aliases = l.inputs, l.aliases
+	return other
+}
+
+// Find returns the user's file that an #include in another file names, or nil.
+func (l *Loader) Find(include token.Include, from string) *Header {
+	return l.header(l.find(include, l.identity(from)))
+}
+
+// Defines returns the -D macros.
+func (l *Loader) Defines() []string { return l.search.Defines }
+
+// Alone returns a unit of a text that has its includes in it already.
+func (l *Loader) Alone(path, source string) *Unit {
+	u := &Unit{Path: path, Tokens: token.Lex(source), Log: report.NewLog(path, source)}
+	if u.Macros = macro.Collect(u.Tokens).Including(nil); l.predefined != nil {
+		u.Macros = append(u.Macros, l.predefined)
+	}
+	return u
+}
+
+// Shown returns a path as the user would type it.
+func Shown(path string) string {
+	if here, err := os.Getwd(); err == nil {
+		if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
+			return relative
+		}
+	}
+	return path
+}
+
+// Read returns a file as an #include would find it, or nil.
+func (l *Loader) Read(path string) *Header { return l.header(l.identity(path)) }

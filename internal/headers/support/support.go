@@ -1,0 +1,168 @@
+package support
+
+import (
+	"embed"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/sieve"
+	"github.com/kernport/kernport/internal/headers/toolkitoverclang"
+	"github.com/kernport/kernport/internal/release"
+)
+
+// Folder is where the headers go in the output.
+const Folder = "kernport"
+
+//go:embed include shims
+var files embed.FS
+
+// hostMath is kept with the prelude, since the OpenCL runtime includes it too.
+const hostMath = "host_math.h"
+
+// A Shim stands in for a name that the target lacks, or gives another meaning.
+type Shim struct {
+	Target                 ast.Dialect
+	Name, Spelling, Header string
+	// Until is 0 if every release needs it.
+	Until  release.Version
+	Caveat string
+}
+
+type table struct {
+	byName     sieve.Map[[]Shim]
+	bySpelling map[string][]Shim
+}
+
+var shims = sync.OnceValue(func() *table {
+	t := &table{bySpelling: map[string][]Shim{}}
+	entries, _ := files.ReadDir("shims")
+	for _, entry := range entries {
+		text, _ := files.ReadFile("shims/" + entry.Name())
+		header := strings.TrimSuffix(entry.Name(), ".tsv") + ".h"
+		for line := range strings.Lines(string(text)) {
+			if shim, ok := parseShim(line, header); ok {
+				t.byName.Set(shim.Name, append(t.byName.Get(shim.Name), shim))
+				if shim.Spelling != shim.Name {
+					t.bySpelling[shim.Spelling] = append(t.bySpelling[shim.Spelling], shim)
+				}
+			}
+		}
+	}
+	return t
+})
+
+func parseShim(line, header string) (Shim, bool) {
+	cells := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
+	target, ok := dialect.Parse(cells[0])
+	if !ok || len(cells) != 5 {
+		return Shim{}, false
+	}
+	shim := Shim{Target: target, Name: cells[1], Spelling: cells[2], Header: header}
+	if shim.Spelling == "=" {
+		shim.Spelling = shim.Name
+	}
+	if cells[3] != "-" {
+		shim.Until, _ = release.Parse(cells[3])
+	}
+	if cells[4] != "-" {
+		shim.Caveat = cells[4]
+	}
+	return shim, true
+}
+
+// Shims returns a name's shims, for every target. The caller must not change the result.
+func Shims(name string) []Shim { return shims().byName.Get(name) }
+
+// Spelled returns the shims that are written with a spelling such as kernport::shfl_sync.
+func Spelled(spelling string) []Shim { return shims().bySpelling[spelling] }
+
+// Names lists the headers.
+func Names() []string {
+	entries, _ := files.ReadDir("include")
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return append(names, hostMath)
+}
+
+// Text returns a header's source, or "" if there is no such header.
+func Text(header string) string {
+	if known, ok := texts.Load(header); ok {
+		return known.(string)
+	}
+	text, err := files.ReadFile("include/" + header)
+	if header == hostMath {
+		text, err = fs.ReadFile(toolkitoverclang.Files(), "prelude/"+header)
+	}
+	if err != nil {
+		return ""
+	}
+	stored, _ := texts.LoadOrStore(header, string(text))
+	return stored.(string)
+}
+
+// texts holds the headers that have been read, since an embed.FS copies a file each time.
+var texts sync.Map
+
+// Included returns the header that an #include's path names, or "".
+func Included(include string) string {
+	if path.Base(path.Dir(include)) == Folder && Text(path.Base(include)) != "" {
+		return path.Base(include)
+	}
+	return ""
+}
+
+// Guarded returns the header whose include guard is the macro, or "".
+func Guarded(macro string) string {
+	name, ours := strings.CutPrefix(macro, "KERNPORT_")
+	name, guard := strings.CutSuffix(name, "_H")
+	if header := strings.ToLower(name) + ".h"; ours && guard && Text(header) != "" {
+		return header
+	}
+	return ""
+}
+
+func sibling(line string) (string, bool) {
+	name, ok := strings.CutPrefix(strings.TrimSpace(line), `#include "`)
+	name, _, _ = strings.Cut(name, `"`)
+	return name, ok
+}
+
+// Closure returns headers with all those that they include, each after what it needs.
+func Closure(headers []string) []string {
+	var all, entered []string
+	var add func(string)
+	add = func(header string) {
+		if slices.Contains(entered, header) {
+			return
+		}
+		entered = append(entered, header)
+		for line := range strings.Lines(Text(header)) {
+			if name, ok := sibling(line); ok {
+				add(name)
+			}
+		}
+		all = append(all, header)
+	}
+	for _, header := range headers {
+		add(header)
+	}
+	return all
+}
+
+// Inlined returns a header's source without its includes of other support headers.
+func Inlined(header string) string {
+	var text strings.Builder
+	for line := range strings.Lines(Text(header)) {
+		if _, ok := sibling(line); !ok {
+			text.WriteString(line)
+		}
+	}
+	return text.String()
+}

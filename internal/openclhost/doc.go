@@ -1,0 +1,6 @@
+// Package openclhost translates whole OpenCL programs to CUDA and HIP.
+//
+// Host files keep their calls, and include the layer of package openclovercuda. Each source of kernels, a file or a
+// string in host code, becomes a unit that holds one translation for each set of build options that the host
+// may ask for. The layer finds a translation by the hash of its source.
+package openclhost

@@ -1,0 +1,165 @@
+package buildfile
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/front/charset"
+	"github.com/kernport/kernport/internal/report"
+)
+
+// A Format is a build system's language.
+type Format int
+
+// CMake and Make are translated. The others only get warnings.
+const (
+	CMake Format = iota + 1
+	Make
+	Setuptools
+	Bazel
+	Meson
+)
+
+// formats holds patterns of base names. The first that matches counts, and one in lower case matches any case.
+var formats = []struct {
+	format   Format
+	name     string
+	patterns []string
+}{
+	{CMake, "CMake", []string{"cmakelists.txt", "*.cmake", "*.cmake.in"}},
+	{Make, "Make", []string{"makefile", "gnumakefile", `makefile[._\-]*`, "*.makefile", "*.mk", "*.mak", "*.make", "make.inc*", "make.config"}},
+	{Setuptools, "setup.py", []string{"setup.py"}},
+	{Bazel, "Bazel", []string{"BUILD", "WORKSPACE", "*.bazel", "*.bzl", ".bazelrc"}},
+	{Meson, "Meson", []string{"meson.build"}},
+}
+
+// Kind returns the format that a file's name shows, or 0 if it is no build file.
+func Kind(file string) Format {
+	base := path.Base(strings.ReplaceAll(file, `\`, "/"))
+	lower := strings.ToLower(base)
+	for _, row := range formats {
+		for _, pattern := range row.patterns {
+			exact, _ := path.Match(pattern, base)
+			if folded, _ := path.Match(pattern, lower); exact || folded {
+				return row.format
+			}
+		}
+	}
+	return 0
+}
+
+// Options are the choices of a translation. Paths have slashes, and start from the tree's root.
+type Options struct {
+	// From may be left out, unless it is OpenCL.
+	From, To    ast.Dialect
+	OffloadArch []string
+	// Renames maps old paths to new ones.
+	Renames map[string]string
+	// Kept lists the files that keep their names.
+	Kept []string
+	// Towards OpenCL, Kernels maps a unit's old path to its file of kernels, and Included lists
+	// the sources that are translated and keep their names, since others include them.
+	Kernels  map[string]string
+	Included []string
+	// Units is set for OpenCL host programs. It maps each unit of translated kernels to the files that it belongs with.
+	Units map[string][]string
+}
+
+// A Result is a build file's translation.
+type Result struct {
+	Text        []byte
+	Diagnostics []diag.Diagnostic
+}
+
+// Translate edits the build files among some paths: those that Kind knows, and those that makefiles
+// include. They are read together, since one may use what another sets. It returns a result for each
+// that read returns a text for, or nil if there is no toolchain for one of the dialects.
+func Translate(paths []string, read func(path string) []byte, options Options) map[string]Result {
+	r := newRoute(options)
+	if r == nil {
+		return nil
+	}
+	var results map[string]Result
+	if report.Guard("", func() { results = r.translate(paths, read, nil) }) == nil {
+		return results
+	}
+	// A fault is put down to the files that have it by themselves, or else to all.
+	failed, suspects := map[string]Result{}, slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return Kind(path) == 0 })
+	for _, path := range suspects {
+		if failure := report.Guard(path, func() { r.translate([]string{path}, read, nil) }); failure != nil {
+			failed[path] = Result{Text: read(path), Diagnostics: failure}
+		}
+	}
+	if failure := report.Guard("", func() { results = r.translate(paths, read, failed) }); failure != nil {
+		for _, path := range suspects {
+			failure[0].File = path
+			failed[path] = Result{Text: read(path), Diagnostics: slices.Clone(failure)}
+		}
+		return failed
+	}
+	return results
+}
+
+// translate adds the files that have no result yet to those that have.
+func (r *route) translate(paths []string, read func(path string) []byte, done map[string]Result) map[string]Result {
+	results, opened := map[string]Result{}, map[string]*file{}
+	maps.Copy(results, done)
+	open := func(path string) *file {
+		if _, tried := results[path]; !tried && opened[path] == nil {
+			saved := read(path)
+			text, form := charset.Decode(saved)
+			if problems := report.Unreadable(path, text); problems != nil {
+				problems[0].Severity, problems[0].Advice = diag.Warning, "save it as UTF-8, or port it by hand"
+				results[path] = Result{Text: saved, Diagnostics: problems}
+			} else if text != nil {
+				report.Trap(path)
+				opened[path] = newFile(path, text)
+				opened[path].form = form
+			}
+		}
+		return opened[path]
+	}
+	byFormat := map[Format][]*file{}
+	for _, path := range paths {
+		if format := Kind(path); format != 0 && open(path) != nil {
+			byFormat[format] = append(byFormat[format], opened[path])
+		}
+	}
+	for _, row := range formats {
+		switch files := byFormat[row.format]; {
+		case r.layer != nil:
+			r.layer.translate(row.format, row.name, files, paths, open)
+		case row.format == CMake:
+			r.forCMake(files).translateCMake(files)
+		case row.format == Make:
+			for source, group := range r.forMake(loadMakefiles(files, paths, open)) {
+				source.translateMake(group)
+			}
+		default:
+			for _, f := range files {
+				r.warnOfLines(f, row.name)
+			}
+		}
+	}
+	for path, f := range opened {
+		results[path] = f.result()
+	}
+	return results
+}
+
+// warnOfLines warns at each line that speaks of the source's toolchain or of a renamed file.
+func (r *route) warnOfLines(f *file, system string) {
+	for at := f.first(); at < len(f.text); at = f.nextLine(at) {
+		code, _, _ := strings.Cut(f.text[at:f.lineEnd(at)], "#")
+		line := span{at, at + len(code)}
+		if found := r.names.find(f, line); len(found) > 0 && found[0].renamed {
+			f.manual(found[0].span, "`%s` files become `%s`, and %s is not translated", f.at(found[0].span), r.to.extension, system)
+		} else if found := f.matches(line, r.from.mentions); found != nil {
+			f.manual(found[0][0], "`%s` is for %s, and %s is not translated", strings.Trim(f.at(found[0][0]), `'"@/`), r.from.language, system)
+		}
+	}
+}

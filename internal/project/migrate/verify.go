@@ -1,0 +1,197 @@
+package migrate
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/front/charset"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/rules"
+	"github.com/kernport/kernport/translate"
+)
+
+// A Compiler builds one unit and throws the result away. Its error is for a tool that is
+// missing or broken, and not for errors in the unit. It is called on all cores at once.
+type Compiler func(ctx context.Context, path string, flags translate.Flags) (Verdict, error)
+
+// A Verdict is what a compiler made of a unit.
+type Verdict struct {
+	Built    bool
+	Messages string
+}
+
+// hostExtensions leaves out C, which a GPU compiler would read as C++.
+var hostExtensions = strings.Fields(".cc .cpp .cxx .c++")
+
+// Verify compiles the translated units as they stand in the target, and tells of each in turn.
+// One that does not build gets a diagnostic.
+func (r *Run) Verify(ctx context.Context, compile Compiler, tell func(path string, v Verdict)) error {
+	ctx, cancel := context.WithCancel(ctx)
+	var running sync.WaitGroup
+	defer running.Wait()
+	defer cancel()
+	type outcome struct {
+		Verdict
+		err error
+	}
+	units, slots := r.units(), make(chan struct{}, runtime.GOMAXPROCS(0))
+	outcomes := make([]chan outcome, len(units))
+	for i := range outcomes {
+		outcomes[i] = make(chan outcome, 1)
+	}
+	running.Go(func() {
+		for i, u := range units {
+			slots <- struct{}{}
+			running.Go(func() {
+				o := outcome{err: ctx.Err()}
+				if o.err == nil {
+					o.Verdict, o.err = compile(ctx, r.target.full(u.path), u.flags)
+				}
+				outcomes[i] <- o
+				<-slots
+			})
+		}
+	})
+	for i, u := range units {
+		o := <-outcomes[i]
+		if o.err != nil {
+			return o.err
+		}
+		if tell(r.target.full(u.path), o.Verdict); !o.Built {
+			r.noteFailure(u.path, o.Messages)
+		}
+	}
+	return nil
+}
+
+type unit struct {
+	path  string
+	flags translate.Flags
+}
+
+// units returns the GPU sources, and the C++ sources that were translated, but for those that are only included.
+func (r *Run) units() (units []unit) {
+	var sources []Change
+	byBase := map[string][]string{}
+	for _, c := range slices.Concat(r.Plan.Changes, r.Plan.rest) {
+		if c.role == source {
+			sources, byBase[path.Base(c.NewPath)] = append(sources, c), append(byBase[path.Base(c.NewPath)], c.NewPath)
+		}
+	}
+	included := map[string]bool{}
+	for _, c := range sources {
+		isGPU := dialect.OfPath(c.NewPath) == r.Plan.options.Translate.To || dialect.OfPath(c.NewPath) != 0 && r.Plan.options.KeepNames
+		isHost := slices.Contains(hostExtensions, strings.ToLower(path.Ext(c.NewPath))) && (c.Differs() || r.translatedEarlier(c.NewPath))
+		if now, err := r.target.read(c.NewPath); (isGPU || isHost) && err == nil && now.Kind == fileKind {
+			flags := r.flagsIn(cmp.Or(c.OldPath, c.origin))
+			flags.IncludeDirs = append(flags.IncludeDirs, r.searchFolders(c.NewPath, byBase, included)...)
+			units = append(units, unit{c.NewPath, flags})
+		}
+	}
+	slices.SortFunc(units, func(a, b unit) int { return cmp.Compare(a.path, b.path) })
+	return slices.DeleteFunc(units, func(u unit) bool {
+		// Host code includes OpenCL C only as text.
+		return included[u.path] && dialect.OfPath(u.path) != ast.OpenCL
+	})
+}
+
+func (r *Run) translatedEarlier(name string) bool {
+	return r.target.inPlace && slices.ContainsFunc(r.target.record.InPlace, func(run port) bool {
+		return slices.ContainsFunc(run.Steps, func(s step) bool { return s.Path.name == name })
+	})
+}
+
+// flagsIn returns a source's flags, with the folders of the tree moved to the target.
+func (r *Run) flagsIn(name string) translate.Flags {
+	p := r.Plan
+	own, given := p.flags[name], p.options.Translate
+	flags := translate.Flags{Defines: slices.Concat(own.Defines, given.Defines)}
+	for _, dir := range slices.Concat(given.IncludeDirs, own.IncludeDirs) {
+		// A build folder with generated headers is not copied.
+		if relative, ok := inside(p.Root, dir); ok && r.target.isFolder(relative) {
+			dir = r.target.full(relative)
+		}
+		flags.IncludeDirs = append(flags.IncludeDirs, dir)
+	}
+	return flags
+}
+
+// searchFolders stands in for the -I flags that the user did not give, with the folders
+// of the nearest sources that the unit's includes can mean. It marks those sources as included.
+func (r *Run) searchFolders(name string, byBase map[string][]string, included map[string]bool) (folders []string) {
+	for queue, i := []string{name}, 0; i < len(queue); i++ {
+		for _, include := range includedNames(readSmall(r.target.full(queue[i]), report.MaxFileSize)) {
+			beside, found := path.Join(path.Dir(queue[i]), include.path), ""
+			for _, file := range byBase[path.Base(include.path)] {
+				if include.finds(file, queue[i]) && found != beside && (found == "" || file == beside || sharedPrefix(file, name) > sharedPrefix(found, name)) {
+					found = file
+				}
+			}
+			if found == "" || !include.quoted && rules.IsToolkitHeader(include.path) {
+				continue
+			}
+			folder := r.target.full(strings.TrimSuffix(found, path.Clean("/" + include.path)[1:]))
+			if (found != beside || !include.quoted) && !slices.Contains(folders, folder) {
+				folders = append(folders, folder)
+			}
+			if !slices.Contains(queue, found) {
+				queue, included[found] = append(queue, found), true
+			}
+		}
+	}
+	return folders
+}
+
+func sharedPrefix(a, b string) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// firstError matches an error of clang, nvcc or kernport.
+var firstError = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^(.+?)[:(](\d+)(?::\d+|\))?: (?:fatal |catastrophic )?error: (.*)`)
+})
+
+// noteFailure places a unit's first error at its line, if that is in the unit.
+func (r *Run) noteFailure(name, messages string) {
+	entry := report.Entry{Kind: report.Unverified, Severity: diag.Error, Message: "it does not compile"}
+	match := firstError().FindStringSubmatch(messages)
+	if match == nil {
+		r.note(name, nil, ast.Span{}, entry)
+		return
+	}
+	if filepath.Base(match[1]) != path.Base(name) {
+		entry.Message += ": " + match[1] + ":" + match[2] + ": " + match[3]
+		r.note(name, nil, ast.Span{}, entry)
+		return
+	}
+	entry.Message += ": " + match[3]
+	text, _ := os.ReadFile(r.target.full(name)) // without it, the place is line 1
+	text = charset.Text(text)
+	number, _ := strconv.Atoi(match[2])
+	var span ast.Span
+	for line := range strings.Lines(string(text)) {
+		if number--; number == 0 {
+			span.Start += ast.Pos(len(line) - len(strings.TrimLeft(line, " \t")))
+			span.End = span.Start + ast.Pos(len(strings.TrimSpace(line)))
+			break
+		}
+		span.Start += ast.Pos(len(line))
+		span.End = span.Start
+	}
+	r.note(name, text, span, entry)
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"github.com/kernport/kernport/internal/project/git"
 	"github.com/kernport/kernport/internal/project/migrate"
 	"github.com/kernport/kernport/internal/project/review"
 )
@@ -21,8 +22,8 @@ func diffCommand() *cli.Command {
 		Name:      "diff",
 		Usage:     "show what a migration would change, and change nothing",
 		ArgsUsage: "PATH...",
-		Description: `Prints a patch that git apply and patch -p1 accept. For one folder, its paths start
-from that folder; otherwise from the working folder.
+		Description: `Prints a patch that git apply and patch -p1 accept. In a git repository its paths start
+from the root, as git's own do, so git apply works in a subfolder too.
 
 Examples:
   kernport diff --to hip . | git apply
@@ -32,6 +33,7 @@ Examples:
 			&cli.BoolFlag{Name: "side-by-side", Usage: "show the two versions in columns", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "stat", Usage: "only count the lines that change", DisableDefaultText: true},
 			&cli.StringFlag{Name: "only", Usage: "with `semantic`, hide plain renames"},
+			&cli.BoolFlag{Name: "relative", Usage: "start paths from the one folder given, or else the working folder, even in a repository", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "exit-code", Usage: "exit 1 if there is a change to show", DisableDefaultText: true},
 			&cli.StringFlag{Name: "color", Value: "auto", Usage: "`WHEN` to colour: auto, always or never"},
 			reportFlag(),
@@ -82,6 +84,9 @@ func runDiff(c *cli.Context) error {
 		return err
 	}
 	options.Only, options.Edits = only, printer.Semantic
+	if !c.Bool("relative") {
+		printer.Prefix = git.Prefix(root)
+	}
 	reporter, err := newReporter(c)
 	if err != nil {
 		return err
@@ -136,7 +141,7 @@ func startReport(c *cli.Context, root string, options *migrate.Options, reporter
 		return nil, err
 	}
 	options.Edits = true
-	report, err := review.NewReport(c.String("report"), review.Run{Title: filepath.Base(root), To: options.Translate.To, Version: version()})
+	report, err := review.NewReport(c.String("report"), review.Run{Title: filepath.Base(root), Prefix: git.Prefix(root), To: options.Translate.To, Version: version()})
 	return func(changes []migrate.Change) error {
 		for _, change := range changes {
 			reporter.guard(change, func() { report.Add(change) })

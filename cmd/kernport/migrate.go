@@ -1,11 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -34,6 +32,7 @@ Examples:
 			&cli.BoolFlag{Name: "check", Usage: "write nothing, and exit 1 if the port is not up to date", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "dry-run", Usage: "write nothing, and list what would change", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "verify", Usage: "compile each translated unit", DisableDefaultText: true},
+			&cli.StringSliceFlag{Name: "resolved", KeepSpace: true, Usage: "take the port's `FILE` as it stands, where an upstream change could not be merged"},
 			reportFlag(),
 		}, planFlags()),
 		Action: runMigrate,
@@ -43,7 +42,7 @@ Examples:
 // exclusiveFlags lists the pairs of migrate's flags that contradict each other.
 var exclusiveFlags = [][2]string{
 	{"out", "in-place"}, {"check", "dry-run"}, {"verify", "check"}, {"verify", "dry-run"},
-	{"undo", "out"}, {"undo", "check"}, {"undo", "verify"}, {"undo", "report"},
+	{"undo", "out"}, {"undo", "check"}, {"undo", "verify"}, {"undo", "report"}, {"undo", "resolved"},
 }
 
 func checkMigrateUsage(c *cli.Context) error {
@@ -93,9 +92,11 @@ func runMigrate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := target.Resume(); err != nil {
+	resumed, err := target.Resume()
+	if err != nil {
 		return err
 	}
+	options.Resolved = c.StringSlice("resolved")
 	endProgress := showProgress(c, &options)
 	run, err := target.Plan(options)
 	if endProgress(); err != nil {
@@ -111,12 +112,15 @@ func runMigrate(c *cli.Context) error {
 	}
 	if readOnly {
 		listUpdates(c, run.Updates)
-		reporter.failed = reporter.failed || c.Bool("check") && len(run.Updates) > 0
+		for _, path := range run.Unmerged {
+			listUpdates(c, []migrate.Update{{Verb: "waiting", Path: path}})
+		}
+		reporter.failed = reporter.failed || c.Bool("check") && len(run.Updates)+len(run.Unmerged) > 0
 	} else if err = run.Apply(); err == nil && c.Bool("verify") {
 		err = verify(c, run, options, reporter)
 	}
 	if reporter.report(run.Diagnostics()); err == nil {
-		summarize(c, run, reporter)
+		summarize(c, run, resumed, reporter)
 	}
 	if err = errors.Join(err, saveReport(run.Changes())); err != nil {
 		return err
@@ -135,7 +139,7 @@ func undo(c *cli.Context, target *migrate.Target) error {
 	}
 	reporter.report(undoing.Diagnostics)
 	summary := countUpdates(undoing.Updates, "the tree is as it was before the migration")
-	if undoing.RunsLeft > 0 && undoing.Updates == nil {
+	if len(undoing.Updates) == 0 && (undoing.RunsLeft > 0 || reporter.failed) {
 		summary = "nothing was undone"
 	} else if undoing.RunsLeft > 0 {
 		summary += "; only the runs since those edits were undone"
@@ -152,44 +156,4 @@ func listUpdates(c *cli.Context, updates []migrate.Update) {
 	for _, u := range updates {
 		_, _ = fmt.Fprintf(c.App.Writer, "%-7s %s\n", u.Verb, review.Visible(u.Path))
 	}
-}
-
-func summarize(c *cli.Context, run *migrate.Run, reporter *reporter) {
-	summary := countUpdates(run.Updates, "no file changes")
-	switch {
-	case c.Bool("check") && len(run.Updates) > 0:
-		summary = "the port has drifted: " + review.Counted(len(run.Updates), "file") + " would change"
-	case c.Bool("check") && !reporter.failed:
-		summary = "the port is up to date"
-	case c.Bool("dry-run"):
-		summary = review.Counted(len(run.Updates), "file") + " would change"
-	}
-	if reporter.errors+reporter.warnings > 0 {
-		summary += fmt.Sprintf("; %s, %s", review.Counted(reporter.errors, "error"), review.Counted(reporter.warnings, "warning"))
-	}
-	if run.Plan.Ignored > 0 && !c.Bool("check") {
-		summary += "; .gitignore hides " + review.Counted(run.Plan.Ignored, "path")
-	}
-	_, _ = fmt.Fprintln(c.App.Writer, summary)
-}
-
-var pastTenses = [][2]string{
-	{migrate.Create, "created"}, {migrate.Modify, "updated"}, {migrate.Merge, "merged"},
-	{migrate.Copy, "copied"}, {migrate.Restore, "restored"}, {migrate.Remove, "removed"},
-}
-
-func countUpdates(updates []migrate.Update, none string) string {
-	counts := map[string]int{}
-	for _, u := range updates {
-		counts[u.Verb]++
-	}
-	var parts []string
-	for _, verb := range pastTenses {
-		if n := counts[verb[0]]; n > 0 && parts == nil {
-			parts = append(parts, review.Counted(n, "file")+" "+verb[1])
-		} else if n > 0 {
-			parts = append(parts, fmt.Sprint(n, " ", verb[1]))
-		}
-	}
-	return cmp.Or(strings.Join(parts, ", "), none)
 }

@@ -49,7 +49,7 @@ func planFlags() []cli.Flag {
 		&cli.BoolFlag{Name: "keep-names", Usage: "do not rename .cu and .hip files", DisableDefaultText: true},
 		&cli.StringSliceFlag{Name: "include", Usage: "translate only what matches a `PATTERN`, written as in .gitignore"},
 		&cli.StringSliceFlag{Name: "exclude", Usage: "leave what matches a `PATTERN` as it is"},
-		&cli.BoolFlag{Name: "no-gitignore", Usage: "take in the files that .gitignore hides", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "no-gitignore", Usage: "take in the files that git ignores", DisableDefaultText: true},
 		&cli.StringFlag{Name: "compile-commands", Usage: "take each file's -I and -D from `FILE`", DefaultText: "compile_commands.json in the tree or its build/"},
 		&cli.StringFlag{Name: "hip-version", Usage: "the oldest HIP `RELEASE` to build with", DefaultText: "5.2"},
 		&cli.StringFlag{Name: "cuda-version", Usage: "the oldest CUDA `RELEASE` to build with", DefaultText: "11.0"},

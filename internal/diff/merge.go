@@ -3,7 +3,6 @@ package diff
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"github.com/kernport/kernport/internal/front/charset"
 )
@@ -23,14 +22,29 @@ type Side struct {
 
 // Merge joins what two sides made of a base. Where they changed the same lines, or lines
 // that touch, in different ways, both versions stand between git's markers. The result is saved as ours is.
+// A change of line ends is merged as one change of its own, which meets no other.
 func Merge(base []byte, ours, theirs Side) (merged []byte, conflicts int) {
-	old := Lines(charset.Text(base))
-	ourText, form := charset.Decode(ours.Text)
-	a, b := newCursor(old, ourText), newCursor(old, charset.Text(theirs.Text))
-	end := "\n"
-	if len(a.lines) > 0 && strings.HasSuffix(a.lines[0], "\r\n") {
-		end = "\r\n"
+	var form charset.Form
+	ours.Text, form = charset.Decode(ours.Text)
+	base, theirs.Text = charset.Text(base), charset.Text(theirs.Text)
+	merged, conflicts = mergeLines(base, ours, theirs)
+	wasCRLF := isMostlyCRLF(base)
+	oursChanged, theirsChanged := isMostlyCRLF(ours.Text) != wasCRLF, isMostlyCRLF(theirs.Text) != wasCRLF
+	isOneSided := bytes.Equal(ours.Text, base) || bytes.Equal(theirs.Text, base)
+	if !isOneSided && (conflicts > 0 || oursChanged || theirsChanged) {
+		model := ours.Text
+		if theirsChanged && !oursChanged && len(base) > 0 {
+			model = theirs.Text
+		}
+		merged, conflicts = mergeLines(ToLF(base), Side{ours.Label, ToLF(ours.Text)}, Side{theirs.Label, ToLF(theirs.Text)})
+		merged = WithEndsOf(model, merged)
 	}
+	return form.Encode(merged), conflicts
+}
+
+func mergeLines(base []byte, ours, theirs Side) (merged []byte, conflicts int) {
+	old := Lines(base)
+	a, b := newCursor(old, ours.Text), newCursor(old, theirs.Text)
 	var out bytes.Buffer
 	write := func(lines []string) {
 		for _, line := range lines {
@@ -39,9 +53,9 @@ func Merge(base []byte, ours, theirs Side) (merged []byte, conflicts int) {
 	}
 	mark := func(marker string) {
 		if out.Len() > 0 && !bytes.HasSuffix(out.Bytes(), []byte("\n")) {
-			out.WriteString(end)
+			out.WriteString("\n")
 		}
-		out.WriteString(marker + end)
+		out.WriteString(marker + "\n")
 	}
 	at := 0
 	for len(a.changes)+len(b.changes) > 0 {
@@ -71,7 +85,7 @@ func Merge(base []byte, ours, theirs Side) (merged []byte, conflicts int) {
 		}
 	}
 	write(old[at:])
-	return form.Encode(out.Bytes()), conflicts
+	return out.Bytes(), conflicts
 }
 
 // FindConflict returns the offset of the first conflict marker with a label, or -1.

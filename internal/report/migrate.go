@@ -18,13 +18,13 @@ var (
 		Name:    "conflict",
 		Summary: "The port was edited by hand where its source has changed too.",
 		Detail: "A text file gets both versions between git's markers, and is reported until they are gone. " +
-			"A binary or large file, or a link, stays as it is in the port.",
+			"A binary or large file, or a link, stays as it is in the port, and is reported until it is deleted, equals upstream's, or is named by `--resolved`.",
 		Advice: "keep what is right, and remove the markers",
 	})
 	KeptFile = kind(Kind{
 		Name:    "kept-file",
 		Summary: "A file was removed on one side of a migration and changed on the other, so it is kept.",
-		Detail:  "This is said once. The next run takes the port as you leave it.",
+		Detail:  "If its source is gone, this is said and `--check` fails until the file is deleted, or is named by `--resolved`.",
 		Advice:  "delete it if it is not needed",
 	})
 	Unverified = kind(Kind{

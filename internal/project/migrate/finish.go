@@ -13,20 +13,53 @@ import (
 	"syscall"
 )
 
-// Resume ends a run that was cut off, if there is one. Files that were edited since stay as they are.
-func (t *Target) Resume() error {
-	if t.journal == nil {
-		return nil
+// Resume ends a run that was cut off, if there is one, and returns what that changed. Files that were edited since stay as they are.
+func (t *Target) Resume() (updates []Update, err error) {
+	j := t.journal
+	if j == nil {
+		return nil, nil
 	}
 	if !t.isFolder(stagedFolder) {
-		return fmt.Errorf("%s is gone, so the run that was cut off cannot be ended; restore it", t.full(stagedFolder))
+		return nil, fmt.Errorf("%s is gone, so the run that was cut off cannot be ended; restore it", t.full(stagedFolder))
 	}
-	_, err := t.finish()
-	return err
+	done, err := t.finish()
+	for _, s := range j.Steps {
+		verb := Modify
+		switch {
+		case !s.Before.isListed() && !s.After.isListed():
+			continue
+		case s.After.Kind == absent:
+			verb = Remove
+		case j.Action == undoAction:
+			verb = Restore
+		case s.Before.Kind == absent:
+			verb = Create
+		}
+		updates = append(updates, Update{verb, s.Path.name})
+	}
+	return done.filter(updates), err
 }
 
-func (t *Target) finish() (refused []refusal, err error) {
+// An outcome is what came of a journal's steps.
+type outcome struct {
+	changed map[string]bool
+	refused []refusal
+}
+
+// A refusal is a step that could not be taken, and why.
+type refusal struct {
+	path string
+	why  error
+}
+
+// filter drops the updates that were not made.
+func (o outcome) filter(planned []Update) []Update {
+	return slices.DeleteFunc(planned, func(u Update) bool { return !o.changed[u.Path] })
+}
+
+func (t *Target) finish() (done outcome, err error) {
 	j, heldBack := t.journal, map[storedPath]bool{}
+	done.changed = map[string]bool{}
 	var folders []string
 	writeRefused := false
 	for i, s := range j.Steps {
@@ -35,11 +68,11 @@ func (t *Target) finish() (refused []refusal, err error) {
 			heldBack[s.Path] = true
 			continue
 		}
-		err := t.take(i, s)
+		done.changed[s.Path.name], err = t.take(i, s)
 		if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
-			return nil, t.cutOff(err)
+			return done, t.cutOff(err)
 		} else if err != nil {
-			refused, heldBack[s.Path] = append(refused, refusal{s.Path.name, cause(err)}), true
+			done.refused, heldBack[s.Path] = append(done.refused, refusal{s.Path.name, cause(err)}), true
 			writeRefused = writeRefused || s.After.Kind != absent
 		}
 		folders = append(folders, path.Dir(s.Path.name))
@@ -54,12 +87,12 @@ func (t *Target) finish() (refused []refusal, err error) {
 		err = t.storeRecord()
 	}
 	if err == nil {
-		t.journal, err = nil, t.change(func() error { return os.Remove(t.full(journalFile)) }, t.tidy)
+		t.journal, err = nil, t.change(func() error { return os.Remove(t.full(journalFile)) }, t.dropUnusedTexts, t.tidy)
 	}
 	if err != nil {
-		return nil, t.cutOff(err)
+		return done, t.cutOff(err)
 	}
-	return refused, t.reopenTexts()
+	return done, t.reopenTexts()
 }
 
 var (
@@ -67,22 +100,22 @@ var (
 	errNoFolder = errors.New("a file or a link stands where its folder should be")
 )
 
-// take takes a step, unless that has been done.
-func (t *Target) take(i int, s step) error {
+// take takes a step, unless that has been done, and reports whether it changed anything.
+func (t *Target) take(i int, s step) (changed bool, err error) {
 	full, staged := t.full(s.Path.name), t.staged(i)
 	if _, err := os.Lstat(staged); s.After.Kind != absent && errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return false, nil
 	}
 	now, err := t.read(s.Path.name)
 	switch {
 	case err != nil:
-		return err
+		return false, err
 	case now.Kind == s.After.Kind && now.Hash == "":
-		return nil
+		return false, nil
 	case now.Kind != absent && !now.same(s.Before):
-		return errEdited
+		return false, errEdited
 	case !t.isFolder(path.Dir(s.Path.name)):
-		return errNoFolder
+		return false, errNoFolder
 	}
 	delete(t.folders, s.Path.name)
 	remove, move := func() error { return os.Remove(full) }, func() error { return os.Rename(staged, full) }
@@ -90,14 +123,16 @@ func (t *Target) take(i int, s step) error {
 	case s.After.Kind == absent:
 		if now.Kind == folderKind {
 			if left, _ := os.ReadDir(full); len(left) > 0 {
-				return nil // the user's own files keep it
+				return false, nil // the user's own files keep it
 			}
 		}
-		return t.change(remove)
+		err = t.change(remove)
 	case now.Kind == folderKind, now.Kind != absent && s.After.Kind == folderKind:
-		return t.change(remove, move)
+		err = t.change(remove, move)
+	default:
+		err = t.change(move)
 	}
-	return t.change(move)
+	return err == nil, err
 }
 
 // settled returns the record that is true if some steps were not taken.
@@ -125,11 +160,37 @@ func (t *Target) storeRecord() error {
 	if t.record.isEmpty() {
 		return t.change(func() error { return os.RemoveAll(t.full(recordFile)) })
 	}
+	for name, text := range gitFiles {
+		if _, err := os.Lstat(t.full(name)); err == nil {
+			continue
+		}
+		if err := t.replace(name, 0o666, func(out io.Writer) error { _, err := io.WriteString(out, text); return err }); err != nil {
+			return err
+		}
+	}
 	return t.replace(recordFile, 0o666, func(out io.Writer) error {
 		encoder := json.NewEncoder(out)
 		encoder.SetIndent("", "\t")
 		return encoder.Encode(t.record)
 	})
+}
+
+// dropUnusedTexts leaves only the texts that the record needs. Until a run has ended, those of the record before it stay too.
+func (t *Target) dropUnusedTexts() error {
+	if err := t.reopenTexts(); err != nil || t.record.isEmpty() {
+		return err
+	}
+	needed, unused := t.record.states(), maps.Clone(t.texts.members)
+	for _, s := range needed {
+		delete(unused, s.Hash)
+	}
+	if len(unused) == 0 {
+		return nil
+	}
+	if err := os.MkdirAll(t.full(stagedFolder), 0o700); err != nil {
+		return err
+	}
+	return t.replace(textsFile, textsMode(needed), func(out io.Writer) error { return t.texts.write(out, needed, nil) })
 }
 
 // tidy removes what only a journal needs, and the whole folder if there is no record.
@@ -139,6 +200,9 @@ func (t *Target) tidy() error {
 	}
 	t.texts.close()
 	err := t.change(func() error { return os.RemoveAll(t.full(textsFile)) })
+	for name := range gitFiles {
+		err = errors.Join(err, os.RemoveAll(t.full(name)))
+	}
 	if left, missing := os.ReadDir(t.full(recordFolder)); err == nil && missing == nil && len(left) == 0 {
 		return t.change(func() error { return os.Remove(t.full(recordFolder)) })
 	}

@@ -76,14 +76,8 @@ func stepsOf(writes []write) []step {
 	return steps
 }
 
-// A refusal is a step that could not be taken, and why.
-type refusal struct {
-	path string
-	why  error
-}
-
 // commit makes the writes, which are in order, and stores the record and the texts that it needs.
-func (t *Target) commit(a action, writes []write, next record, added map[string]content) ([]refusal, error) {
+func (t *Target) commit(a action, writes []write, next record, added map[string]content) (outcome, error) {
 	j := &journal{formatVersion, a, stepsOf(writes), next}
 	if err := t.prepare(j, writes, added); err != nil {
 		if _, missing := os.Lstat(t.full(journalFile)); missing != nil {
@@ -91,9 +85,9 @@ func (t *Target) commit(a action, writes []write, next record, added map[string]
 			if t.lock != nil {
 				_ = t.tidy() // to give the space back; the next run tries again
 			}
-			return nil, err
+			return outcome{}, err
 		}
-		return nil, t.cutOff(err)
+		return outcome{}, t.cutOff(err)
 	}
 	t.journal = j
 	return t.finish()

@@ -121,7 +121,7 @@ func TestNothingIsLostAtAnyPoint(t *testing.T) {
 					}
 					succeed(t, s.action, source, out, "")
 					snapshot(t, changed).mustEqual(t, fmt.Sprint("resumed at ", points), after)
-					if left, _ := os.ReadDir(filepath.Join(changed, recordFolder)); len(left) > 2 {
+					if left, _ := os.ReadDir(filepath.Join(changed, recordFolder)); len(left) > 2+len(gitFiles) {
 						t.Fatalf("at %d, the record's folder is left with %v", points, left)
 					}
 					if s.action == inPlaceAction {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,6 +19,9 @@ func (r *Run) joinOut() error {
 	p := r.Plan
 	files := slices.Concat(p.Changes, p.rest)
 	if err := r.checkSource(files); err != nil {
+		return err
+	}
+	if err := r.checkCheckedOut(); err != nil {
 		return err
 	}
 	stale := maps.Clone(r.earlier)
@@ -45,12 +49,13 @@ func (r *Run) joinOut() error {
 				delete(stale, storedPath{at})
 			}
 		}
-		if err := r.join(c.NewPath, at, c.madeFrom(), theirs); err != nil {
+		untracked := !c.Differs() && c.role != supportHeader && theirs.Kind == fileKind && p.trackers[c.OldPath] == nil
+		if err := r.join(at, output{theirs, c.NewPath, c.madeFrom(), untracked}); err != nil {
 			return err
 		}
 	}
 	for _, name := range slices.SortedFunc(maps.Keys(stale), func(a, b storedPath) int { return cmp.Compare(a.name, b.name) }) {
-		if err := r.join(name.name, name.name, "", content{}); err != nil {
+		if err := r.join(name.name, output{name: name.name}); err != nil {
 			return err
 		}
 	}
@@ -89,6 +94,26 @@ func (r *Run) checkSource(files []Change) error {
 	}
 	if balance <= 0 && len(r.earlier) > 0 {
 		return fmt.Errorf("--out %s holds the port of %s, which is another tree; give a new or empty folder", t.root, t.full(t.record.Out.Source))
+	}
+	return nil
+}
+
+// checkCheckedOut refuses to take a part of the tree for removed when it is only not checked out.
+func (r *Run) checkCheckedOut() error {
+	missing := map[string]bool{}
+	for _, name := range r.Plan.NotCheckedOut {
+		missing[name] = true
+	}
+	var ported []string
+	for name, e := range r.earlier {
+		for source := cmp.Or(e.From.name, name.name); source != "." && e.Kind != folderKind; source = path.Dir(source) {
+			if missing[source] {
+				ported = append(ported, source)
+			}
+		}
+	}
+	if ported != nil {
+		return fmt.Errorf("%s is in the port and is no longer checked out, so the port is left as it is; run `git submodule update --init --recursive`, or widen the sparse checkout", r.Plan.full(slices.Min(ported)))
 	}
 	return nil
 }

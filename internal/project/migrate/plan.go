@@ -13,6 +13,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/diff"
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/project/buildfile"
 	"github.com/kernport/kernport/internal/project/config"
@@ -32,6 +33,8 @@ type Options struct {
 	// CompileCommands is the path of a compilation database. If it is empty, the usual places are tried.
 	CompileCommands string
 	Levels          config.Levels
+	// Resolved holds the target's files that stand as the merge of a change that could not be merged.
+	Resolved []string
 	// Only, unless it is empty, holds the files and folders to plan for, as slash paths from the root.
 	Only []string
 	// Edits asks for the edits of each change, which only a review needs.
@@ -89,8 +92,10 @@ type Plan struct {
 	Root string
 	// Changes holds the files that change or have diagnostics, in the order of their new paths.
 	Changes []Change
-	// Ignored counts the files and folders that .gitignore hides.
-	Ignored int
+	// Ignored holds the files and folders that git ignores. A folder has a slash at its end.
+	Ignored []string
+	// NotCheckedOut holds the empty submodules, and the files that a sparse checkout leaves out.
+	NotCheckedOut []string
 
 	options Options
 	// rest holds the folders, and the files that stay as they are, without their content.
@@ -101,6 +106,8 @@ type Plan struct {
 	// units is buildfile.Options.Units, if the tree has OpenCL host programs.
 	units map[string][]string
 	flags map[string]translate.Flags
+	// trackers maps each path that git tracks to the scope of its repository.
+	trackers map[string]*scope
 }
 
 // NewPlan translates the tree under a folder in memory.
@@ -244,7 +251,9 @@ func (p *Plan) translate(files []*Change, aliases map[string]string) ([]*Change,
 		if c.Before, err = os.ReadFile(p.full(path)); err == nil {
 			c.OldPath = path
 		}
-		c.After, c.role = support[path], supportHeader
+		if c.After, c.role = support[path], supportHeader; bytes.Equal(diff.ToLF(c.Before), c.After) {
+			c.After = c.Before // git has converted its line ends
+		}
 	}
 	return files, nil
 }

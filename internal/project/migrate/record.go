@@ -24,6 +24,12 @@ const (
 	stagedFolder = recordFolder + "/staged"
 )
 
+// gitFiles keep a project's own settings, such as `*.zip` or `* text`, from dropping or converting the record's files.
+var gitFiles = map[string]string{
+	recordFolder + "/.gitignore":     "!/record.json\n!/texts.zip\n",
+	recordFolder + "/.gitattributes": "texts.zip binary\n",
+}
+
 // formatVersion is that of the record and the journal.
 const formatVersion = 1
 
@@ -53,6 +59,8 @@ type entry struct {
 	From storedPath `json:"from,omitzero"`
 	// Conflict is set if markers were written, and have not been seen to go.
 	Conflict bool `json:"conflict,omitempty"`
+	// Untracked is set for a plain copy of a file that git does not track. It may be a secret, so its text is not kept.
+	Untracked bool `json:"untracked,omitempty"`
 }
 
 // A step changes one path.
@@ -114,7 +122,9 @@ func (r record) states() (states []state) {
 	}
 	for _, p := range ports {
 		for _, e := range p.Files {
-			states = append(states, e.state)
+			if !e.Untracked {
+				states = append(states, e.state)
+			}
 		}
 		for _, s := range p.Steps {
 			states = append(states, s.Before)

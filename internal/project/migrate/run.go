@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,14 +19,20 @@ import (
 // A Run is a plan joined with what its target holds, before anything is written.
 type Run struct {
 	Plan *Plan
-	// Updates lists the files that Apply changes, in the order of their paths.
+	// Updates lists the files that Apply changes, in the order of their paths. After it, they are those that it did change.
 	Updates []Update
+	// Unmerged lists the files that have conflict markers, or an upstream change that cannot be merged.
+	Unmerged []string
 
 	target *Target
 	// earlier holds the entries that hand edits are measured against, and port the new ones.
 	earlier map[storedPath]entry
 	port    port
 	writes  map[string]write
+	// waitingSources holds the sources whose changes have not all reached the target.
+	waitingSources map[string]bool
+	// resolved maps the paths of Options.Resolved that no merge has met yet to how they were written.
+	resolved map[string]string
 	// texts holds what the new record needs, by hash.
 	texts     map[string]content
 	heldBytes int
@@ -62,6 +69,11 @@ func (t *Target) Plan(options Options) (r *Run, err error) {
 	}
 	to := strings.ToLower(options.Translate.To.String())
 	r = &Run{target: t, port: port{To: to, Files: map[storedPath]entry{}}, writes: map[string]write{}, texts: map[string]content{}}
+	r.waitingSources, r.resolved = map[string]bool{}, map[string]string{}
+	for _, given := range options.Resolved {
+		folder, _ := inside(t.root, filepath.Dir(given)) // a path outside meets no merge, and is refused below
+		r.resolved[path.Join(folder, filepath.Base(given))] = given
+	}
 	join := r.joinOut
 	if t.inPlace {
 		r.earlier, options.made, join = t.record.inPlaceFiles(to), map[string]string{}, r.joinInPlace
@@ -79,6 +91,10 @@ func (t *Target) Plan(options Options) (r *Run, err error) {
 	if err := join(); err != nil {
 		return nil, err
 	}
+	if unused := slices.Sorted(maps.Values(r.resolved)); unused != nil {
+		return nil, fmt.Errorf("--resolved %s names no file of %s that waits for a merge; conflict markers need only be removed", unused[0], t.root)
+	}
+	slices.Sort(r.Unmerged)
 	slices.SortFunc(r.Updates, func(a, b Update) int { return cmp.Compare(a.Path, b.Path) })
 	return r, nil
 }
@@ -86,7 +102,7 @@ func (t *Target) Plan(options Options) (r *Run, err error) {
 // write adds a write, with the folders that it needs.
 func (r *Run) write(verb, name string, before, after content) {
 	r.writes[name] = write{name, before.state, after}
-	if before.Kind != folderKind && before.Kind != absent || after.Kind != folderKind && after.Kind != absent {
+	if before.isListed() || after.isListed() {
 		r.Updates = append(r.Updates, Update{verb, name})
 	}
 	if r.target.inPlace && before.Hash != "" {
@@ -162,8 +178,9 @@ func (r *Run) Apply() error {
 		}
 		next.Out = &r.port
 	}
-	refused, err := t.commit(a, writes, next, r.texts)
-	for _, refusal := range refused {
+	done, err := t.commit(a, writes, next, r.texts)
+	r.Updates = done.filter(r.Updates)
+	for _, refusal := range done.refused {
 		r.notes = append(r.notes, note{refusal.path, t.describe(refusal)})
 	}
 	return err
@@ -174,7 +191,7 @@ func (t *Target) tidyIfNeeded() error {
 	if !t.isFolder(recordFolder) {
 		return nil
 	}
-	return t.change(t.tidy)
+	return t.change(t.dropUnusedTexts, t.tidy)
 }
 
 func (t *Target) describe(r refusal) diag.Diagnostic {

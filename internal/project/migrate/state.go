@@ -19,8 +19,10 @@ import (
 type state struct {
 	Kind kind `json:"kind"`
 	// Hash is the SHA-256 of a file's content or a link's target.
-	Hash string      `json:"sha256,omitempty"`
-	Mode permissions `json:"mode,omitempty"`
+	Hash string `json:"sha256,omitempty"`
+	// HashWithLF is that of a text with mixed line ends, once they are all LF as git would store them.
+	HashWithLF string      `json:"sha256WithLF,omitempty"`
+	Mode       permissions `json:"mode,omitempty"`
 }
 
 type kind string
@@ -36,6 +38,9 @@ const (
 
 // same leaves modes aside, since a checkout gives files those of its umask.
 func (s state) same(other state) bool { return s.Kind == other.Kind && s.Hash == other.Hash }
+
+// isListed reports whether a change to this counts as an Update. Folders come and go with their files.
+func (s state) isListed() bool { return s.Kind != absent && s.Kind != folderKind }
 
 // permissions are stored in octal.
 type permissions fs.FileMode
@@ -70,7 +75,7 @@ func contentOf(mode fs.FileMode, text []byte) content {
 	case mode&fs.ModeSymlink != 0:
 		return content{state: state{Kind: linkKind, Hash: hashOf(text)}, text: text}
 	}
-	return content{state: state{fileKind, hashOf(text), permissions(mode.Perm())}, text: text, mergeable: !isBinary(text)}
+	return content{state: state{fileKind, hashOf(text), hashWithLF(text), permissions(mode.Perm())}, text: text, mergeable: !isBinary(text)}
 }
 
 // readContent describes a path without following a link at its end. It holds the text of a small file.
@@ -92,7 +97,7 @@ func readContent(full string) (content, error) {
 	c := content{state: state{Kind: fileKind, Mode: permissions(info.Mode().Perm())}, file: full}
 	if info.Size() <= largestMerged {
 		text, err := os.ReadFile(full)
-		c.Hash, c.text, c.mergeable = hashOf(text), text, !isBinary(text)
+		c.Hash, c.HashWithLF, c.text, c.mergeable = hashOf(text), hashWithLF(text), text, !isBinary(text)
 		return c, err
 	}
 	c.Hash, err = copyHashing(io.Discard, full)

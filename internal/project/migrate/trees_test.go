@@ -137,7 +137,7 @@ func perform(a action, source, out string, hook func() error) (said string, err 
 		undoing, err := target.Undo(false)
 		return join(undoing.Diagnostics), err
 	}
-	if err := target.Resume(); err != nil {
+	if _, err := target.Resume(); err != nil {
 		return "", err
 	}
 	run, err := target.Plan(toHIP)

@@ -28,7 +28,11 @@ func (t *Target) Undo(dryRun bool) (u Undoing, err error) {
 	}
 	if !dryRun {
 		wasUndo := t.Unfinished() && t.journal.Action == undoAction
-		if err := t.Resume(); err != nil || wasUndo && len(t.record.InPlace) == 0 {
+		resumed, err := t.Resume()
+		if wasUndo {
+			u.Updates = resumed
+		}
+		if err != nil || wasUndo && len(t.record.InPlace) == 0 {
 			return u, err
 		}
 	}
@@ -50,27 +54,30 @@ func (t *Target) Undo(dryRun bool) (u Undoing, err error) {
 		return u, nil
 	}
 	maps.DeleteFunc(writes, func(_ string, w write) bool { return w.before.same(w.after.state) })
+	var planned []Update
 	for _, name := range slices.Sorted(maps.Keys(writes)) {
 		switch w := writes[name]; {
 		case w.after.Kind != absent:
 			if w.after.text, err = t.texts.read(w.after.Hash); err != nil {
 				return u, err
 			}
-			writes[name], u.Updates = w, append(u.Updates, Update{Restore, name})
+			writes[name], planned = w, append(planned, Update{Restore, name})
 			t.addFolders(writes, name)
 		case w.before.Kind != folderKind:
-			u.Updates = append(u.Updates, Update{Remove, name})
+			planned = append(planned, Update{Remove, name})
 		}
 	}
 	if dryRun {
+		u.Updates = planned
 		return u, nil
 	} else if t.record.isEmpty() {
 		return u, t.tidyIfNeeded()
 	}
 	ordered := slices.Collect(maps.Values(writes))
 	inOrder(ordered)
-	refused, err := t.commit(undoAction, ordered, next, nil)
-	for _, r := range refused {
+	done, err := t.commit(undoAction, ordered, next, nil)
+	u.Updates = append(u.Updates, done.filter(planned)...)
+	for _, r := range done.refused {
 		u.Diagnostics = append(u.Diagnostics, t.describe(r))
 	}
 	return u, err
@@ -87,12 +94,16 @@ func (t *Target) takeBack(run port, later map[string]write) (writes map[string]w
 			if err != nil {
 				return nil, nil, fmt.Errorf("%s: %w", t.full(name), cause(err))
 			}
-			w = write{name, now.state, content{state: now.state}}
+			w = write{name, now.state, now}
+		} else if w.after.Kind == fileKind && w.after.file == "" {
+			if w.after.text, err = t.texts.read(w.after.Hash); err != nil {
+				return nil, nil, err
+			}
 		}
-		switch now := w.after.state; {
-		case now.same(s.Before):
-		case now.Kind == absent, now.same(s.After):
-			w.after.state = s.Before
+		switch now := w.after; {
+		case now.matches(s.Before):
+		case now.Kind == absent, now.matches(s.After):
+			w.after = content{state: s.Before}
 			if now.Kind == fileKind && s.Before.Kind == fileKind {
 				w.after.Mode = mergeModes(s.After, s.Before.Mode, now.Mode)
 			}

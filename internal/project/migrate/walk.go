@@ -10,60 +10,82 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kernport/kernport/internal/project/glob"
+	"github.com/kernport/kernport/internal/project/git"
 )
 
 // unwalked names hold the history of a tree, and no part of it.
 var unwalked = []string{recordFolder, ".git", ".hg", ".svn"}
 
-// walk lists the tree's folders, files and links. It follows no link.
-func (p *Plan) walk() (files []*Change, err error) {
+// A walker lists a tree's folders, files and links. It follows no link.
+type walker struct {
+	*Plan
+	// root is absolute.
+	root      string
+	files     []*Change
+	checkouts []*git.Checkout
+}
+
+func (p *Plan) walk() ([]*Change, error) {
 	root, err := filepath.Abs(p.Root)
 	if err != nil {
 		return nil, err
 	}
-	var visit func(folder string, ignored glob.List) error
-	visit = func(folder string, ignored glob.List) error {
-		absolute := filepath.Join(root, filepath.FromSlash(folder))
-		entries, err := os.ReadDir(absolute)
-		if err != nil {
+	w := &walker{Plan: p, root: root}
+	p.trackers = map[string]*scope{}
+	err = w.visit("", &scope{})
+	for _, checkout := range w.checkouts {
+		_ = checkout.Close() // it has answered every question
+	}
+	if err != nil && !errors.As(err, &gitError{}) {
+		err = fmt.Errorf("%s: %w", p.Root, cause(err))
+	}
+	return w.files, err
+}
+
+func (w *walker) absolute(name string) string { return filepath.Join(w.root, filepath.FromSlash(name)) }
+
+func (w *walker) visit(folder string, outer *scope) error {
+	entries, err := os.ReadDir(w.absolute(folder))
+	if err != nil {
+		return err
+	}
+	s, err := w.enter(outer, folder, entries)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		name := path.Join(folder, entry.Name())
+		wanted, named := w.wants(name)
+		if !wanted || slices.Contains(unwalked, entry.Name()) {
+			continue
+		}
+		if ignored, err := w.ignores(s, name, entry.IsDir()); err != nil {
 			return err
+		} else if ignored && !named {
+			if entry.IsDir() {
+				name += "/"
+			}
+			w.Ignored = append(w.Ignored, name)
+			continue
 		}
-		if !p.options.NoGitignore && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".gitignore" }) {
-			ignored = slices.Concat(ignored, readIgnored(absolute, ".gitignore"))
+		if s.checkout != nil && s.checkout.Tracks(s.relative(name)) {
+			w.trackers[name] = s
 		}
-		for _, entry := range entries {
-			name := path.Join(folder, entry.Name())
-			wanted, named := p.wants(name)
-			if !wanted || slices.Contains(unwalked, entry.Name()) {
-				continue
-			}
-			if !named && ignored.Matches(filepath.Join(absolute, entry.Name()), entry.IsDir()) {
-				p.Ignored++
-				continue
-			}
-			c := &Change{OldPath: name, NewPath: name}
-			if err = p.describe(c, entry); err == nil && entry.IsDir() {
-				err = visit(name, ignored)
-			}
-			if err != nil {
-				p.cannotRead(c, err)
-			}
-			// Sockets, pipes and devices have no content to port.
-			if c.Mode.Type()&^(fs.ModeDir|fs.ModeSymlink) == 0 {
-				files = append(files, c)
-			}
+		c := &Change{OldPath: name, NewPath: name}
+		if err = w.describe(c, entry); err == nil && entry.IsDir() {
+			err = w.visit(name, s)
 		}
-		return nil
+		if errors.As(err, &gitError{}) {
+			return err
+		} else if err != nil {
+			w.cannotRead(c, err)
+		}
+		// Sockets, pipes and devices have no content to port.
+		if c.Mode.Type()&^(fs.ModeDir|fs.ModeSymlink) == 0 {
+			w.files = append(w.files, c)
+		}
 	}
-	var inherited glob.List
-	if !p.options.NoGitignore {
-		inherited = ignoredAbove(root)
-	}
-	if err := visit("", inherited); err != nil {
-		return nil, fmt.Errorf("%s: %w", p.Root, cause(err))
-	}
-	return files, nil
+	return nil
 }
 
 func (p *Plan) describe(c *Change, entry fs.DirEntry) error {
@@ -91,34 +113,6 @@ func (p *Plan) wants(name string) (wanted, named bool) {
 
 func isUnder(name, folder string) bool {
 	return folder == "." || strings.HasPrefix(name+"/", folder+"/")
-}
-
-func readIgnored(folder, name string) glob.List {
-	text, _ := os.ReadFile(filepath.Join(folder, filepath.FromSlash(name))) // git passes over these too
-	return glob.Gitignore(folder, text)
-}
-
-// ignoredAbove returns the patterns that a folder gets from the repository around it.
-// A folder that they hide was asked for all the same, and gets none.
-func ignoredAbove(root string) (list glob.List) {
-	for folder := root; ; folder = filepath.Dir(folder) {
-		if folder != root {
-			list = slices.Concat(readIgnored(folder, ".gitignore"), list)
-		}
-		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
-			list = slices.Concat(readIgnored(folder, ".git/info/exclude"), list)
-			break
-		}
-		if folder == filepath.Dir(folder) {
-			return nil
-		}
-	}
-	for folder := root; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if list.Matches(folder, true) {
-			return nil
-		}
-	}
-	return list
 }
 
 // RootOf returns the tree that some files and folders are planned in, and their paths for

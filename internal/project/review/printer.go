@@ -28,6 +28,8 @@ type Printer struct {
 	Color    bool
 	// Terminal keeps source text from driving Out, at the price of exact bytes. So does Color.
 	Terminal bool
+	// Prefix is put before the paths of a patch. It is empty, or ends in a slash.
+	Prefix string
 	// Width is the number of columns for SideBySide and Stat.
 	Width int
 
@@ -55,7 +57,7 @@ func (p *Printer) Print(c migrate.Change) error {
 	}
 	if p.Layout == Unified && !p.Semantic && !p.Color && !p.Terminal {
 		p.differs = true
-		_, err := p.Out.Write(versions(c).Patch())
+		_, err := p.Out.Write(p.prefixed(c).Patch())
 		return err
 	}
 	f := layOut(c)
@@ -90,6 +92,16 @@ func (p *Printer) Finish() (differs bool, err error) {
 	return p.differs, err
 }
 
+func (p *Printer) prefixed(c migrate.Change) diff.File {
+	f := versions(c)
+	for _, path := range []*string{&f.OldPath, &f.NewPath} {
+		if *path != "" {
+			*path = p.Prefix + *path
+		}
+	}
+	return f
+}
+
 func (p *Printer) shows(r row) bool { return r.Changed && (!p.Semantic || !r.plain) }
 
 func (p *Printer) styled(style, text string) string {
@@ -107,7 +119,7 @@ func (p *Printer) safe(text string) string {
 }
 
 func (p *Printer) unified(f *file, hunks []hunk) {
-	for _, line := range versions(f.Change).Header() {
+	for _, line := range p.prefixed(f.Change).Header() {
 		p.text.WriteString(p.styled(bold, p.safe(line)) + "\n")
 	}
 	for _, h := range hunks {

@@ -18,7 +18,9 @@ import (
 type Run struct {
 	// Title names the project.
 	Title string
-	To    ast.Dialect
+	// Prefix is the path from the repository's root to the tree. It is empty, or ends in a slash.
+	Prefix string
+	To     ast.Dialect
 	// Version is kernport's.
 	Version string
 }
@@ -56,10 +58,10 @@ func NewReport(path string, run Run) (*Report, error) {
 	case ".html", ".htm":
 		r.format = &page{}
 	case ".sarif":
-		r.format = &sarif{}
+		r.format = &sarif{prefix: run.Prefix}
 	case ".json":
 		if r.format = (&listing{}); strings.HasSuffix(name, ".sarif.json") {
-			r.format = &sarif{}
+			r.format = &sarif{prefix: run.Prefix}
 		}
 	default:
 		return nil, fmt.Errorf("a report's name must end in .html, .json or .sarif, and %q does not", path)

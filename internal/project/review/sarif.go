@@ -3,6 +3,9 @@ package review
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -17,6 +20,7 @@ const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/
 
 // A sarif is the report in SARIF 2.1.0. Its results are the diagnostics, placed in the original files.
 type sarif struct {
+	prefix  string
 	names   []string
 	results []object
 }
@@ -24,7 +28,8 @@ type sarif struct {
 type object = map[string]any
 
 func (s *sarif) add(f *file, _ tally) {
-	uri := (&url.URL{Path: cmp.Or(f.OldPath, f.NewPath)}).String()
+	uri := (&url.URL{Path: s.prefix + cmp.Or(f.OldPath, f.NewPath)}).String()
+	seen := map[string]int{}
 	for _, d := range f.Diagnostics {
 		if !slices.Contains(s.names, d.Name) {
 			s.names = append(s.names, d.Name)
@@ -33,8 +38,11 @@ func (s *sarif) add(f *file, _ tally) {
 		if d.Advice != "" {
 			text += "; " + d.Advice
 		}
+		hash := fingerprint(uri, d)
+		seen[hash]++
 		s.results = append(s.results, object{
-			"ruleId": d.Name, "ruleIndex": slices.Index(s.names, d.Name), "level": d.Severity,
+			"partialFingerprints": object{"kernport/v1": fmt.Sprintf("%s:%d", hash, seen[hash])},
+			"ruleId":              d.Name, "ruleIndex": slices.Index(s.names, d.Name), "level": d.Severity,
 			// Single braces would be placeholders.
 			"message": object{"text": strings.NewReplacer("{", "{{", "}", "}}").Replace(decode(text))},
 			"locations": []object{{"physicalLocation": object{
@@ -43,6 +51,13 @@ func (s *sarif) add(f *file, _ tally) {
 			}}},
 		})
 	}
+}
+
+// fingerprint identifies a diagnostic by its file, its kind and the text of its line without blanks,
+// so that it stays the same when lines move, are indented or get other ends, and when a message is reworded.
+func fingerprint(uri string, d diag.Diagnostic) string {
+	sum := sha256.Sum256([]byte(uri + "\x00" + d.Name + "\x00" + strings.Join(strings.Fields(d.Source), "")))
+	return hex.EncodeToString(sum[:16])
 }
 
 // region places a diagnostic with columns in characters, since SARIF has none in bytes.

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"archive/zip"
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -24,10 +26,11 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"kernport": main, "hipify-perl": main})
 }
 
-// TestScripts runs the command as a user types it. Scripts have two commands beyond testscript's own:
+// TestScripts runs the command as a user types it. Scripts have three commands beyond testscript's own:
 //
 //	exits N ARG...    runs kernport, which must exit with status N
 //	bytes FILE TEXT   writes a file from text with Go's escapes
+//	texts FOLDER      prints the texts in a migration's record
 //
 // $BACKEND and $CUDA are the folders where the bundled backend's packages and nvcc are installed.
 // $CMAKE is the program, and $REPOSITORY the root of this one.
@@ -42,7 +45,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("REPOSITORY", root)
 			return err
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "bytes": writeBytes},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "bytes": writeBytes, "texts": printTexts},
 	})
 }
 
@@ -61,4 +64,17 @@ func writeBytes(ts *testscript.TestScript, _ bool, args []string) {
 	text, err := strconv.Unquote(`"` + args[1] + `"`)
 	ts.Check(err)
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o666))
+}
+
+func printTexts(ts *testscript.TestScript, _ bool, args []string) {
+	archive, err := zip.OpenReader(ts.MkAbs(filepath.Join(args[0], ".kernport", "texts.zip")))
+	ts.Check(err)
+	defer func() { ts.Check(archive.Close()) }()
+	out := ts.Stdout() // which drops the last command's output, even if there is no text
+	for _, member := range archive.File {
+		text, err := member.Open()
+		ts.Check(err)
+		_, err = io.Copy(out, text)
+		ts.Check(err)
+	}
 }

@@ -76,3 +76,42 @@ func TestMergeLosesNoNewLine(t *testing.T) {
 		}
 	})
 }
+
+func TestMergeTakesLineEndsAsOneChange(t *testing.T) {
+	for _, texts := range [][4]string{
+		{"1\n2\n3\n", "a\r\n2\r\n3\r\n", "1\n2\nb\n", "a\r\n2\r\nb\r\n"},
+		{"1\n2\n3\n", "a\n2\n3\n", "1\r\n2\r\nb\r\n", "a\r\n2\r\nb\r\n"},
+		{"1\r\n2\r\n3\r\n", "a\n2\n3\n", "1\r\n2\r\nb\r\n", "a\n2\nb\n"},
+		{"1\n2\n3\n", "a\n1\r\n2\r\n3\r\n", "1\n2\nb\n", "a\n1\r\n2\r\nb\r\n"},
+		{"1\r\n2\n3\n4\n", "1\n2\n3\n4\n", "1\r\nb\n3\n4\n", "1\nb\n3\n4\n"},
+		{"1\n2\n", "1\r\na\r\n", "1\nb\n", "1\r\n<<<<<<< ours\r\na\r\n=======\r\nb\r\n>>>>>>> theirs\r\n"},
+	} {
+		if got, _ := merge(texts[0], texts[1], texts[2]); got != texts[3] {
+			t.Errorf("%q gave %q", texts, got)
+		}
+	}
+}
+
+func TestFindBase(t *testing.T) {
+	var base, few, many strings.Builder
+	for i := range 600 {
+		line := fmt.Sprintln("line", i)
+		base.WriteString(line)
+		if i != 3 {
+			few.WriteString(line)
+		}
+		if many.WriteString(line); i%10 == 9 {
+			many.WriteString("added\n")
+		}
+	}
+	find := func(ours, theirs string) bool {
+		text, found := diff.FindBase([]byte(ours), []byte(theirs), func(text []byte) bool { return string(text) == base.String() })
+		return found && string(text) == base.String()
+	}
+	if !find(few.String(), many.String()) || !find(many.String(), few.String()) {
+		t.Error("one change beside sixty was not found")
+	}
+	if find(few.String(), strings.Replace(many.String(), "line 3\n", "other\n", 1)) {
+		t.Error("a line that neither side has was made up")
+	}
+}

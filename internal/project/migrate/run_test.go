@@ -142,22 +142,16 @@ func TestUnreadableFilesKeepTheirPort(t *testing.T) {
 	}
 }
 
-// The trees in testdata/version1 were written by the first release. They must never be made again.
-func TestVersion1StillOpens(t *testing.T) {
-	folder := t.TempDir()
-	must(t, os.CopyFS(folder, os.DirFS("testdata/version1")))
-	at := func(name string) string { return filepath.Join(folder, name) }
-	original := read(t, at("source/scale.cu"))
-
-	edit(t, at("source"), "scale.cu", "cudaDeviceSynchronize", "cudaDeviceReset")
-	succeed(t, outAction, at("source"), at("out"), "")
-	if got := read(t, at("out/scale.hip")); !strings.Contains(got, "hipDeviceReset") || !strings.Contains(got, "tuned by hand") {
-		t.Errorf("the merge gave %s", got)
-	}
-	for _, name := range []string{"in-place", "cut-off"} {
-		succeed(t, undoAction, at(name), "", "")
-		if got := snapshot(t, at(name)); len(got) != 1 || read(t, at(name), "scale.cu") != original {
-			t.Errorf("undoing %s gave %q", name, got)
-		}
+func TestUpdatesAreWhatWasDone(t *testing.T) {
+	source := files{"a.cu": "cudaError_t a;\n", "b.h": "cudaError_t b;\n"}.put(t, t.TempDir())
+	target, err := Open(source, "")
+	must(t, err)
+	defer target.Close()
+	run, err := target.Plan(toHIP)
+	must(t, err)
+	// The write to b.h is now refused, which holds back the removal of a.cu.
+	files{"b.h": "cudaError_t saved;\n"}.put(t, source)
+	if must(t, run.Apply()); len(run.Updates) != 1 || run.Updates[0] != (Update{Create, "a.hip"}) {
+		t.Errorf("got %v", run.Updates)
 	}
 }

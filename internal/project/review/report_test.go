@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -185,4 +186,28 @@ func TestPage(t *testing.T) {
 
 	browser.Open(save(t, "empty.html", nil))
 	expect(text("#file"), "Nothing changes.")
+}
+
+func TestFingerprintsLastWhenLinesMove(t *testing.T) {
+	fingerprints := func(text string) (all []string) {
+		root := t.TempDir()
+		must(t, os.WriteFile(filepath.Join(root, "k.cu"), []byte(text), 0o644))
+		plan, err := migrate.NewPlan(root, migrate.Options{Translate: translate.Options{To: ast.HIP}, Edits: true})
+		must(t, err)
+		var log struct {
+			Runs []struct {
+				Results []struct{ PartialFingerprints map[string]string }
+			}
+		}
+		decode(t, save(t, "r.sarif", plan.Changes), &log)
+		for _, result := range log.Runs[0].Results {
+			all = append(all, result.PartialFingerprints["kernport/v1"])
+		}
+		return all
+	}
+	before := fingerprints("__device__ void f() {\nasm(\"pmevent 1;\");\nasm(\"pmevent 1;\");\n}\n")
+	after := fingerprints("\r\n__device__ void f() {\r\n  asm(\"pmevent 2;\");\r\n  asm(\"pmevent 1;\");\r\n\r\n  asm(\"pmevent 1;\");\r\n}\r\n")
+	if len(before) != 2 || len(after) != 3 || before[0] == before[1] || !slices.Equal(before, after[1:]) || slices.Contains(before, after[0]) {
+		t.Errorf("%q became %q", before, after)
+	}
 }

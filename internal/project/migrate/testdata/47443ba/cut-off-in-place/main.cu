@@ -1,0 +1,4 @@
+#include "inc/api.h"
+int threads = 128;
+
+int main() { return cudaDeviceReset(); }

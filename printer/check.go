@@ -14,18 +14,39 @@ func (f *formatting) firstChange(out []byte) (at ast.Span, changed bool) {
 	if len(f.edits) > 0 {
 		want = token.Lex(applied(want.Source, ast.Span{End: ast.Pos(len(want.Source))}, f.edits))
 	}
-	if at, changed = firstDifference(want, got); changed {
-		// Edits are in order by now, and each one before at has moved it.
-		for _, e := range f.edits {
-			if e.Start < at.Start {
-				moved := e.End - e.Start - ast.Pos(len(e.text))
-				at.Start, at.End = at.Start+moved, at.End+moved
+	if at, changed = firstDifference(want, got); !changed {
+		return f.firstChangedString(got)
+	}
+	// Edits are in order by now, and each one before at has moved it.
+	for _, e := range f.edits {
+		if e.Start < at.Start {
+			moved := e.End - e.Start - ast.Pos(len(e.text))
+			at.Start, at.End = at.Start+moved, at.End+moved
+		}
+	}
+	at.End = min(at.End, ast.Pos(len(f.tokens.Source)))
+	at.Start = min(at.Start, at.End)
+	return at, true
+}
+
+// firstChangedString finds a gap that has come or gone where a macro may make a string. The tokens are known to be the same.
+func (f *formatting) firstChangedString(got *token.File) (at ast.Span, changed bool) {
+	gapBefore := func(file *token.File, i int) bool {
+		return isGap(file.Source[file.Tokens[i-1].End:file.Tokens[i].Start])
+	}
+	edits, shift := f.edits, 0
+	for _, span := range f.quoted.Spans {
+		for i := f.tokens.Index(span.Start) + 1; i < len(f.tokens.Tokens) && f.tokens.Tokens[i].Start < span.End; i++ {
+			t := f.tokens.Tokens[i]
+			for ; len(edits) > 0 && edits[0].Start < t.Start; edits = edits[1:] {
+				shift += len(token.Lex(edits[0].text).Tokens) - len(f.tokens.Within(edits[0].Span))
+			}
+			if !t.InDirective && gapBefore(f.tokens, i) != gapBefore(got, i+shift) {
+				return t.Span, true
 			}
 		}
-		at.End = min(at.End, ast.Pos(len(f.tokens.Source)))
-		at.Start = min(at.Start, at.End)
 	}
-	return at, changed
+	return at, false
 }
 
 func firstDifference(want, got *token.File) (at ast.Span, differ bool) {

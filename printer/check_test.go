@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/printer/internal/stringify"
 )
 
 func TestTheCheckSeesEachKindOfChange(t *testing.T) {
@@ -25,7 +26,7 @@ func TestTheCheckSeesEachKindOfChange(t *testing.T) {
 		{"#if A\n#endif", "#if A #endif", true},
 		{"#define F (x)", "#define F(x)", true},
 	} {
-		f := formatting{tokens: token.Lex(c.source)}
+		f := formatting{quoted: &stringify.Arguments{}, tokens: token.Lex(c.source)}
 		if _, changed := f.firstChange([]byte(c.out)); changed != c.changed {
 			t.Errorf("%q to %q: changed is %v", c.source, c.out, changed)
 		}

@@ -32,6 +32,8 @@ type place struct {
 	copied ast.Pos
 	// lost is set when the tree's text is not the source's.
 	lost bool
+	// gap is what must stand before the next token.
+	gap gap
 }
 
 func (p *printer) muted() bool { return p.pos < p.copied }
@@ -60,6 +62,9 @@ func (p *printer) word(text string) {
 	}
 	p.settle()
 	inSource := p.at(text)
+	if !inSource {
+		p.gap = anyGap
+	}
 	if !p.muted() {
 		p.separate(text[0], inSource)
 		p.text = append(p.text, text...)
@@ -87,6 +92,9 @@ func (p *printer) replace(span ast.Span, text string) {
 	p.seek(span.Start)
 	p.settle()
 	inSource := p.pos == span.Start && span.End > span.Start && int(span.End) <= len(p.source)
+	if !inSource {
+		p.gap = anyGap
+	}
 	if !p.muted() && text != "" {
 		p.separate(text[0], inSource)
 		p.raw(text)
@@ -98,6 +106,14 @@ func (p *printer) replace(span ast.Span, text string) {
 	case span.End > span.Start:
 		p.lost = true
 	}
+}
+
+// respell is replace for another spelling of the same thing, which a string would show.
+func (p *printer) respell(span ast.Span, text string) {
+	if p.keepsSpelling(span) {
+		text = p.source[span.Start:span.End]
+	}
+	p.replace(span, text)
 }
 
 // verbatim writes a span as the source has it.
@@ -131,7 +147,7 @@ func (p *printer) seek(pos ast.Pos) {
 		}
 		p.trivium()
 	}
-	p.pos = pos
+	p.pos, p.gap = pos, anyGap
 }
 
 func (p *printer) skipSpace(end ast.Pos) {
@@ -166,6 +182,7 @@ scan:
 func (p *printer) advance(end ast.Pos) {
 	p.tokenEnd = end
 	p.skipSpace(end)
+	p.keepGap(end)
 	for p.triviumIsNext() {
 		switch t := &p.trivia[p.next]; {
 		case t.Start < p.copied:

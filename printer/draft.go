@@ -92,7 +92,10 @@ func (p *printer) lastByte() byte {
 }
 
 func (p *printer) space() {
-	if !p.fresh && p.lastByte() != ' ' && !p.muted() {
+	if p.gap == sourceGap {
+		p.gap = anyGap
+	}
+	if !p.fresh && p.lastByte() != ' ' && !p.joined() {
 		p.text = append(p.text, ' ')
 		p.width++
 	}
@@ -117,7 +120,7 @@ func (p *printer) line() {
 
 // tightLine is a line that leaves no space behind if it is joined.
 func (p *printer) tightLine() {
-	if p.between = true; p.muted() {
+	if p.between = true; p.joined() {
 		return
 	}
 	if !p.fresh || p.marks[len(p.marks)-1].kind != line {
@@ -141,7 +144,7 @@ func (p *printer) breakLine() {
 		p.line()
 		return
 	}
-	if p.mustBreak = false; p.fresh || p.muted() {
+	if p.mustBreak = false; p.fresh || p.joined() {
 		return
 	}
 	switch last := &p.marks[len(p.marks)-1]; {
@@ -158,7 +161,7 @@ func (p *printer) breakLine() {
 
 // soft writes a space at which the current group may break.
 func (p *printer) soft() {
-	if p.fresh || p.muted() {
+	if p.fresh || p.joined() {
 		return
 	}
 	p.space()
@@ -184,11 +187,14 @@ func (p *printer) open(s shape) group {
 		p.settle()
 	}
 	g := group{len(p.marks), p.pen}
-	if s >= list && (p.fresh || p.muted()) {
+	// Where only the source has a gap, it is a line break if the source's is.
+	if s >= list && (p.fresh || p.joined() || p.gap == sourceGap && p.newlines == 0) {
 		s = chain
 	}
 	p.mark(opening).shape = s
-	if s >= list {
+	if s >= list && p.gap == sourceGap {
+		p.breakLine()
+	} else if s >= list {
 		p.keepBreak()
 	}
 	return g

@@ -145,8 +145,12 @@ func (p *printer) operand(x ast.Expr) {
 // ident closes up a name of several tokens, such as operator +.
 func (p *printer) ident(x *ast.Ident) {
 	switch {
+	case p.format == nil && strings.HasPrefix(x.Name, "operator") && p.at("operator") && p.keepsSpelling(x.Span):
+		p.verbatim(x.Span)
 	case p.format == nil || p.source[x.Start:x.End] == x.Name:
 		p.word(x.Name)
+	case p.quoted.Hold(x.Start):
+		p.verbatim(x.Span)
 	case x.Name == "operator/", x.Name == "operator/=", p.format.isPlain(x.Span) && !strings.Contains(x.Name, `"`):
 		p.replace(x.Span, x.Name)
 	default:
@@ -178,10 +182,6 @@ func (p *printer) memberName(template bool, name ast.Expr) {
 }
 
 func (p *printer) call(x *ast.Call) {
-	if id, ok := x.Fun.(*ast.Ident); ok && p.format != nil && p.format.quotes(id.Name) {
-		p.verbatim(x.Span)
-		return
-	}
 	var g group
 	switch fun := x.Fun.(type) {
 	case *ast.Member:

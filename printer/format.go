@@ -13,6 +13,8 @@ import (
 	"github.com/kernport/kernport/internal/front/parser"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/printer/internal/language"
+	"github.com/kernport/kernport/printer/internal/stringify"
 )
 
 // An Error is why Format refused a file.
@@ -25,8 +27,7 @@ func (e *Error) Error() string { return e.Diagnostic.String() }
 type formatting struct {
 	tokens *token.File
 	macros macro.Scope
-	// quoting holds the macros whose arguments' spacing is part of their value.
-	quoting map[string]bool
+	quoted *stringify.Arguments
 	// edits holds the only changes to tokens.
 	edits []edit
 }
@@ -38,10 +39,14 @@ var drafts = sync.Pool{New: func() any { return new(draft) }}
 // the name's extension gives it.
 //
 // Tokens, comments and directives stay as they are, except that attribute forms such as
-// __attribute__((shared)) become keywords and << < is closed up. Format checks that
-// against its result. If the check fails, or the file is binary or has an unclosed
-// comment or bracket, it returns an *Error. Other text that it cannot parse is left as it is.
+// __attribute__((shared)) become keywords and << < is closed up. So does any string
+// that a macro may make of its arguments. Format checks that against its result. If the check
+// fails, or the file is binary, is plainly in another language or has an unclosed comment
+// or bracket, it returns an *Error. Other text that it cannot parse is left as it is.
 func Format(name string, source []byte, c Config) (out []byte, err error) {
+	if isC, sure := language.ByName(name); sure && !isC {
+		return nil, otherLanguage(name, "name")
+	}
 	source, form := charset.Decode(source)
 	problems := report.Unreadable(name, source)
 	if problems == nil {
@@ -54,9 +59,13 @@ func Format(name string, source []byte, c Config) (out []byte, err error) {
 }
 
 func formatText(name string, source []byte, c Config) (out []byte, err error) {
-	tokens := token.Lex(string(source))
+	u := c.Headers.load(name, string(source))
+	tokens := u.Tokens
+	isC, _ := language.ByName(name)
+	if !isC && !language.LinesAreC(tokens) {
+		return nil, otherLanguage(name, "content")
+	}
 	f := &formatting{tokens: tokens, macros: macro.Scope{macro.Collect(tokens)}}
-	f.findQuoting()
 	log := report.NewLog(name, tokens.Source)
 	file := parser.Parse(name, tokens, parser.Options{Dialect: cmp.Or(c.Dialect, dialect.OfPath(name)), Macros: f.macros}, log)
 	if problems := log.Diagnostics(); len(problems) > 0 {
@@ -65,9 +74,13 @@ func formatText(name string, source []byte, c Config) (out []byte, err error) {
 		}
 		return nil, &Error{problems[0]}
 	}
+	if !isC && !language.TreeIsC(tokens, file) {
+		return nil, otherLanguage(name, "content")
+	}
+	f.quoted = stringify.Find(tokens, f.macros[0], file, u.Headers)
 	spare := drafts.Get().(*draft)
 	defer drafts.Put(spare)
-	p := &printer{draft: draft{text: spare.text[:0], marks: spare.marks[:0]}, style: c.Style.settled(), format: f}
+	p := &printer{draft: draft{text: spare.text[:0], marks: spare.marks[:0]}, style: c.Style.settled(), format: f, quoted: f.quoted}
 	p.follow(file)
 	p.line()
 	p.node(file)
@@ -83,6 +96,12 @@ func formatText(name string, source []byte, c Config) (out []byte, err error) {
 		return nil, &Error{log.Diagnostics()[0]}
 	}
 	return out, nil
+}
+
+func otherLanguage(name, evidence string) error {
+	log := report.NewLog(name, "")
+	log.Error(report.OtherLanguage, ast.Span{}, "by its "+evidence+", this file is not C, C++, CUDA, HIP or OpenCL")
+	return &Error{log.Diagnostics()[0]}
 }
 
 // isStray finds the # that would start a directive at the start of a line, and the quote or backslash that a line's end decides.
@@ -106,48 +125,4 @@ func (f *formatting) codeBefore(start, limit ast.Pos) (end ast.Pos, balanced boo
 		}
 	}
 	return end, depth == 0
-}
-
-// findQuoting finds the macros that use an argument only as a string. One that also
-// evaluates it, as a check of a call does, quotes it just for a message.
-func (f *formatting) findQuoting() {
-	const maxIndirections = 3
-	for range maxIndirections {
-		found := len(f.quoting)
-		for _, def := range f.macros[0].All {
-			if def.Function && !f.quoting[def.Name] && f.onlyQuotes(def) {
-				if f.quoting == nil {
-					f.quoting = map[string]bool{}
-				}
-				f.quoting[def.Name] = true
-			}
-		}
-		if len(f.quoting) == found {
-			return
-		}
-	}
-}
-
-func (f *formatting) onlyQuotes(def *macro.Definition) bool {
-	var quoted, evaluated []int
-	for i, t := range def.Body {
-		switch param := def.Param(t); {
-		case param < 0:
-		case i > 0 && def.Body[i-1].Kind == token.Hash,
-			i > 1 && def.Body[i-1].Kind == token.LParen && f.quotes(f.tokens.Spelling(def.Body[i-2])):
-			quoted = append(quoted, param)
-		default:
-			evaluated = append(evaluated, param)
-		}
-	}
-	return slices.ContainsFunc(quoted, func(param int) bool { return !slices.Contains(evaluated, param) })
-}
-
-// quotes knows the usual names too, for a macro that comes from a header.
-func (f *formatting) quotes(name string) bool {
-	switch name {
-	case "STR", "XSTR", "STRINGIFY", "STRINGIZE", "TOSTRING", "BOOST_PP_STRINGIZE":
-		return true
-	}
-	return f.quoting[name]
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/printer/internal/stringify"
 )
 
 // A Config says how to print. The zero Config prints in LLVM's style.
@@ -19,6 +20,8 @@ type Config struct {
 	// CLStd is the version of OpenCL C: "CL1.2", "CL2.0" or "CL3.0". Empty means 3.0.
 	CLStd string
 	Style Style
+	// Headers finds what a file includes. If it is nil, they are looked for beside the file, anew in each call.
+	Headers *Headers
 }
 
 type printer struct {
@@ -30,11 +33,14 @@ type printer struct {
 	std      dialect.CLStd
 	// format is set when the tree is known to be the source's own.
 	format *formatting
+	// quoted holds the text that must keep its spacing and spelling.
+	quoted *stringify.Arguments
 	err    error
 }
 
 // Fprint writes a node to w. It adds the parentheses and braces that a tree built by
-// hand needs. A File ends in a newline, and has its comments and directives.
+// hand needs. A File ends in a newline, and has its comments and directives. A parsed one
+// also keeps the spacing of arguments that a macro may make a string of.
 //
 // It does not translate: names and calls are printed as they are. If the dialect
 // cannot spell the tree, Fprint writes nothing and returns an error.
@@ -58,7 +64,7 @@ func (c Config) TypeString(t *ast.Type) (string, error) {
 }
 
 func (c Config) print(node ast.Node) (*printer, error) {
-	p := &printer{style: c.Style.settled(), to: cmp.Or(c.Dialect, ast.CUDA)}
+	p := &printer{style: c.Style.settled(), to: cmp.Or(c.Dialect, ast.CUDA), quoted: &stringify.Arguments{}}
 	if c.Dialect > ast.OpenCL {
 		return nil, fmt.Errorf("there is no dialect %d", c.Dialect)
 	}
@@ -72,6 +78,7 @@ func (c Config) print(node ast.Node) (*printer, error) {
 			return nil, errors.New("an #if cuts a declaration in the middle, so no one tree holds the file: use Format")
 		}
 		p.from, p.to = file.Dialect, cmp.Or(c.Dialect, file.Dialect, ast.CUDA)
+		p.quoted = quotedArguments(file, c.Headers)
 		p.follow(file)
 	}
 	p.line()

@@ -68,7 +68,7 @@ func (f *formatting) mayRespell(span ast.Span, keyword string) bool {
 }
 
 func (p *printer) respelled(span ast.Span, keyword string, leading bool) {
-	if p.settle(); !leading || p.muted() || !p.format.mayRespell(span, keyword) {
+	if p.settle(); !leading || p.muted() || p.quoted.Hold(span.Start) || !p.format.mayRespell(span, keyword) {
 		p.verbatim(span)
 		return
 	}
@@ -80,8 +80,8 @@ func (p *printer) respelled(span ast.Span, keyword string, leading bool) {
 func (p *printer) launchBracket(span ast.Span, text string) {
 	switch p.settle(); {
 	case p.format == nil:
-		p.replace(span, text)
-	case int(span.End-span.Start) == len(text) || p.muted() || !p.format.isPlain(span):
+		p.respell(span, text)
+	case int(span.End-span.Start) == len(text) || p.muted() || p.quoted.Hold(span.Start) || !p.format.isPlain(span):
 		p.verbatim(span)
 	default:
 		p.format.edits = append(p.format.edits, edit{span, text})
@@ -111,7 +111,8 @@ func (f *formatting) directiveEdits(d *ast.Directive) (edits []edit) {
 		}
 		for _, spec := range specs {
 			keyword := keywordOf(spec)
-			if f.mayRespell(spec.Range(), keyword) && f.macros.Lookup(keyword) == nil && !slices.Contains(params, strings.Trim(keyword, "_")) {
+			if f.mayRespell(spec.Range(), keyword) && f.macros.Lookup(keyword) == nil && !slices.Contains(params, strings.Trim(keyword, "_")) &&
+				!f.quoted.Reach(spec.Range().Start) {
 				edits = append(edits, edit{spec.Range(), keyword})
 			}
 		}

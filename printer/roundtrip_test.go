@@ -183,6 +183,6 @@ func TestParsingAPrintedTreeGivesThatTree(t *testing.T) {
 			t.Fatalf("%s\nwas read as\n%s\nand not as\n%s", text, &got, &want)
 		}
 		config.Dialect = g.dialect
-		formatted(t, "k", text, config)
+		formatted(t, "k.cu", text, config)
 	})
 }

@@ -86,6 +86,12 @@ func (p *printer) placed(specs []ast.Spec, steps []ast.Derivation, r role) ([]as
 	if p.format != nil || !slices.ContainsFunc(specs, hasMeaning) && !slices.ContainsFunc(steps, pointerHasMeaning) {
 		return specs, steps
 	}
+	specs = slices.Clone(specs)
+	for i, spec := range specs {
+		if keywordOf(spec) != "" && p.keepsSpelling(spec.Range()) {
+			specs[i] = &ast.Keyword{Span: spec.Range(), Text: p.source[spec.Range().Start:spec.Range().End]}
+		}
+	}
 	if hasKeyword(specs, "typedef") {
 		r = operand
 	}
@@ -311,7 +317,7 @@ func (p *printer) executionSpec(e *ast.ExecutionSpec, leading bool) {
 	case p.format != nil:
 		p.respelled(e.Span, keywordOf(e), leading)
 	case p.to != ast.OpenCL || e.Execution == ast.OnDevice:
-		p.replace(e.Span, dialect.SpellExecution(e.Execution, p.to))
+		p.respell(e.Span, dialect.SpellExecution(e.Execution, p.to))
 	default:
 		p.fail("OpenCL marks a kernel only among its specifiers, and has no host functions")
 	}

@@ -120,7 +120,7 @@ func (t *translator) kernelsFile(u *unit.Unit, kernels *rules.Kernels, relative 
 	}
 	file := File{Path: stem + kernels.Extension, Text: []byte(kernels.Text.Source), gathered: kernels.Text}
 	if t.pretty && t.splits == nil {
-		file.Text = prettify(u, file.Text, ast.OpenCL)
+		file.Text = t.prettify(u, file.Text, ast.OpenCL)
 	}
 	return file
 }

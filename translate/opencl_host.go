@@ -43,7 +43,7 @@ func (t *translator) addKernels(result *Result, supportPath string) {
 	}
 	file := File{Path: t.port.Unit(result.Input), Text: kernels.Text}
 	if t.pretty {
-		file.Text = prettify(t.loader.Alone(result.Input, ""), file.Text, t.settings.To)
+		file.Text = t.prettify(t.loader.Alone(result.Input, ""), file.Text, t.settings.To)
 	}
 	result.Files = append(result.Files, file)
 	for _, header := range slices.Sorted(maps.Keys(kernels.Support)) {

@@ -11,11 +11,11 @@ import (
 )
 
 // prettify formats a unit's translation, or says why not and leaves it as it is.
-func prettify(u *unit.Unit, text []byte, target ast.Dialect) []byte {
+func (t *translator) prettify(u *unit.Unit, text []byte, target ast.Dialect) []byte {
 	style, err := printer.FindStyle(u.Path)
 	if err == nil {
 		var formatted []byte
-		if formatted, err = printer.Format(dialect.Rename(u.Path, target), text, printer.Config{Dialect: target, Style: style}); err == nil {
+		if formatted, err = printer.Format(dialect.Rename(u.Path, target), text, printer.Config{Dialect: target, Style: style, Headers: t.headers}); err == nil {
 			return formatted
 		}
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/kernport/kernport/internal/openclhost"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/rules"
+	"github.com/kernport/kernport/printer"
 )
 
 // A File is one file of the output.
@@ -98,6 +99,8 @@ type translator struct {
 	settings rules.Settings
 	loader   *unit.Loader
 	pretty   bool
+	// headers serves the formatter.
+	headers *printer.Headers
 	// loaders holds those of the inputs that have flags of their own.
 	loaders   map[string]*unit.Loader
 	keepNames bool
@@ -123,7 +126,7 @@ func newTranslator(options Options, inputs []string) (*translator, error) {
 		Dirs: options.IncludeDirs, Defines: options.Defines, Inputs: inputs,
 		IsToolkit: rules.IsToolkitHeader, IsSupport: isSupport(options.To),
 	})
-	return &translator{settings: settings, loader: loader, pretty: options.Pretty}, err
+	return &translator{settings: settings, loader: loader, pretty: options.Pretty, headers: printer.NewHeaders(options.IncludeDirs...)}, err
 }
 
 // translate does one file, whose place in the output, before renaming, is relative.
@@ -166,7 +169,7 @@ func (t *translator) translateText(name string, source []byte, form charset.Form
 	}
 	if own := (File{Path: t.rename(name, relative), Text: text, origins: origins}); output.Kernels == nil || t.splits != nil {
 		if t.pretty {
-			own.Text = prettify(u, text, settings.To)
+			own.Text = t.prettify(u, text, settings.To)
 		} else {
 			own.edits, own.source = output.Edits, source
 		}

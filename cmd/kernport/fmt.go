@@ -34,6 +34,7 @@ Examples:
 			&cli.BoolFlag{Name: "l", Usage: "list the files that would change", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "d", Usage: "show the changes as a unified diff", DisableDefaultText: true},
 			&cli.StringFlag{Name: "from", Usage: "the source's `DIALECT`, if its extension does not tell"},
+			&cli.StringSliceFlag{Name: "I", Usage: "look in `DIR` for the headers that tell functions from macros", KeepSpace: true},
 			formatFlag(),
 		},
 		Action: runFmt,
@@ -67,8 +68,9 @@ func runFmt(c *cli.Context) error {
 			}
 		}
 	}
+	headers := printer.NewHeaders(c.StringSlice("I")...)
 	for _, path := range inputs {
-		err := formatFile(c, path, printer.Config{Dialect: from, Style: styles[filepath.Dir(path)]})
+		err := formatFile(c, path, printer.Config{Dialect: from, Style: styles[filepath.Dir(path)], Headers: headers})
 		if refusal, ok := errors.AsType[*printer.Error](err); ok {
 			reporter.report([]diag.Diagnostic{refusal.Diagnostic})
 		} else if err != nil {

@@ -58,6 +58,12 @@ var (
 			"The usual cause is a macro from a header that was not found.",
 		Advice: "review this text by hand, or pass -I for the header that defines its macros",
 	})
+	OtherLanguage = kind(Kind{
+		Name:    "other-language",
+		Summary: "fmt was given a file that is not of the C family, and leaves it as it is.",
+		Detail:  "The name decides. The content does for standard input, and for a file with no extension or an unknown one.",
+		Advice:  "leave it out, or if it is source, give it an extension such as .cu, .cl or .h",
+	})
 	Unformatted = kind(Kind{
 		Name:    "unformatted",
 		Summary: "fmt or --pretty could not format a file, so it keeps the source's layout.",

@@ -24,6 +24,7 @@ const int identity[2][2]={{1,0},
 const int primes[]={2,3,5,7,11,13,17,19,23,29,31,37,41,43,47,53,59,61,67,71,73,79,83,89,97,101};
 Point origin={.x=0,.y=0};
 
+void for_each(...),use(...);
 void run(){
 auto twice=[=]__device__(int i){return 2*i;};
 for_each(first,last,[&](int i){total+=i;

@@ -37,7 +37,7 @@ dim3 grid(4,4),block(TILE,TILE);
 step<< <grid,block>> >(1);
 step< < <grid,block> > >(2);
 multiply<float,ELEMENTS_FOR_EACH_THREAD><<<grid,block,0,stream>>>(left,right,out,rows,columns);
-CHECK(cudaMemcpyAsync(host_results,device_results,count*sizeof(float),cudaMemcpyDeviceToHost,stream));
+CHECK(cudaMemcpyAsync(host_results, device_results, count * sizeof(float), cudaMemcpyDeviceToHost, stream));
 auto elapsed=std::chrono::duration_cast<std::chrono::nanoseconds>(stop_time-start_time).count();
 std::cout<<"the kernel took "<<elapsed<<" nanoseconds for "<<rows*columns<<" elements"<<std::endl;
 puts(QUOTE(a+b));

@@ -15,6 +15,7 @@ import (
 	"github.com/kernport/kernport/compile/internal/stage"
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/save"
 )
 
 var (
@@ -34,6 +35,7 @@ type build struct {
 	// serial numbers the files in scratch.
 	serial  int
 	outputs []output
+	batch   *save.Batch
 }
 
 // Files builds source files, and returns the paths that it wrote. For an Executable they may
@@ -48,7 +50,11 @@ func Files(ctx context.Context, paths []string, options Options) (written []stri
 			err = b.all(ctx, paths, sources, libraries)
 		}
 		if err = cmp.Or(ctx.Err(), err); err == nil && !b.DryRun {
-			written, err = b.deliver()
+			read := slices.Clone(libraries)
+			for _, source := range sources {
+				read = append(read, source.Paths()...)
+			}
+			written, err = b.deliver(read)
 		}
 		return err
 	})

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/save"
 )
 
@@ -69,59 +68,66 @@ func (b *build) planOutputs(u *unit) {
 	}
 }
 
+// checkOutputs refuses, before anything is built, the outputs that cannot be written.
 func (b *build) checkOutputs(inputs []string) error {
+	var files []save.Output
+	var paths []string
 	for i, o := range b.outputs {
-		existing, err := os.Stat(o.path)
-		isSame := func(input string) bool {
-			info, failure := os.Stat(input)
-			return err == nil && failure == nil && os.SameFile(info, existing)
-		}
 		switch {
 		case o.path == standardOutput && i > 0 && !o.text:
 			return errors.New("standard output takes one binary; pass -S, or name a file")
 		case o.path == standardOutput || o.path == os.DevNull:
-		case slices.ContainsFunc(inputs, isSame):
-			return fmt.Errorf("the output %s is an input, and would be overwritten; choose another place", o.path)
-		case err == nil && dialect.OfPath(o.path) != 0:
-			return fmt.Errorf("the output %s is a source file, and would be overwritten; choose another place", o.path)
-		case err == nil && existing.IsDir():
-			return fmt.Errorf("the output %s is a folder", o.path)
-		case slices.ContainsFunc(b.outputs[:i], func(earlier output) bool { return earlier.path == o.path }):
+		case slices.Contains(paths, o.path):
 			return fmt.Errorf("two inputs would both become %s; compile them one by one, with -o", o.path)
+		default:
+			file := b.file(o)
+			if o.path != b.Output {
+				file.MayReplace = save.AnyText // it may be just what this build makes, so deliver judges it
+			}
+			paths, files = append(paths, o.path), append(files, file)
 		}
 	}
-	return nil
+	b.batch = save.NewBatch(inputs...)
+	b.batch.RecordIn(filepath.Dir(b.Output), paths...)
+	return b.batch.Check(files...)
 }
 
-func (b *build) deliver() (paths []string, err error) {
+// file says what an output may replace. Assembly that the user did not name may be hand-written, so only the record vouches for it.
+func (b *build) file(o output) save.Output {
+	file := save.Output{Path: o.path, Executable: o.executable}
+	if o.path == b.Output {
+		file.MayReplace = save.Kind{}.NoSource
+	} else if !o.text {
+		file.MayReplace = save.NoText
+	}
+	return file
+}
+
+// deliver writes the outputs, which are as private as the files that were read.
+func (b *build) deliver(read []string) (paths []string, err error) {
+	access := save.NewSources(".").Access(read...)
 	for _, o := range b.outputs {
-		content, err := os.ReadFile(o.made)
-		switch {
+		file := b.file(o)
+		file.Text, err = os.ReadFile(o.made)
+		switch file.Access = access; {
 		case err != nil:
 		case o.path == standardOutput:
-			_, err = b.Stdout.Write(content)
+			_, err = b.Stdout.Write(file.Text)
 		default:
-			paths, err = append(paths, o.path), o.write(content)
+			paths, err = append(paths, o.path), b.batch.Add(file)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	return paths, nil
-}
-
-func (o output) write(content []byte) error {
-	if err := save.File(o.path, content); err != nil {
-		return err
+	if err := b.batch.Commit(); err != nil {
+		return nil, err
 	}
-	info, err := os.Stat(o.path)
-	if err != nil || !info.Mode().IsRegular() {
-		return err
+	for _, path := range paths {
+		// An output that has not changed must still look new to make.
+		if info, missing := os.Stat(path); missing == nil && info.Mode().IsRegular() {
+			err = errors.Join(err, os.Chtimes(path, time.Time{}, time.Now()))
+		}
 	}
-	if mode := info.Mode().Perm(); o.executable {
-		// Whoever may read it may run it.
-		err = os.Chmod(o.path, mode|mode&0o444>>2)
-	}
-	// An output that has not changed must still look new to make.
-	return errors.Join(err, os.Chtimes(o.path, time.Time{}, time.Now()))
+	return paths, err
 }

@@ -45,7 +45,7 @@ func (t *translator) addKernels(result *Result, supportPath string) {
 	if t.pretty {
 		file.Text = t.prettify(t.loader.Alone(result.Input, ""), file.Text, t.settings.To)
 	}
-	result.Files = append(result.Files, file)
+	result.Files, result.Reads = append(result.Files, file), append(result.Reads, kernels.Reads...)
 	for _, header := range slices.Sorted(maps.Keys(kernels.Support)) {
 		if !slices.ContainsFunc(result.Support, func(f File) bool { return f.Path == header }) {
 			result.Support = append(result.Support, File{Path: header, Text: []byte(kernels.Support[header])})

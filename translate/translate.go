@@ -62,6 +62,8 @@ type Result struct {
 	// Support holds the headers that Files include. Several results may hold the same one.
 	Support     []File
 	Diagnostics []diag.Diagnostic
+	// Reads holds the paths of the input and of the other files whose text may be in Files, such as its headers. A path may come twice.
+	Reads []string
 }
 
 // Failed reports whether any diagnostic is an error.
@@ -143,8 +145,11 @@ func (t *translator) translate(name string, source []byte, relative, supportPath
 }
 
 func (t *translator) translateText(name string, source []byte, form charset.Form, relative, supportPath string) *Result {
-	result := &Result{Input: name}
+	result := &Result{Input: name, Reads: []string{name}}
 	u := t.loaderOf(name).Borrow(name, string(source))
+	for _, h := range u.Headers {
+		result.Reads = append(result.Reads, h.Path)
+	}
 	// Towards OpenCL, the way back from the kernels leads through the unit's tokens.
 	if t.settings.To != ast.OpenCL {
 		defer u.Release()
@@ -178,6 +183,7 @@ func (t *translator) translateText(name string, source []byte, form charset.Form
 	}
 	if output.Kernels != nil {
 		result.Files, result.Diagnostics = append(result.Files, t.kernelsFile(u, output.Kernels, relative)), output.Kernels.Diagnostics
+		result.Reads = append(result.Reads, output.Kernels.Text.Paths()...)
 	}
 	// A kernel's parameters are in the host code too.
 	own := u.Log.Diagnostics()

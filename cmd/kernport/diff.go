@@ -15,6 +15,7 @@ import (
 	"github.com/kernport/kernport/internal/project/git"
 	"github.com/kernport/kernport/internal/project/migrate"
 	"github.com/kernport/kernport/internal/project/review"
+	"github.com/kernport/kernport/internal/save"
 )
 
 func diffCommand() *cli.Command {
@@ -133,7 +134,7 @@ func reportFlag() cli.Flag {
 }
 
 // startReport checks --report before any work is done, and returns the function that writes it.
-func startReport(c *cli.Context, root string, options *migrate.Options, reporter *reporter) (save func([]migrate.Change) error, err error) {
+func startReport(c *cli.Context, root string, options *migrate.Options, reporter *reporter) (write func([]migrate.Change) error, err error) {
 	if !c.IsSet("report") {
 		return func([]migrate.Change) error { return nil }, nil
 	}
@@ -141,14 +142,16 @@ func startReport(c *cli.Context, root string, options *migrate.Options, reporter
 		return nil, err
 	}
 	options.Edits = true
-	report, err := review.NewReport(c.String("report"), review.Run{Title: filepath.Base(root), Prefix: git.Prefix(root), To: options.Translate.To, Version: version()})
+	report, err := review.NewReport(c.String("report"), review.Run{
+		Title: filepath.Base(root), Prefix: git.Prefix(root), To: options.Translate.To, Version: version(), Access: save.NewSources(root).Access(root),
+	})
+	if err == nil {
+		err = report.Check(options.Databases(root)...)
+	}
 	return func(changes []migrate.Change) error {
 		for _, change := range changes {
 			reporter.guard(change, func() { report.Add(change) })
 		}
-		if err := report.Save(); err != nil {
-			return describePathError(c.String("report"), err)
-		}
-		return nil
+		return report.Save()
 	}, err
 }

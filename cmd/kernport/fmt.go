@@ -92,9 +92,7 @@ func formatFile(c *cli.Context, path string, config printer.Config) error {
 		_, err = c.App.Writer.Write(formatted)
 	case unchanged:
 	case c.Bool("w"):
-		if err = save.File(path, formatted); err != nil {
-			err = describePathError(path, err)
-		}
+		err = save.Write(save.Output{Path: path, Text: formatted, InPlace: true})
 	case c.Bool("l"):
 		_, err = fmt.Fprintln(c.App.Writer, name)
 	default:

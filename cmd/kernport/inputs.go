@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"sync"
 
 	"github.com/urfave/cli/v2"
 
@@ -70,27 +69,4 @@ func describePathError(path string, err error) error {
 		err = failure.Err
 	}
 	return fmt.Errorf("%s: %w", path, err)
-}
-
-// refuseToOverwrite fails if an output is one of the inputs, under any name.
-func refuseToOverwrite(inputs, outputs []string) error {
-	bySize := sync.OnceValue(func() map[int64][]os.FileInfo {
-		files := map[int64][]os.FileInfo{}
-		for _, path := range inputs {
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-				files[info.Size()] = append(files[info.Size()], info)
-			}
-		}
-		return files
-	})
-	for _, path := range outputs {
-		if output, err := os.Stat(path); err == nil {
-			for _, input := range bySize()[output.Size()] {
-				if os.SameFile(input, output) {
-					return fmt.Errorf("the output %s is an input, and would be overwritten; choose another place", path)
-				}
-			}
-		}
-	}
-	return nil
 }

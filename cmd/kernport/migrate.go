@@ -96,7 +96,7 @@ func runMigrate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	options.Resolved = c.StringSlice("resolved")
+	options.Resolved, options.Origins = c.StringSlice("resolved"), c.Bool("verify")
 	endProgress := showProgress(c, &options)
 	run, err := target.Plan(options)
 	if endProgress(); err != nil {

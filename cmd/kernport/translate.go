@@ -122,22 +122,31 @@ func translateToFile(c *cli.Context, inputs []string, options translate.Options,
 	if len(inputs) > 1 {
 		return errors.New("-o takes one input; use --out-dir for several")
 	}
-	if err := refuseToOverwrite(inputs, []string{output}); err != nil {
-		return err
-	}
 	name, source, err := readInput(c, inputs[0])
 	if err != nil {
 		return err
 	}
-	result, err := translate.Source(name, source, options)
+	translateOne := translate.Source
+	if save.IsDevice(output) {
+		translateOne = translate.Standalone
+	}
+	result, err := translateOne(name, source, options)
 	if err != nil {
 		return err
 	}
-	reporter.report(result.Diagnostics)
-	if err := saveAll(filepath.Dir(output), result.Support); err != nil || result.Files == nil {
+	if reporter.report(result.Diagnostics); result.Files == nil {
+		return nil
+	}
+	batch, kind := save.NewBatch(inputs...), save.Kind{Input: name, From: result.From, To: options.To}
+	batch.RecordIn(filepath.Dir(output), output)
+	if err := addFiles(batch, filepath.Dir(output), result.Support, save.Access{}); err != nil {
 		return err
 	}
-	return save.File(output, result.Files[0].Text)
+	access := save.NewSources(".").Access(result.Reads...)
+	if err := batch.Add(save.Output{Path: output, Text: result.Files[0].Text, Access: access, MayReplace: kind.NoSource}); err != nil {
+		return err
+	}
+	return batch.Commit()
 }
 
 func translateToFolder(inputs []string, folder string, options translate.Options, reporter *reporter) error {
@@ -152,26 +161,27 @@ func translateToFolder(inputs []string, folder string, options translate.Options
 	for i, path := range outputs {
 		outputs[i] = filepath.Join(folder, filepath.FromSlash(path))
 	}
-	if err := refuseToOverwrite(inputs, outputs); err != nil {
-		return err
-	}
-	written := map[string]bool{}
+	batch, sources, written := save.NewBatch(inputs...), save.NewSources("."), map[string]bool{}
+	batch.RecordIn(folder, outputs...)
 	for result := range set.Results() {
 		reporter.report(result.Diagnostics)
 		support := slices.DeleteFunc(result.Support, func(f translate.File) bool { return written[f.Path] })
 		for _, file := range support {
 			written[file.Path] = true
 		}
-		if err := saveAll(folder, slices.Concat(support, result.Files)); err != nil {
+		if err := addFiles(batch, folder, support, save.Access{}); err != nil {
+			return err
+		}
+		if err := addFiles(batch, folder, result.Files, sources.Access(result.Reads...)); err != nil {
 			return err
 		}
 	}
-	return nil
+	return batch.Commit()
 }
 
-func saveAll(folder string, files []translate.File) error {
+func addFiles(batch *save.Batch, folder string, files []translate.File, access save.Access) error {
 	for _, file := range files {
-		if err := save.Output(filepath.Join(folder, filepath.FromSlash(file.Path)), file.Text); err != nil {
+		if err := batch.Add(save.Output{Path: filepath.Join(folder, filepath.FromSlash(file.Path)), Text: file.Text, Access: access}); err != nil {
 			return err
 		}
 	}

@@ -32,6 +32,8 @@ type Kernels struct {
 	// Support holds the headers that it includes, by path from the output's root.
 	Support     map[string]string
 	Diagnostics []diag.Diagnostic
+	// Reads holds the paths of the files that its code and macros come from.
+	Reads []string
 }
 
 type unitWork struct {
@@ -54,8 +56,13 @@ func (p *Port) Kernels(name, supportPath string) (result Kernels) {
 		work := &sourceWork{unitWork: w, source: s}
 		for _, b := range work.builds() {
 			work.translate(b)
+			result.Reads = append(result.Reads, b.text.Paths()...)
+			for _, d := range b.sorted() {
+				result.Reads = append(result.Reads, d.at.File.Path)
+			}
 		}
 	}
+	result.Reads = slices.DeleteFunc(result.Reads, func(path string) bool { return path == "" || strings.HasSuffix(path, stringSuffix) })
 	for _, file := range slices.Sorted(maps.Keys(w.logs)) {
 		result.Diagnostics = append(result.Diagnostics, w.logs[file].Diagnostics()...)
 	}

@@ -52,6 +52,9 @@ func Read(name string, options translate.Options) (*Source, error) {
 	return s, nil
 }
 
+// Paths returns those of the file and of its headers.
+func (s *Source) Paths() []string { return s.names }
+
 func (s *Source) load(text []byte, options translate.Options) {
 	name := s.Name
 	u := unit.NewLoader(unit.Search{

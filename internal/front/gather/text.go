@@ -1,6 +1,7 @@
 package gather
 
 import (
+	"slices"
 	"sort"
 	"unicode/utf8"
 
@@ -84,6 +85,19 @@ func (t *Text) Main() string {
 		t = t.parent
 	}
 	return t.runs[0].from.File.Path
+}
+
+// Paths returns those of the files that the text is made from.
+func (t *Text) Paths() (paths []string) {
+	for t.parent != nil {
+		t = t.parent
+	}
+	for _, r := range t.runs {
+		paths = append(paths, r.from.File.Path)
+	}
+	paths = slices.Compact(paths)
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // Origin returns the place that a byte came from.

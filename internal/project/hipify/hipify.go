@@ -17,6 +17,7 @@ import (
 	"github.com/kernport/kernport/internal/front/charset"
 	"github.com/kernport/kernport/internal/project/compiledb"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/save"
 	"github.com/kernport/kernport/translate"
 )
 
@@ -32,7 +33,9 @@ type Surroundings struct {
 type run struct {
 	Options
 	Surroundings
-	flags map[string]translate.Flags
+	flags   map[string]translate.Flags
+	batch   *save.Batch
+	sources *save.Sources
 }
 
 // A job is one input on its way to its output, which is empty for standard output.
@@ -51,12 +54,14 @@ type translation struct {
 	text        []byte
 	diagnostics []diag.Diagnostic
 	renames     map[string]int
+	// reads holds the paths of the files that the text is made from.
+	reads []string
 }
 
 // Run translates the files. It reports whether each output is whole: like hipify-perl, it does not
 // count what is left to port by hand as a failure. An error is for wrong usage, or a file that cannot be used.
 func Run(options Options, surroundings Surroundings) (whole bool, err error) {
-	r := &run{Options: options, Surroundings: surroundings}
+	r := &run{Options: options, Surroundings: surroundings, batch: save.NewBatch(options.files...), sources: save.NewSources(".")}
 	for _, arg := range r.unknown {
 		r.say("there is no option %s, so it is ignored", arg)
 	}
@@ -85,13 +90,16 @@ func Run(options Options, surroundings Surroundings) (whole bool, err error) {
 			return false, j.err
 		}
 		said := r.report(j.diagnostics)
-		ok, err := r.write(j)
+		ok, err := r.addOutputs(j)
 		if err != nil {
 			return false, err
 		}
 		if whole = whole && ok; r.printStats {
 			total.add(j, said, r.Err)
 		}
+	}
+	if err := r.batch.Commit(); err != nil {
+		return false, err
 	}
 	if r.printStats && len(jobs) > 1 {
 		total.print("GLOBAL", r.Err)
@@ -219,6 +227,7 @@ func (r *run) translateText(path, name string, source []byte) (t translation, er
 	if result.Files == nil {
 		return t, nil
 	}
+	t.reads = result.Reads
 	t.text, t.renames = append([]byte{}, result.Files[0].Text...), countRenames(source, result.Files[0])
 	if t.text, err = roc.includeHeaders(t.text); err == nil && r.launchesAsFunction {
 		t.text, err = writeLaunchesAsCalls(t.text)

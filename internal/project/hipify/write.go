@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/diff"
 	"github.com/kernport/kernport/internal/front/charset"
 	"github.com/kernport/kernport/internal/lazy"
@@ -60,17 +61,18 @@ func (r *run) originOf(j *job) string {
 	return fmt.Sprintf("%x", sha256.Sum256(append([]byte(choices), j.source...)))
 }
 
-// write puts a translation in its place, and reports whether it is whole there.
-func (r *run) write(j *job) (whole bool, err error) {
+// addOutputs adds a translation to the batch, with its record and any backup, and reports whether it is whole.
+func (r *run) addOutputs(j *job) (whole bool, err error) {
 	if j.text == nil || r.noOutput {
 		return j.text != nil, nil
 	} else if j.output == "" {
 		_, err = r.Out.Write(j.text)
 		return true, err
 	}
+	output := save.Output{Path: j.output, Text: j.text, InPlace: r.inPlace}
 	info, err := os.Stat(j.output)
-	if err == nil && !info.Mode().IsRegular() || strings.HasPrefix(j.output, "/dev/") {
-		return true, os.WriteFile(j.output, j.text, 0o666)
+	if err == nil && !info.Mode().IsRegular() || save.IsDevice(j.output) {
+		return true, r.batch.Add(output)
 	}
 	current, err := os.ReadFile(j.output)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -80,28 +82,39 @@ func (r *run) write(j *job) (whole bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	next := record{r.originOf(j), j.text}
-	text, conflicts := j.text, 0
+	access := r.sources.Access(j.reads...).And(r.sources.Access(j.name))
+	if !r.inPlace {
+		output.Access = access
+	}
+	next, conflicts := record{r.originOf(j), j.text}, 0
 	switch {
 	case r.inPlace && !j.hasBackup:
-		err = backUp(j.output+backupSuffix, current, info.Mode())
+		err = r.batch.Add(save.Output{Path: j.output + backupSuffix, Text: current, Like: info})
 	case r.inPlace:
 		if last != nil && last.origin == next.origin {
 			// The headers that it includes have been translated since, and may tell less now.
 			next.text = last.text
 		}
-		text, conflicts, err = r.redoInPlace(j, current, info.Mode(), last, next.text)
+		output.Text, conflicts, err = r.redoInPlace(j, current, info, last, next.text)
+	case exists(j.output+backupSuffix) && resolved(j.output+backupSuffix) != resolved(j.input):
+		// It was translated in place, so its record is of another source, and vouches for nothing.
 	case last != nil && len(current) > 0:
-		text, conflicts = r.merge(j, current, last.text, next.text)
+		output.Text, conflicts = r.merge(j, current, last.text, next.text)
+		output.MayReplace = save.AnyText
+	case r.output != "":
+		output.MayReplace = save.Kind{Input: j.input, From: ast.CUDA, To: ast.HIP}.NoSource
 	}
-	if err == nil {
-		err = save.File(j.output, text)
+	if err != nil {
+		return false, err
 	}
-	if err == nil {
-		// If the run dies before this, the next one finds the same change on both sides.
-		err = save.File(recordPath(j.output), append([]byte(recordHead+next.origin+"\n"), next.text...))
-	}
-	return conflicts == 0, err
+	// If the run dies between the two, the next one finds the same change on both sides.
+	stored := save.Output{Path: recordPath(j.output), Text: append([]byte(recordHead+next.origin+"\n"), next.text...), Access: access, Like: info, MayReplace: save.AnyText}
+	return conflicts == 0, errors.Join(r.batch.Add(output), r.batch.Add(stored))
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 var conflictMarker = lazy.Regexp(`(?m)^<<<<<<< edited\r?$`)
@@ -117,7 +130,7 @@ func (r *run) merge(j *job, current, last, next []byte) (text []byte, conflicts 
 }
 
 // redoInPlace makes the new content of a file that has a backup.
-func (r *run) redoInPlace(j *job, current []byte, mode fs.FileMode, last *record, next []byte) (text []byte, conflicts int, err error) {
+func (r *run) redoInPlace(j *job, current []byte, info fs.FileInfo, last *record, next []byte) (text []byte, conflicts int, err error) {
 	switch {
 	case bytes.Equal(current, j.source), bytes.Equal(current, next):
 		return next, 0, nil
@@ -136,17 +149,9 @@ func (r *run) redoInPlace(j *job, current []byte, mode fs.FileMode, last *record
 	}
 	r.report(again.diagnostics)
 	for n := 1; ; n++ {
-		path := fmt.Sprintf("%s%s.%d", j.output, backupSuffix, n)
-		if _, err := os.Lstat(path); err != nil {
+		if path := fmt.Sprintf("%s%s.%d", j.output, backupSuffix, n); !exists(path) {
 			r.say("%s had CUDA in it again; that version is kept as %s", j.output, path)
-			return again.text, 0, backUp(path, current, mode)
+			return again.text, 0, r.batch.Add(save.Output{Path: path, Text: current, Like: info})
 		}
 	}
-}
-
-func backUp(path string, text []byte, mode fs.FileMode) error {
-	if err := save.File(path, text); err != nil {
-		return err
-	}
-	return os.Chmod(path, mode.Perm())
 }

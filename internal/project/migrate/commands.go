@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,13 +13,17 @@ import (
 	"github.com/kernport/kernport/translate"
 )
 
+// Databases returns the places where the compilation database of a tree is looked for.
+func (o Options) Databases(root string) []string {
+	if o.CompileCommands != "" {
+		return []string{o.CompileCommands}
+	}
+	return []string{filepath.Join(root, compiledb.Name), filepath.Join(root, "build", compiledb.Name)}
+}
+
 // compileCommands returns the flags of the tree's files that the compilation database lists.
 func (p *Plan) compileCommands() (map[string]translate.Flags, error) {
-	places := []string{p.options.CompileCommands}
-	if places[0] == "" {
-		places = []string{p.full("compile_commands.json"), p.full("build/compile_commands.json")}
-	}
-	for _, place := range places {
+	for _, place := range p.options.Databases(p.Root) {
 		text, err := os.ReadFile(place)
 		if err != nil && p.options.CompileCommands == "" && !errors.Is(err, fs.ErrPermission) {
 			continue

@@ -21,6 +21,9 @@ func (r *Run) joinInPlace() error {
 			sources = append(sources, c)
 		}
 		after := contentOf(c.Mode, c.After)
+		if c.OldPath == "" {
+			after.Mode = permissions(c.madeMode())
+		}
 		if !isKnown {
 			// The plan does not see what git ignores.
 			if now, err := r.target.read(c.NewPath); err != nil || now.Kind != absent && !now.same(after.state) {

@@ -136,10 +136,10 @@ func (r *Run) takeResolved(name string) bool {
 	return named
 }
 
-// mergeModes follows the source only in who may run a file. The other bits differ from checkout to checkout.
+// mergeModes follows the source only in who may run a file, and in becoming private. The other bits differ from checkout to checkout.
 func mergeModes(base state, ours, theirs permissions) permissions {
 	const run = 0o111
-	if base.Kind != fileKind || (base.Mode^theirs)&0o100 == 0 {
+	if ours &^= closedSince(base.Mode, theirs); base.Kind != fileKind || (base.Mode^theirs)&0o100 == 0 {
 		return ours
 	}
 	return ours&^run | theirs&run

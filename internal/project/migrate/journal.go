@@ -10,10 +10,11 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/kernport/kernport/internal/save"
 )
 
 // A journal is a run whose new files all wait in stagedFolder, each under its step's number.
@@ -104,17 +105,18 @@ func (t *Target) prepare(j *journal, writes []write, added map[string]content) e
 		}
 	}
 	staged := t.full(stagedFolder)
-	err := t.change(func() error { return os.RemoveAll(staged) }, func() error { return os.MkdirAll(filepath.Dir(staged), 0o777) },
+	err := t.change(func() error { return os.RemoveAll(staged) }, t.makeRecordFolder, t.closeTexts,
 		func() error { return os.Mkdir(staged, 0o700) })
 	if err != nil {
 		return err
 	}
 	var files []string
+	origins := t.origins(j)
 	for i, w := range writes {
 		if w.after.Kind == fileKind {
 			files = append(files, t.staged(i))
 		}
-		if err := t.change(func() error { return t.stage(t.staged(i), w) }); err != nil {
+		if err := t.change(func() error { return t.stage(t.staged(i), w, origins[w.path]) }); err != nil {
 			return err
 		}
 	}
@@ -148,7 +150,7 @@ func (t *Target) makeRoot() error {
 
 func (t *Target) staged(step int) string { return t.full(stagedFolder + "/" + strconv.Itoa(step)) }
 
-func (t *Target) stage(full string, w write) error {
+func (t *Target) stage(full string, w write, origin string) error {
 	mode := fs.FileMode(w.after.Mode)
 	switch w.after.Kind {
 	case absent:
@@ -156,16 +158,14 @@ func (t *Target) stage(full string, w write) error {
 	case linkKind:
 		return os.Symlink(string(w.after.text), full)
 	case folderKind:
-		return cmp.Or(os.Mkdir(full, mode), os.Chmod(full, mode))
+		return cmp.Or(os.Mkdir(full, mode), os.Chmod(full, mode), settle(full, t.modelOf(w, origin), save.Access{}))
 	}
 	file, err := os.OpenFile(full, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
-	if t.inPlace {
-		giveOwner(file, t.full(w.path), t.full(path.Dir(w.path)))
-	}
-	if err := cmp.Or(w.after.writeTo(file), file.Chmod(mode), file.Close()); err != nil || w.after.file == "" || w.before.Kind != absent {
+	_, err = save.Settle(file, mode, t.modelOf(w, origin), save.Access{})
+	if err := cmp.Or(err, w.after.writeTo(file), file.Close()); err != nil || w.after.file == "" || w.before.Kind != absent {
 		return err
 	}
 	// A first copy keeps its time, or make would try to remake what is generated, such as configure.
@@ -186,7 +186,7 @@ func (t *Target) replace(name string, mode fs.FileMode, fill func(io.Writer) err
 			return err
 		}
 		out := bufio.NewWriterSize(file, 64<<10)
-		return cmp.Or(fill(out), out.Flush(), file.Sync(), file.Close())
+		return cmp.Or(t.settleStored(file, name), fill(out), out.Flush(), file.Sync(), file.Close())
 	}, func() error {
 		return cmp.Or(os.Rename(draft, t.full(name)), flush([]string{t.full(recordFolder)}))
 	})

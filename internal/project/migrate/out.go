@@ -126,14 +126,14 @@ func (r *Run) outputOf(c Change) (content, bool) {
 	case c.isLink():
 		return contentOf(c.Mode, r.Plan.linkTarget(c)), true
 	case c.Mode.IsDir(), c.Differs():
-		return contentOf(c.Mode, c.After), true
+		return contentOf(c.madeMode(), c.After), true
 	}
 	copied, err := readContent(r.Plan.full(c.OldPath))
 	if err == nil && copied.Kind != fileKind {
 		err = fs.ErrNotExist
 	}
 	if err != nil {
-		r.notes = append(r.notes, note{c.NewPath, aboutFile(r.Plan.full(c.OldPath), report.Unread, diag.Error, "cannot read it: "+cause(err).Error())})
+		r.notes = append(r.notes, note{path: c.NewPath, Diagnostic: aboutFile(r.Plan.full(c.OldPath), report.Unread, diag.Error, "cannot read it: "+cause(err).Error())})
 	}
 	if r.heldBytes += len(copied.text); r.heldBytes > mostHeldBytes {
 		copied.text = nil

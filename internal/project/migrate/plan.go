@@ -19,6 +19,7 @@ import (
 	"github.com/kernport/kernport/internal/project/config"
 	"github.com/kernport/kernport/internal/project/glob"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/save"
 	"github.com/kernport/kernport/translate"
 )
 
@@ -39,6 +40,8 @@ type Options struct {
 	Only []string
 	// Edits asks for the edits of each change, which only a review needs.
 	Edits bool
+	// Origins keeps the way from each translation back to its source, which only Verify needs.
+	Origins bool
 	// Progress may be nil.
 	Progress func(done, total int)
 
@@ -60,8 +63,12 @@ type Change struct {
 	Edits []Edit
 	// Diagnostics are about Before. Their File is the root joined with OldPath.
 	Diagnostics []diag.Diagnostic
+	// Access says who may read its texts.
+	Access save.Access
 
 	role role
+	// made is the translation, under Options.Origins.
+	made *translate.File
 	// origin is the source of a new file, if that gave several.
 	origin string
 }
@@ -98,6 +105,7 @@ type Plan struct {
 	NotCheckedOut []string
 
 	options Options
+	sources *save.Sources
 	// rest holds the folders, and the files that stay as they are, without their content.
 	rest    []Change
 	renames map[string]string
@@ -115,7 +123,7 @@ func NewPlan(root string, options Options) (*Plan, error) {
 	if err := checkFolder(root); err != nil {
 		return nil, err
 	}
-	p := &Plan{Root: root, options: options}
+	p := &Plan{Root: root, options: options, sources: save.NewSources(root)}
 	files, err := p.walk()
 	if err != nil {
 		return nil, err
@@ -139,6 +147,9 @@ func NewPlan(root string, options Options) (*Plan, error) {
 	slices.SortFunc(files, func(a, b *Change) int { return cmp.Compare(a.NewPath, b.NewPath) })
 	for _, c := range files {
 		if c.Diagnostics = options.Levels.Apply(c.Diagnostics); c.Differs() || c.Diagnostics != nil {
+			if c.OldPath != "" && !c.isLink() {
+				c.Access = c.Access.And(p.sources.Access(p.full(c.OldPath)))
+			}
 			p.Changes = append(p.Changes, *c)
 		} else {
 			p.rest = append(p.rest, *c)
@@ -223,6 +234,7 @@ func (p *Plan) translate(files []*Change, aliases map[string]string) ([]*Change,
 		if p.take(sources[done], result) {
 			for _, file := range result.Files[1:] {
 				files = append(files, &Change{NewPath: file.Path, Mode: sources[done].Mode, After: file.Text, role: source, origin: sources[done].OldPath})
+				p.trace(files[len(files)-1], file, result)
 			}
 			for _, file := range result.Support {
 				support[file.Path] = file.Text
@@ -277,8 +289,18 @@ func (p *Plan) take(c *Change, result *translate.Result) bool {
 	if c.NewPath = result.Files[0].Path; p.options.Edits {
 		c.Edits = result.Files[0].Edits()
 	}
-	c.set(result.Source, result.Files[0].Text)
+	if c.set(result.Source, result.Files[0].Text); c.Differs() {
+		p.trace(c, result.Files[0], result)
+	}
 	return true
+}
+
+// trace notes what a translated file is made from.
+func (p *Plan) trace(c *Change, file translate.File, result *translate.Result) {
+	// The units of an OpenCL host program's kernels keep no origins.
+	if c.Access = p.sources.Access(result.Reads...); p.options.Origins && (c.origin == "" || p.toOpenCL()) {
+		c.made = new(file)
+	}
 }
 
 // set keeps no content for a file that nothing happens to, since most of a tree may be so.

@@ -60,6 +60,8 @@ const (
 type note struct {
 	path string
 	diag.Diagnostic
+	// source, if it is set, is the file that reports show it in, with the diagnostic as it stands there.
+	source *Change
 }
 
 // Plan translates the source, and works out what the target needs. It writes nothing.
@@ -125,7 +127,7 @@ func (t *Target) addFolders(writes map[string]write, name string) {
 func (r *Run) note(name string, text []byte, span ast.Span, e report.Entry) {
 	e.Span = span
 	for _, d := range r.Plan.options.Levels.Apply([]diag.Diagnostic{aboutText(r.target.full(name), text, e)}) {
-		r.notes = append(r.notes, note{name, d})
+		r.notes = append(r.notes, note{path: name, Diagnostic: d})
 	}
 }
 
@@ -139,14 +141,16 @@ func (r *Run) Diagnostics() (diagnostics []diag.Diagnostic) {
 	return diagnostics
 }
 
-// Changes returns the plan's changes for a report, with each diagnostic about the target at the top of its file.
+// Changes returns the plan's changes for a report, with each diagnostic about the target in its source, or else at the top of its file.
 func (r *Run) Changes() []Change {
-	changes, index := slices.Clone(r.Plan.Changes), map[string]int{}
+	changes, index := r.addPlaced(slices.Clone(r.Plan.Changes)), map[string]int{}
 	for i, c := range changes {
 		index[c.NewPath] = i
 	}
 	for _, n := range r.notes {
-		if _, listed := index[n.path]; !listed {
+		if n.source != nil {
+			continue
+		} else if _, listed := index[n.path]; !listed {
 			index[n.path], changes = len(changes), append(changes, Change{OldPath: n.path, NewPath: n.path})
 		}
 		c, d := &changes[index[n.path]], n.Diagnostic
@@ -178,10 +182,11 @@ func (r *Run) Apply() error {
 		}
 		next.Out = &r.port
 	}
+	t.access = r.storedAccess()
 	done, err := t.commit(a, writes, next, r.texts)
 	r.Updates = done.filter(r.Updates)
 	for _, refusal := range done.refused {
-		r.notes = append(r.notes, note{refusal.path, t.describe(refusal)})
+		r.notes = append(r.notes, note{path: refusal.path, Diagnostic: t.describe(refusal)})
 	}
 	return err
 }

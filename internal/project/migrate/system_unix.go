@@ -15,15 +15,3 @@ func isLocked(folder *os.File) bool {
 
 // unlock comes before closing, since a child process that is just starting shares the lock.
 func unlock(folder *os.File) { _ = syscall.Flock(int(folder.Fd()), syscall.LOCK_UN) }
-
-// giveOwner gives a file the owner of the first model that exists, so that a run
-// as root, as in a container, does not take the user's sources from them.
-func giveOwner(file *os.File, models ...string) {
-	for _, model := range models {
-		var info syscall.Stat_t
-		if syscall.Lstat(model, &info) == nil {
-			_ = file.Chown(int(info.Uid), int(info.Gid)) // only root may
-			return
-		}
-	}
-}

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+
+	"github.com/kernport/kernport/internal/save"
 )
 
 // A Target is the folder that a migration writes to, with what earlier runs left there.
@@ -21,6 +23,8 @@ type Target struct {
 	journal *journal
 	texts   *texts
 	lock    *os.File
+	// access is that of the texts that a run stores.
+	access save.Access
 	// beforeWrite is called before each change to the disk. Tests stop a run there.
 	beforeWrite func() error
 }

@@ -3,19 +3,13 @@ package migrate
 import (
 	"cmp"
 	"context"
-	"os"
 	"path"
-	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/grammar/diag"
-	"github.com/kernport/kernport/internal/front/charset"
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/internal/rules"
@@ -36,7 +30,7 @@ type Verdict struct {
 var hostExtensions = strings.Fields(".cc .cpp .cxx .c++")
 
 // Verify compiles the translated units as they stand in the target, and tells of each in turn.
-// One that does not build gets a diagnostic.
+// Each error gets a diagnostic, whose line is exact under Options.Origins.
 func (r *Run) Verify(ctx context.Context, compile Compiler, tell func(path string, v Verdict)) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
@@ -64,13 +58,14 @@ func (r *Run) Verify(ctx context.Context, compile Compiler, tell func(path strin
 			})
 		}
 	})
+	placer := sync.OnceValue(r.newPlacer)
 	for i, u := range units {
 		o := <-outcomes[i]
 		if o.err != nil {
 			return o.err
 		}
 		if tell(r.target.full(u.path), o.Verdict); !o.Built {
-			r.noteFailure(u.path, o.Messages)
+			placer().noteFailure(u.path, o.Messages)
 		}
 	}
 	return nil
@@ -159,39 +154,4 @@ func sharedPrefix(a, b string) (n int) {
 		n++
 	}
 	return n
-}
-
-// firstError matches an error of clang, nvcc or kernport.
-var firstError = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^(.+?)[:(](\d+)(?::\d+|\))?: (?:fatal |catastrophic )?error: (.*)`)
-})
-
-// noteFailure places a unit's first error at its line, if that is in the unit.
-func (r *Run) noteFailure(name, messages string) {
-	entry := report.Entry{Kind: report.Unverified, Severity: diag.Error, Message: "it does not compile"}
-	match := firstError().FindStringSubmatch(messages)
-	if match == nil {
-		r.note(name, nil, ast.Span{}, entry)
-		return
-	}
-	if filepath.Base(match[1]) != path.Base(name) {
-		entry.Message += ": " + match[1] + ":" + match[2] + ": " + match[3]
-		r.note(name, nil, ast.Span{}, entry)
-		return
-	}
-	entry.Message += ": " + match[3]
-	text, _ := os.ReadFile(r.target.full(name)) // without it, the place is line 1
-	text = charset.Text(text)
-	number, _ := strconv.Atoi(match[2])
-	var span ast.Span
-	for line := range strings.Lines(string(text)) {
-		if number--; number == 0 {
-			span.Start += ast.Pos(len(line) - len(strings.TrimLeft(line, " \t")))
-			span.End = span.Start + ast.Pos(len(strings.TrimSpace(line)))
-			break
-		}
-		span.Start += ast.Pos(len(line))
-		span.End = span.Start
-	}
-	r.note(name, text, span, entry)
 }

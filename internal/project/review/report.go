@@ -23,6 +23,8 @@ type Run struct {
 	To     ast.Dialect
 	// Version is kernport's.
 	Version string
+	// Access is that of the project's folder.
+	Access save.Access
 }
 
 // A Report gathers changes, and keeps of each only what its format needs.
@@ -71,6 +73,7 @@ func NewReport(path string, run Run) (*Report, error) {
 
 // Add puts a change in the report.
 func (r *Report) Add(c migrate.Change) {
+	r.run.Access = r.run.Access.And(c.Access)
 	f := layOut(c)
 	var counts tally
 	counts.add(f)
@@ -79,13 +82,22 @@ func (r *Report) Add(c migrate.Change) {
 	r.format.add(f, counts)
 }
 
-// Save writes the report.
+// Check returns the refusal that Save would give, if a source or one of the run's inputs is at the report's path.
+func (r *Report) Check(inputs ...string) error {
+	return save.NewBatch(inputs...).Check(r.output(nil))
+}
+
+func (r *Report) output(text []byte) save.Output {
+	return save.Output{Path: r.path, Text: text, Access: r.run.Access, MayReplace: save.Kind{}.NoSource}
+}
+
+// Save writes the report, which is as private as the files in it.
 func (r *Report) Save() error {
 	text, err := r.format.encode(r.run, r.summary)
 	if err != nil {
 		return err
 	}
-	return save.File(r.path, text)
+	return save.Write(r.output(text))
 }
 
 func (t *tally) add(f *file) {

@@ -12,13 +12,13 @@ import (
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules"
+	"github.com/kernport/kernport/internal/translation"
 )
 
 // A split says what one input of a set becomes in OpenCL.
 type split struct {
 	host string
-	rules.Program
+	translation.Program
 }
 
 var unitExtensions = []string{".cu", ".hip", ".cpp", ".cc", ".cxx", ".c++"}
@@ -33,7 +33,7 @@ func (s *Set) planSplits() {
 		if taken[s.relative[i]] = true; dialect.OfPath(input) == ast.OpenCL {
 			continue
 		}
-		survey(input, func(source string) {
+		peek(input, func(source string) {
 			for _, h := range s.loaderOf(input).Load(input, source).Headers {
 				included[h.Path] = true
 			}
@@ -113,7 +113,7 @@ func (s *Set) externalVariables() map[string]bool {
 }
 
 // kernelsFile returns the file of a unit's kernels, which is named after relative.
-func (t *translator) kernelsFile(u *unit.Unit, kernels *rules.Kernels, relative string) File {
+func (t *translator) kernelsFile(u *unit.Unit, kernels *translation.Kernels, relative string) File {
 	stem := strings.TrimSuffix(relative, path.Ext(relative))
 	if planned := t.splits[u.Path]; planned != nil {
 		stem = path.Join(path.Dir(relative), planned.Stem)

@@ -8,7 +8,8 @@ import (
 	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/openclhost"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules"
+	"github.com/kernport/kernport/internal/translation"
+	"github.com/kernport/kernport/rules"
 )
 
 // planPort is for the files of OpenCL host programs. They all keep their names, since programs load their kernels by those.
@@ -21,11 +22,11 @@ func (s *Set) planPort() {
 }
 
 // apply runs the rules, or else does the part of a port that edits a file.
-func (t *translator) apply(u *unit.Unit, settings rules.Settings) rules.Output {
+func (t *translator) apply(u *unit.Unit, settings translation.Settings) translation.Output {
 	if t.port == nil {
 		return rules.Apply(u, settings)
 	}
-	output := rules.Output{From: ast.OpenCL, Edits: t.port.Host(u, settings.SupportPath)}
+	output := translation.Output{From: ast.OpenCL, Edits: t.port.Host(u, settings.SupportPath)}
 	if output.Edits != nil || t.port.Unit(u.Path) != "" {
 		output.Support = t.port.Support()
 	}

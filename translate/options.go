@@ -9,7 +9,7 @@ import (
 	"github.com/kernport/kernport/internal/front/clext"
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/release"
-	"github.com/kernport/kernport/internal/rules"
+	"github.com/kernport/kernport/internal/translation"
 )
 
 // Options are the choices of a translation. Only To must be set.
@@ -37,8 +37,8 @@ type Options struct {
 	Names map[string]string
 }
 
-func (o Options) settings() (rules.Settings, error) {
-	settings := rules.Settings{From: o.From, To: o.To, NativeWarp: o.NativeWarp, Names: o.Names}
+func (o Options) settings() (translation.Settings, error) {
+	settings := translation.Settings{From: o.From, To: o.To, NativeWarp: o.NativeWarp, Names: o.Names}
 	if o.To == 0 || o.To > ast.OpenCL || o.From > ast.OpenCL {
 		return settings, errors.New("a dialect must be CUDA, HIP or OpenCL")
 	}

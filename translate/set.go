@@ -19,7 +19,7 @@ import (
 	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/openclhost"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules"
+	"github.com/kernport/kernport/internal/survey"
 )
 
 // A Set is files that are translated together into one folder. They keep their paths
@@ -79,7 +79,7 @@ func (s *Set) includedByOpenCL() func(path string) bool {
 			if dialect.OfPath(path) != ast.OpenCL {
 				continue
 			}
-			survey(path, func(source string) {
+			peek(path, func(source string) {
 				for _, h := range s.loader.Load(path, source).Headers {
 					included[h.Path] = true
 				}
@@ -132,7 +132,7 @@ func (s *Set) prevailingDialect() ast.Dialect {
 		if votes[ast.CUDA]+votes[ast.HIP] == enough {
 			break
 		}
-		survey(path, func(source string) { votes[rules.DialectOfIncludes(token.Lex(source))]++ })
+		peek(path, func(source string) { votes[survey.DialectOfIncludes(token.Lex(source))]++ })
 	}
 	if votes[ast.HIP] > votes[ast.CUDA] {
 		return ast.HIP
@@ -202,8 +202,8 @@ func (s *Set) result(i int) *Result {
 	return result
 }
 
-// survey looks into an input for the others' sake. What goes wrong is reported when it is translated itself.
-func survey(path string, look func(source string)) {
+// peek looks into an input for the others' sake. What goes wrong is reported when it is translated itself.
+func peek(path string, look func(source string)) {
 	if saved, err := unit.ReadFile(path); err == nil {
 		_ = report.Guard(path, func() { look(string(charset.Text(saved))) })
 	}

@@ -16,9 +16,11 @@ import (
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/gather"
 	"github.com/kernport/kernport/internal/front/unit"
+	"github.com/kernport/kernport/internal/headers/support"
+	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/internal/openclhost"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules"
+	"github.com/kernport/kernport/internal/translation"
 	"github.com/kernport/kernport/printer"
 )
 
@@ -98,7 +100,7 @@ func single(name string, source []byte, options Options, supportPath string) (*R
 }
 
 type translator struct {
-	settings rules.Settings
+	settings translation.Settings
 	loader   *unit.Loader
 	pretty   bool
 	// headers serves the formatter.
@@ -117,16 +119,16 @@ func (t *translator) loaderOf(name string) *unit.Loader { return cmp.Or(t.loader
 // isSupport tells the headers that are no inputs. Those for CUDA and HIP must go to OpenCL like the user's own.
 func isSupport(to ast.Dialect) func(path string) bool {
 	if to == ast.OpenCL {
-		return rules.IsOpenCLSupport
+		return support.IsForOpenCL
 	}
-	return rules.IsSupportHeader
+	return support.IsHeader
 }
 
 func newTranslator(options Options, inputs []string) (*translator, error) {
 	settings, err := options.settings()
 	loader := unit.NewLoader(unit.Search{
 		Dirs: options.IncludeDirs, Defines: options.Defines, Inputs: inputs,
-		IsToolkit: rules.IsToolkitHeader, IsSupport: isSupport(options.To),
+		IsToolkit: names.IsToolkitHeader, IsSupport: isSupport(options.To),
 	})
 	return &translator{settings: settings, loader: loader, pretty: options.Pretty, headers: printer.NewHeaders(options.IncludeDirs...)}, err
 }

@@ -10,8 +10,10 @@ import (
 	"github.com/kernport/kernport/cmd/kernport/internal/inspect"
 	"github.com/kernport/kernport/internal/front/charset"
 	"github.com/kernport/kernport/internal/front/unit"
+	"github.com/kernport/kernport/internal/headers/support"
+	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules"
+	"github.com/kernport/kernport/rules"
 )
 
 func inspectCommand() *cli.Command {
@@ -58,7 +60,7 @@ func runInspect(c *cli.Context) error {
 	}
 	reporter.report(report.Guard(name, func() {
 		u := unit.NewLoader(unit.Search{
-			Dirs: c.StringSlice("I"), Defines: c.StringSlice("D"), IsToolkit: rules.IsToolkitHeader, IsSupport: rules.IsSupportHeader,
+			Dirs: c.StringSlice("I"), Defines: c.StringSlice("D"), IsToolkit: names.IsToolkitHeader, IsSupport: support.IsHeader,
 		}).Load(name, string(source))
 		rules.Read(u, from)
 		err = writeInspection(c, u)

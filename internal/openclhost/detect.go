@@ -10,8 +10,8 @@ import (
 	"github.com/kernport/kernport/internal/front/charset"
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules"
 )
 
 // IsProgram reports whether files that go from one dialect to another are those of OpenCL host programs.
@@ -55,7 +55,7 @@ func mayBeHost(text []byte) bool {
 }
 
 func showsVendor(file *token.File) bool {
-	return includes(file, func(i token.Include) bool { return rules.IsToolkitHeader(i.Path) }) || slices.ContainsFunc(file.Words, func(word string) bool {
+	return includes(file, func(i token.Include) bool { return names.IsToolkitHeader(i.Path) }) || slices.ContainsFunc(file.Words, func(word string) bool {
 		return word == "__global__" || word == "__device__" || strings.HasPrefix(word, "cuda") || strings.HasPrefix(word, "hip")
 	})
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/kernport/kernport/internal/headers/openclovercuda"
 	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules"
+	"github.com/kernport/kernport/internal/translation"
 )
 
 var (
@@ -91,7 +91,7 @@ func (p *Port) checkNames(h *host, code *token.File, isDefined func(string) bool
 // Host returns the edits of a file that is host code, or that stays as it is. Diagnostics go to the unit's log.
 func (p *Port) Host(u *unit.Unit, supportPath string) (edits []edit.Edit) {
 	replace := func(span ast.Span, text string) {
-		edits = append(edits, edit.Edit{Span: span, Rule: rules.HostRule, Pieces: []edit.Piece{edit.Text(text)}})
+		edits = append(edits, edit.Edit{Span: span, Rule: translation.HostRule, Pieces: []edit.Piece{edit.Text(text)}})
 	}
 	in := p.inputs[absolute(u.Path)]
 	if in == nil || in.isKernels || in.isKhronos() {

@@ -16,8 +16,9 @@ import (
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/headers/openclovercuda"
+	"github.com/kernport/kernport/internal/headers/support"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules"
+	"github.com/kernport/kernport/internal/translation"
 )
 
 // An Input is one file of a program. Relative is its path in the output, with slashes.
@@ -28,7 +29,7 @@ type Input struct {
 
 // A Port is the plan for the files of some OpenCL programs. Once made, it is safe for concurrent use.
 type Port struct {
-	rules.Settings
+	translation.Settings
 	// inputs and notes are by absolute path.
 	inputs map[string]*input
 	notes  map[string][]report.Entry
@@ -83,7 +84,7 @@ func absolute(name string) string {
 }
 
 // NewPort reads the files, and finds their kernels and build options.
-func NewPort(inputs []Input, settings rules.Settings) *Port {
+func NewPort(inputs []Input, settings translation.Settings) *Port {
 	p := &Port{Settings: settings, inputs: map[string]*input{}, notes: map[string][]report.Entry{}}
 	var all []*input
 	for _, given := range inputs {
@@ -317,7 +318,7 @@ func (p *Port) Unit(name string) string { return p.inputs[absolute(name)].unit }
 
 // Support returns the layer's files, by path from the output's root.
 func (p *Port) Support() map[string]string {
-	files := map[string]string{supportFolder + openclovercuda.Launch: rules.SupportText(openclovercuda.Launch)}
+	files := map[string]string{supportFolder + openclovercuda.Launch: support.Text(openclovercuda.Launch)}
 	for name, text := range openclovercuda.Files(p.To) {
 		files[supportFolder+name] = text
 	}

@@ -17,7 +17,8 @@ import (
 	"github.com/kernport/kernport/internal/headers/openclovercuda"
 	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules"
+	"github.com/kernport/kernport/internal/translation"
+	"github.com/kernport/kernport/rules"
 )
 
 const unitHeading = "// kernport made this from the OpenCL C in "
@@ -187,11 +188,11 @@ func quotedList(items []string) string {
 	return strings.Join(items, ", ")
 }
 
-var parameterLetters = map[rules.ParameterKind]string{
-	rules.ValueParameter: "v", rules.BufferParameter: "b", rules.LocalParameter: "l", rules.ImageParameter: "i", rules.SamplerParameter: "s",
+var parameterLetters = map[translation.ParameterKind]string{
+	translation.ValueParameter: "v", translation.BufferParameter: "b", translation.LocalParameter: "l", translation.ImageParameter: "i", translation.SamplerParameter: "s",
 }
 
-func entries(kernels []rules.KernelInterface) string {
+func entries(kernels []translation.KernelInterface) string {
 	var lines []byte
 	for _, k := range kernels {
 		letters := ""

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/clext"
 	"github.com/kernport/kernport/internal/front/gather"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules"
 )
 
 // mostVariants bounds the translations of one source.
@@ -81,7 +81,7 @@ func (w *sourceWork) readAllIncludes(file gather.File) {
 func (w *sourceWork) settle(v variant) build {
 	text, _ := gather.Units([]gather.File{w.File}, gather.Options{
 		Find: w.find, Defines: v.options(),
-		Builtin: func(name string) (string, bool) { return rules.OpenCLMacro(name, w.CLStd), true },
+		Builtin: func(name string) (string, bool) { return clext.Macro(name, w.CLStd), true },
 	})
 	return build{v, text, token.Lex(text.Source)}
 }

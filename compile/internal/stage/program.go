@@ -12,8 +12,9 @@ import (
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/front/unit"
+	"github.com/kernport/kernport/internal/headers/support"
+	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules"
 	"github.com/kernport/kernport/translate"
 )
 
@@ -71,20 +72,20 @@ func PrepareProgram(sources []*Source, options translate.Options, scratch string
 }
 
 // withHeaders lists the sources and all that they include, the support headers of an earlier translation too.
-func withHeaders(sources []*Source, options translate.Options) (names []string, included map[string]bool) {
+func withHeaders(sources []*Source, options translate.Options) (paths []string, included map[string]bool) {
 	for _, s := range sources {
-		names = append(names, s.Name)
+		paths = append(paths, s.Name)
 	}
-	loader := unit.NewLoader(unit.Search{Dirs: options.IncludeDirs, Defines: options.Defines, IsToolkit: rules.IsToolkitHeader, IsSupport: rules.IsOpenCLSupport})
+	loader := unit.NewLoader(unit.Search{Dirs: options.IncludeDirs, Defines: options.Defines, IsToolkit: names.IsToolkitHeader, IsSupport: support.IsForOpenCL})
 	included = map[string]bool{}
 	for _, s := range sources {
 		for _, h := range loader.Load(s.Name, s.tokens[s.Name].Source).Headers {
 			if !included[h.Path] {
-				included[h.Path], names = true, append(names, unit.Shown(h.Path))
+				included[h.Path], paths = true, append(paths, unit.Shown(h.Path))
 			}
 		}
 	}
-	return names, included
+	return paths, included
 }
 
 // IsHostCodeForOpenCL reports whether the source is what a translation to OpenCL wrote for the host.
@@ -92,7 +93,7 @@ func (s *Source) IsHostCodeForOpenCL() bool {
 	file := s.tokens[s.Name]
 	return slices.ContainsFunc(file.Directives, func(d token.Directive) bool {
 		include, _ := file.Include(d)
-		return rules.IsOpenCLSupport(include.Path) && strings.Contains(include.Path, "/opencl/")
+		return support.IsForOpenCL(include.Path) && strings.Contains(include.Path, "/opencl/")
 	})
 }
 

@@ -15,9 +15,12 @@ import (
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/front/unit"
+	"github.com/kernport/kernport/internal/headers/support"
 	"github.com/kernport/kernport/internal/lazy"
+	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules"
+	"github.com/kernport/kernport/internal/survey"
+	"github.com/kernport/kernport/rules"
 	"github.com/kernport/kernport/translate"
 )
 
@@ -58,15 +61,15 @@ func (s *Source) Paths() []string { return s.names }
 func (s *Source) load(text []byte, options translate.Options) {
 	name := s.Name
 	u := unit.NewLoader(unit.Search{
-		Dirs: options.IncludeDirs, Defines: options.Defines, IsToolkit: rules.IsToolkitHeader, IsSupport: rules.IsSupportHeader,
+		Dirs: options.IncludeDirs, Defines: options.Defines, IsToolkit: names.IsToolkitHeader, IsSupport: support.IsHeader,
 	}).Load(name, string(text))
 	s.tokens = map[string]*token.File{name: u.Tokens}
-	included := rules.DialectOfIncludes(u.Tokens)
+	included := survey.DialectOfIncludes(u.Tokens)
 	for _, h := range u.Headers {
 		s.names = append(s.names, unit.Shown(h.Path))
 		s.tokens[unit.Shown(h.Path)] = h.Tokens
 		if included == 0 {
-			included = rules.DialectOfIncludes(h.Tokens)
+			included = survey.DialectOfIncludes(h.Tokens)
 		}
 	}
 	switch {

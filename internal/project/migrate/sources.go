@@ -13,10 +13,10 @@ import (
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/front/charset"
 	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/headers/support"
 	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/project/buildfile"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules"
 )
 
 var (
@@ -64,9 +64,9 @@ func (p *Plan) classify(files []*Change) {
 // isSupport tells the headers that kernport writes for the target. Those for CUDA and HIP go to OpenCL like the user's own.
 func (p *Plan) isSupport(name string) bool {
 	if p.toOpenCL() {
-		return rules.IsOpenCLSupport(name)
+		return support.IsForOpenCL(name)
 	}
-	return rules.IsSupportHeader(name)
+	return support.IsHeader(name)
 }
 
 func (p *Plan) leavesOut(absolute string) bool {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/internal/rules"
 	"github.com/kernport/kernport/translate"
 )
 
@@ -134,7 +134,7 @@ func (r *Run) searchFolders(name string, byBase map[string][]string, included ma
 					found = file
 				}
 			}
-			if found == "" || !include.quoted && rules.IsToolkitHeader(include.path) {
+			if found == "" || !include.quoted && names.IsToolkitHeader(include.path) {
 				continue
 			}
 			folder := r.target.full(strings.TrimSuffix(found, path.Clean("/" + include.path)[1:]))

@@ -10,8 +10,8 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/project/migrate"
-	"github.com/kernport/kernport/internal/rules"
 	"github.com/kernport/kernport/internal/save"
+	"github.com/kernport/kernport/rules"
 )
 
 // A Run is what a report is about.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/headers/support"
 	"github.com/kernport/kernport/internal/project/migrate"
-	"github.com/kernport/kernport/internal/rules"
 )
 
 // respelling lists the rules whose edits can be plain renames.
@@ -31,7 +31,7 @@ func classify(c migrate.Change) []bool {
 	for i, e := range c.Edits {
 		before, after := textOf(c.Before, e.Before), textOf(c.After, e.After)
 		semantic[i] = !slices.Contains(respelling, e.Rule) || flagged[before] ||
-			strings.Contains(strings.ToLower(before+after), supportMark) || supported && rules.IsSupportName(before, after)
+			strings.Contains(strings.ToLower(before+after), supportMark) || supported && support.ProvidesName(before, after)
 	}
 	return semantic
 }
@@ -43,4 +43,4 @@ func overlaps(d diag.Diagnostic, span ast.Span) bool {
 func textOf(text []byte, span ast.Span) string { return string(text[span.Start:span.End]) }
 
 // isSupport reports whether a change is to one of kernport's own headers, which is the same for everyone.
-func isSupport(c migrate.Change) bool { return rules.IsSupportHeader(c.NewPath) }
+func isSupport(c migrate.Change) bool { return support.IsHeader(c.NewPath) }

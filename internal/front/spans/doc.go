@@ -1,0 +1,2 @@
+// Package spans works with ranges of a source text.
+package spans

@@ -1,0 +1,2 @@
+// Package survey finds what holds for a program before any rule runs.
+package survey

@@ -1,0 +1,50 @@
+package translation
+
+import (
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/clext"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/unit"
+	"github.com/kernport/kernport/internal/release"
+)
+
+// Settings are the choices of one translation.
+type Settings struct {
+	From, To ast.Dialect
+	// Oldest is the oldest release of the target that the output must build with.
+	Oldest release.Version
+	// Chosen is set if the user named that release.
+	Chosen     bool
+	NativeWarp bool
+	// CLStd is the version of OpenCL C that is written.
+	CLStd dialect.CLStd
+	// CLFeatures holds the optional features of OpenCL that the user has turned on or off.
+	CLFeatures clext.Features
+	// Names holds the user's own mappings.
+	Names map[string]string
+	// SupportPath leads from the output file to the support headers' folder. If it
+	// is empty, they are inlined.
+	SupportPath string
+	// Renames is set if included files that are inputs get their target's extension.
+	Renames bool
+	// Sibling returns the dialect of the other inputs, for a file that shows none. It may be nil.
+	Sibling func() ast.Dialect
+	// InOpenCL reports whether an input in OpenCL C includes a header. It may be nil.
+	InOpenCL func(path string) bool
+	// Loader reads the includes of a unit that goes to OpenCL.
+	Loader *unit.Loader
+	// Program is set if host code goes to OpenCL too. Otherwise only the kernels are written.
+	Program *Program
+	// HostLayer is set if the OpenCL host layer launches the kernels of OpenCL C. Each then takes a kernport_launch.
+	HostLayer bool
+}
+
+// A Program says how a file's host code fits among the others that go to OpenCL.
+type Program struct {
+	// Stem is the name of the kernels' file without its extension. It is empty for a file that others include.
+	Stem string
+	// Definer returns the other unit that defines a device function, or nil.
+	Definer func(function string) *unit.Header
+	// IsWanted reports whether any file declares a device variable extern.
+	IsWanted func(variable string) bool
+}

@@ -1,0 +1,112 @@
+package cudahip
+
+import (
+	"fmt"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/names"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/rules/internal/pass"
+)
+
+var collapsedLabels = pass.Rule[*state]{
+	Name:    "collapsed-labels",
+	Doc:     "Keeps a switch valid when two of its labels have one HIP name: it merges those that share a branch, and gives another a value of its own.",
+	Targets: pass.ToHIP,
+	When:    pass.Mentioning[*state]("switch"),
+	Node: func(p *state, node ast.Node) {
+		if s, ok := node.(*ast.Switch); ok {
+			if body, ok := s.Body.(*ast.Block); ok {
+				p.separateLabels(body.List)
+			}
+		}
+	},
+	Finish: func(p *state) {
+		p.EachWord(func(_ token.Word, text string) bool { return p.spare[text] != "" }, func(i int) {
+			// A comparison is about what HIP returns. Anything else may reach the switch.
+			if p.isToolkitName(i) && p.Kind(i-1) != token.Operator && p.Kind(i+1) != token.Operator {
+				p.Rename(p.Tokens.At(i), p.spare[p.Spelling(i)])
+			}
+		})
+	},
+}
+
+var absentLabels = pass.Rule[*state]{
+	Name:    "absent-labels",
+	Doc:     "Gives a case label that the target has no name for a value that never comes, as in a function that names each status of a library.",
+	Targets: pass.BothWays,
+	When:    pass.Mentioning[*state]("case"),
+	Node: func(p *state, node ast.Node) {
+		c, _ := node.(*ast.Case)
+		if c == nil {
+			return
+		}
+		id, isName := c.Value.(*ast.Ident)
+		if !isName || p.Native.Has(id.Start) {
+			return
+		}
+		// A value that the program makes itself is an error where it is made.
+		if w := p.WordOf(id.Name); w != nil && w.Vendor == p.Source() && w.Shims == nil && w.Rows != nil &&
+			p.counterpart(p.forRelease(w.Rows[0])) == "" && p.isToolkitName(p.Tokens.Index(id.Start)) {
+			p.Rename(id, p.spareLabel(c, id.Name))
+		}
+	},
+}
+
+func (p *state) spareLabel(c *ast.Case, name string) string {
+	return fmt.Sprintf("%#x /* %s */", firstSpareLabel+p.Log.Line(c.Start)*100+int(c.Start-p.LineStart(c.Start))%100, name)
+}
+
+// HIP's statuses end near 1,100, and its enumeration holds values up to 2,047.
+const (
+	firstSpareStatus = 1800
+	firstSpareLabel  = 1 << 30
+)
+
+func (p *state) separateLabels(list []ast.Stmt) {
+	type label struct {
+		name   string
+		branch int
+		span   ast.Span
+	}
+	seen, branch := map[string]label{}, 0
+	for _, statement := range list {
+		c, isLabel := statement.(*ast.Case)
+		if !isLabel {
+			branch++
+			continue
+		}
+		name := sema.LastName(c.Value)
+		row, known := names.FromCUDA(name)
+		if !known || row.HIP == "" || !p.IsBuiltin(name, c) {
+			continue
+		}
+		first, clashes := seen[row.HIP]
+		switch {
+		case !clashes:
+			seen[row.HIP] = label{name, branch, c.Span}
+		case first.name == name:
+		case first.branch == branch:
+			p.RemoveLine(first.span)
+			seen[row.HIP] = label{name, branch, c.Span}
+		default:
+			p.giveSpareValue(c, row)
+			p.Warn(report.CollapsedName, c.Value, "`%s` and `%s` are both `%s`, so a value from HIP always takes the first one's branch", first.name, name, row.HIP)
+		}
+	}
+}
+
+func (p *state) giveSpareValue(c *ast.Case, row names.Name) {
+	if p.spare == nil {
+		p.spare = map[string]string{}
+	}
+	if !isStatus(row) {
+		p.Rename(c.Value, p.spareLabel(c, row.CUDA))
+		return
+	}
+	if p.spare[row.CUDA] == "" {
+		p.spare[row.CUDA] = fmt.Sprintf("static_cast<hipError_t>(%d /* %s */)", firstSpareStatus+len(p.spare), row.CUDA)
+	}
+}

@@ -1,0 +1,32 @@
+package cudahip
+
+import (
+	"slices"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/unit"
+	"github.com/kernport/kernport/internal/survey"
+	"github.com/kernport/kernport/rules/internal/meaning"
+)
+
+// detect tells CUDA from HIP by what the file uses outside vendors' branches, then
+// by its includes, then by its extension.
+func (p *state) detect() ast.Dialect {
+	votes := meaning.FindEvidence(p.Pass, func(pos ast.Pos) bool { return !p.Frozen.Has(pos) && !p.Native.Has(pos) }).Votes()
+	// A header may be translated before the file that includes it, so only the source's dialect counts there.
+	if votes[ast.CUDA]+votes[ast.HIP] == 0 && dialect.OfPath(p.Path) == p.To &&
+		slices.ContainsFunc(p.Headers, func(h *unit.Header) bool { return survey.DialectOfIncludes(h.Tokens) == p.Source() }) {
+		return p.Source()
+	}
+	switch {
+	case votes[p.To] > votes[p.Source()]:
+		return p.To
+	case votes[p.Source()] > 0 || dialect.OfPath(p.Path) != p.To:
+		return p.Source()
+	case p.To == ast.CUDA && p.Sibling != nil && p.Sibling() == ast.HIP:
+		// HIP programs often keep the extension .cu.
+		return ast.HIP
+	}
+	return p.To
+}

@@ -1,0 +1,71 @@
+package cudahip
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/names"
+	"github.com/kernport/kernport/rules/internal/pass"
+)
+
+var dim3Conversions = pass.Rule[*state]{
+	Name:    "dim3-conversions",
+	Doc:     "Spells out the conversions between dim3 and uint3, which are implicit in CUDA and missing in HIP.",
+	Targets: pass.ToHIP,
+	When:    func(p *state) bool { return p.AnyFileMentions("uint3") || p.AnyFileMentions("make_uint3") },
+	Node: func(p *state, node ast.Node) {
+		switch n := node.(type) {
+		case *ast.Declaration:
+			for _, d := range n.Declarators {
+				value := d.Init
+				if args, ok := value.(*ast.Arguments); ok && len(args.Args) == 1 {
+					value = args.Args[0]
+				}
+				if value != nil && !sema.HasKeyword(n.Specs, "auto") {
+					p.convertDimensions(value, p.Info.Declared(n.Specs, d.Derived))
+				}
+			}
+		case *ast.Binary:
+			if n.Op == "=" {
+				p.convertDimensions(n.Y, p.Info.TypeOf(n.X))
+			}
+		case *ast.Jump:
+			p.convertDimensions(n.X, p.resultAt(n.Start))
+		case *ast.Launch:
+			for _, size := range n.Config[:min(len(n.Config), 2)] {
+				p.convertDimensions(size, sema.Type{Base: "dim3"})
+			}
+		}
+	},
+	Call: func(p *state, call *ast.Call) {
+		for i, arg := range call.Args {
+			if sema.LastName(call.Fun) == "dim3" {
+				p.convertDimensions(arg, sema.Type{Base: "dim3"})
+			} else {
+				p.convertDimensions(arg, p.parameterType(call, i))
+			}
+		}
+	},
+}
+
+func (p *state) convertDimensions(value ast.Expr, to sema.Type) {
+	if !to.Is("dim3", "uint3") {
+		return
+	}
+	// HIP's threadIdx and its like convert to dim3 only.
+	from := p.Info.TypeOf(value)
+	if slices.Contains(names.Coordinates, sema.LastName(value)) {
+		from = sema.Type{Base: "dim3"}
+	}
+	if !from.Is("dim3", "uint3") || from.Base == to.Base {
+		return
+	}
+	if call, ok := value.(*ast.Call); ok && sema.LastName(call.Fun) == "make_uint3" {
+		p.Rename(call.Fun, "dim3")
+	} else if !ok || !strings.HasPrefix(sema.Path(call.Fun), "kernport::") {
+		p.Wrap(value, "kernport::to_"+to.Base+"(", ")")
+		p.Need("dim3.h", value)
+	}
+}

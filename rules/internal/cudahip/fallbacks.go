@@ -1,0 +1,88 @@
+package cudahip
+
+import (
+	"slices"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/edit"
+	"github.com/kernport/kernport/internal/front/spans"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/names"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/rules/internal/meaning"
+	"github.com/kernport/kernport/rules/internal/pass"
+)
+
+// leaveToVendor takes back the translation of branches that hold an error and that
+// only the source's compiler takes, where the target can do without them.
+func (p *state) leaveToVendor() {
+	var left []ast.Span
+	reasons := map[*token.Branch]string{}
+	var branches []*token.Branch
+	for _, e := range p.Log.Entries {
+		if !isUntranslatable(e) {
+			continue
+		}
+		if branch := p.dispensableBranch(e.Span.Start); branch != nil && reasons[branch] == "" {
+			reasons[branch], branches, left = e.Message, append(branches, branch), append(left, branch.Body)
+		}
+	}
+	if left == nil {
+		return
+	}
+	bodies := spans.Merge(left)
+	p.Edits = slices.DeleteFunc(p.Edits, func(e edit.Edit) bool { return bodies.Holds(e.Span) })
+	p.Needs = slices.DeleteFunc(p.Needs, func(n pass.Need) bool { return bodies.Holds(n.Span) })
+	p.Log.Entries = slices.DeleteFunc(p.Log.Entries, func(e report.Entry) bool { return bodies.Holds(e.Span) })
+	frozen := slices.Concat(p.Frozen, bodies)
+	for _, branch := range branches {
+		if !bodies.Has(branch.Directive.Start) {
+			p.Warn(report.VendorBranch, branch.Directive, "only %s takes this branch, because %s", p.Source(), reasons[branch])
+		}
+		for _, other := range branch.Of.Branches {
+			if other == branch || branch.Directive.Name == "else" {
+				frozen = append(frozen, other.Directive.Span)
+			}
+		}
+	}
+	p.Frozen = spans.Merge(frozen)
+}
+
+// dispensableBranch returns the innermost branch around a place that the target neither takes nor needs.
+func (p *state) dispensableBranch(pos ast.Pos) *token.Branch {
+	for branch := p.BranchAround(pos); branch != nil; branch = branch.Of.Parent {
+		c := branch.Of
+		i := slices.Index(c.Branches, branch)
+		if !p.Frozen.Has(c.Branches[0].Directive.Start) && !meaning.TakenOn(p.Pass, c, p.To)[i] && p.canDoWithout(c, i) {
+			return branch
+		}
+	}
+	return nil
+}
+
+func isUntranslatable(e report.Entry) bool {
+	return e.Severity == diag.Error && (e.Kind == report.NoEquivalent || e.Kind == report.InlinePTX)
+}
+
+func (p *state) canDoWithout(c *token.Conditional, i int) bool {
+	last := c.Branches[len(c.Branches)-1]
+	if last.Directive.Name == "else" {
+		other := last
+		if i == len(c.Branches)-1 {
+			other = c.Branches[0]
+		}
+		return other.First < other.Limit && p.Spelling(other.First+1) != "error"
+	}
+	// Dropping code with nothing in its place is only right where the user asked for this compiler by name.
+	name := slices.IndexFunc(p.Tokens.Operands(c.Branches[i].Directive), func(t token.Token) bool {
+		m, known := names.VendorMacro(p.Tokens.Words[t.Word])
+		return known && !m.Device && m.Number == ""
+	})
+	isInclude := p.Spelling(c.Branches[i].First+1) == "include" && p.onlyDirectives(c.Branches[i])
+	return name >= 0 && (p.Info.FunctionAt(c.Branches[i].Directive.Start) != nil || isInclude)
+}
+
+func (p *state) onlyDirectives(branch *token.Branch) bool {
+	return !slices.ContainsFunc(p.Tokens.Tokens[branch.First:branch.Limit], func(t token.Token) bool { return !t.InDirective })
+}

@@ -1,0 +1,106 @@
+package cudahip
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/names"
+	"github.com/kernport/kernport/internal/release"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/rules/internal/meaning"
+	"github.com/kernport/kernport/rules/internal/pass"
+)
+
+var propertyTypes = []string{"cudaDeviceProp", "hipDeviceProp_t"}
+
+// queriedProperties are gone from CUDA 13's structure; runtime.h asks the device for them.
+var queriedProperties = strings.Fields("clockRate memoryClockRate computeMode deviceOverlap kernelExecTimeoutEnabled " +
+	"singleToDoublePrecisionPerfRatio maxTexture1DLinear")
+
+var deviceProperties = pass.Rule[*state]{
+	Name:    "device-properties",
+	Doc:     "Maps the members of the device's properties that differ, and points out tests of the compute capability.",
+	Targets: pass.BothWays,
+	When:    func(p *state) bool { return slices.ContainsFunc(propertyTypes, p.AnyFileMentions) },
+	Node: func(p *state, node ast.Node) {
+		member, ok := node.(*ast.Member)
+		if !ok || member.X == nil {
+			return
+		}
+		name := sema.LastName(member.Name)
+		if name == "major" && p.isProperties(member) && p.isComputedWith(member) {
+			p.Warn(report.Differs, member, "AMD GPUs report their gfx number as `major` and `minor`, so a test for a feature by them does not carry over")
+		}
+		if row, differs := names.Field(name); differs && p.isProperties(member) {
+			p.translateProperty(member, name, row)
+		}
+	},
+}
+
+func (p *state) translateProperty(member *ast.Member, name string, row names.Name) {
+	switch {
+	case p.To == ast.CUDA && name == "gcnArchName":
+		p.Rename(member.Name, "name")
+		p.Warn(report.Differs, member, "CUDA has no `gcnArchName`, so the device's `name` stands in for it")
+	case p.To == ast.CUDA && slices.Contains(queriedProperties, name) && (!p.Chosen || p.Oldest >= row.RemovedCUDA) && p.isReadOnly(member):
+		p.readThrough(member, "kernport::"+name)
+	default:
+		p.Rename(member.Name, p.translateRow(name, row, member.Name.Range()))
+	}
+}
+
+// isProperties reports whether a member is surely, or very likely, one of the device's properties.
+func (p *state) isProperties(member *ast.Member) bool {
+	owner := meaning.OwnerOf(p.Pass, member)
+	return owner.Is(propertyTypes...) ||
+		!owner.Known() && !p.Info.Declares(sema.LastName(member.Name)) && slices.ContainsFunc(propertyTypes, p.AnyFileMentions)
+}
+
+// mayBeProperties is also true where nothing is known, and the user has no such member.
+func (p *state) mayBeProperties(member *ast.Member) bool {
+	owner := meaning.OwnerOf(p.Pass, member)
+	return member.X != nil && (owner.Is(propertyTypes...) || !owner.Known() && p.Info.Named(sema.LastName(member.Name)) == nil)
+}
+
+// isComputedWith reports whether an expression is an operand of a comparison or product, and not merely printed.
+func (p *state) isComputedWith(x ast.Node) bool {
+	operators := []token.Kind{token.Less, token.Greater, token.GreaterEqual, token.Operator, token.Star}
+	return slices.Contains(operators, p.Kind(p.Tokens.Index(x.Range().End))) ||
+		slices.Contains(operators, p.Kind(p.Tokens.Index(x.Range().Start)-1))
+}
+
+// From this release on, HIP calls the member type, as CUDA does.
+const pointerTypeSince release.Version = 600
+
+var pointerAttributes = pass.Rule[*state]{
+	Name:    "pointer-attributes",
+	Doc:     "Maps the kind of memory in a pointer's attributes, which HIP 5 calls memoryType.",
+	Targets: pass.BothWays,
+	When: func(p *state) bool {
+		return p.AnyFileMentions("cudaPointerAttributes") || p.AnyFileMentions("hipPointerAttribute_t")
+	},
+	Node: func(p *state, node ast.Node) {
+		member, ok := node.(*ast.Member)
+		if !ok || member.X == nil {
+			return
+		}
+		switch name := sema.LastName(member.Name); {
+		case name == "memoryType" && p.To == ast.CUDA && meaning.OwnerOf(p.Pass, member).Is("hipPointerAttribute_t"):
+			p.Rename(member.Name, "type")
+		case name == "type" && p.To == ast.HIP && p.Oldest < pointerTypeSince && meaning.OwnerOf(p.Pass, member).Is("cudaPointerAttributes"):
+			p.readThrough(member, "kernport::memory_type")
+		}
+	},
+}
+
+// readThrough replaces a member with a function of runtime.h on its owner.
+func (p *state) readThrough(member *ast.Member, function string) {
+	if function += "("; member.Arrow {
+		function += "*"
+	}
+	p.Replace(member, function, member.X, ")")
+	p.Need("runtime.h", member)
+}

@@ -1,0 +1,100 @@
+package cudahip
+
+import (
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/rules/internal/meaning"
+	"github.com/kernport/kernport/rules/internal/pass"
+)
+
+var libcuAtomics = pass.Rule[*state]{
+	Name: "libcu-atomics",
+	Doc: "Gives HIP cuda::atomic, cuda::atomic_ref and their fences from a support header, and gives CUDA " +
+		"<cuda/atomic> back.",
+	Targets: pass.BothWays,
+	Always:  true,
+	Start: func(p *state) {
+		if !p.Mentions("cuda") {
+			return
+		}
+		included := p.replaceLibcuIncludes()
+		p.EachUse("cuda", func(i int) {
+			t := p.Tokens.At(i)
+			if !meaning.NamesLibcuAtomic(p.Pass, i) {
+				return
+			}
+			p.Claimed[t.Start] = true
+			switch {
+			case p.From == p.To || included:
+			case p.To == ast.HIP:
+				p.Need(meaning.LibcuSupportHeader, t)
+			case !p.Native.Has(t.Start):
+				p.NeedToolkit(meaning.LibcuHeader, t)
+			}
+		})
+	},
+}
+
+// inSupportHeader reports whether a place is in a support header that an earlier translation inlined.
+func (p *state) inSupportHeader(pos ast.Pos) bool {
+	for _, header := range p.Inlined {
+		if header.Contains(pos) {
+			return true
+		}
+	}
+	return false
+}
+
+// replaceLibcuIncludes reports whether the file includes libcu++'s atomics.
+func (p *state) replaceLibcuIncludes() (included bool) {
+	for _, d := range p.Tokens.Directives {
+		include, ok := p.Tokens.Include(d)
+		if !ok || !meaning.IsLibcuAtomicHeader(include.Path) || !p.MayEdit(d.Start) || p.Included[d.Start] != nil {
+			continue
+		}
+		if included = true; p.To == ast.HIP {
+			p.Claimed[d.Start] = true
+			p.RemoveLine(d.Span)
+			p.Need(meaning.LibcuSupportHeader, d)
+		}
+	}
+	return included
+}
+
+var amdFences = pass.Rule[*state]{
+	Name: "amd-fences",
+	Doc: "Turns __builtin_amdgcn_fence into the __threadfence of its scope, and clang's __atomic and " +
+		"__scoped_atomic built-ins in device code into ones that nvcc can build.",
+	Targets: pass.ToCUDA,
+	Start: func(p *state) {
+		meaning.WalkUsage(p.Pass, func(node ast.Node, u meaning.Usage) bool {
+			if call, ok := node.(*ast.Call); ok {
+				p.lowerClangAtomic(call, u)
+			}
+			return true
+		})
+		p.EachWord(func(_ token.Word, text string) bool { return strings.HasPrefix(text, "__MEMORY_SCOPE_") }, func(i int) {
+			if t := p.Tokens.At(i); !p.Claimed[t.Start] && meaning.ScopeNumbers[p.Spelling(i)] != "" && p.IsBuiltin(p.Spelling(i), t) && !p.DefinesAt(i) {
+				p.Rename(t, meaning.NumberedScope(p.Spelling(i)))
+			}
+		})
+	},
+}
+
+func (p *state) lowerClangAtomic(call *ast.Call, u meaning.Usage) {
+	a, ok := p.Info.Atomic(call)
+	// The host's compiler has GCC's built-ins, so those stay in code that it may see.
+	onDevice := p.Info.ExecutionAt(call.Start)&(ast.OnHost|ast.OnDevice) == ast.OnDevice
+	switch {
+	case !ok, a.Family != sema.HIPBuiltin && (a.Family != sema.ClangBuiltin || a.ScopeArg == nil && !onDevice):
+	case a.Operation == sema.OpFence:
+		meaning.RewriteAtomic(p.Pass, call, meaning.AfterSettings(p.Pass, a, u, meaning.Invocation(dialect.SpellFence(a.Scope))))
+	case a.Family == sema.ClangBuiltin:
+		p.Need("hip_atomic_builtins.h", call)
+		meaning.RewriteAtomic(p.Pass, call, meaning.AfterSettings(p.Pass, a, u, meaning.IntoResult(p.Pass, a, u, meaning.HipBuiltin(a, a.Pointer, meaning.ValueOperand(p.Pass, a)))))
+	}
+}

@@ -1,0 +1,58 @@
+package cudahip
+
+import (
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/translation"
+	"github.com/kernport/kernport/rules/internal/meaning"
+	"github.com/kernport/kernport/rules/internal/pass"
+)
+
+// Rules is in order of precedence.
+var Rules = []pass.Any{
+	&meaning.OwnNames, &meaning.DeviceShadows, &meaning.HostShadows, &libcuAtomics, &amdFences,
+	&sourceInStrings, &launchBrackets, &launchMacros, &launchBounds,
+	&pastedNames, &collapsedTypes, &collapsedLabels, &driverStatus,
+	&warpLanes, &warpMasks, &blockAtomics, &atomicOverloads, &callForms, &deviceProperties, &pointerAttributes,
+	&meaning.InlinePTX, &amdAssembly,
+	&ownOverloads, &vectorOperators, &vectorValues, &vectorLayout, &dim3Conversions, &halfValues, &minMax, &bitCounts,
+	&constexprCalls, &strictCXX,
+	&absentLabels, &headerGuards, &namespaces, &apiNames, &meaning.SkippedText,
+	&featureTests, &standardIncludes, &meaning.Includes,
+}
+
+// state is a pass between CUDA and HIP.
+type state struct {
+	*pass.Pass
+	collapse
+	// plain is set if the file has been left unparsed.
+	plain bool
+	// switches holds the user's macros that must be defined for their branches for the target to be taken.
+	switches []token.Token
+
+	// These are worked out when first asked for.
+	halves        *bool
+	marks         *meaning.Evidence
+	sourceSupport map[string]bool
+}
+
+// Translate parses what the rules need of a file, and runs them.
+func Translate(file *pass.Pass) translation.Output {
+	p := &state{Pass: file}
+	p.skim()
+	return p.runRules()
+}
+
+func (p *state) runRules() translation.Output {
+	p.findVendorBranches()
+	if p.ReadControls(); p.From == 0 {
+		p.From = p.detect()
+	}
+	p.Tree.Dialect = p.From
+	rules := Rules
+	if p.plain {
+		rules = plainRules
+	}
+	pass.Run(p, pass.Serving(rules, p.From, p.To))
+	p.joinReleaseWarnings()
+	return translation.Output{From: p.From, Edits: p.Edits, Support: p.SupportFiles()}
+}

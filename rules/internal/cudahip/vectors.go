@@ -1,0 +1,67 @@
+package cudahip
+
+import (
+	"slices"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/rules/internal/meaning"
+	"github.com/kernport/kernport/rules/internal/pass"
+)
+
+var vectorOperators = pass.Rule[*state]{
+	Name:    "vector-operators",
+	Doc:     "Includes the operators on vector types that HIP has and CUDA lacks, where the code uses them.",
+	Targets: pass.ToCUDA,
+	When:    (*state).MentionsVectors,
+	Node: func(p *state, node ast.Node) {
+		uses := false
+		switch n := node.(type) {
+		case *ast.Binary:
+			uses = n.Op != "=" && n.Op != "," && (meaning.IsVector(p.Pass, n.X) || meaning.IsVector(p.Pass, n.Y)) && !p.hasOwnOperator(n.Op, n.X, n.Y)
+		case *ast.Unary:
+			uses = slices.Contains([]string{"-", "+", "~", "++", "--"}, n.Op) && meaning.IsVector(p.Pass, n.X) && !p.hasOwnOperator(n.Op, n.X)
+		case *ast.Instance:
+			// A template may apply operators to whatever it is given.
+			uses = p.Info.Resolve(n) != nil && slices.ContainsFunc(n.Args, func(arg ast.Expr) bool {
+				_, isVector := p.Info.Vector(p.Info.AsType(arg))
+				return isVector
+			})
+		}
+		if uses {
+			p.Need("vector_operators.h", node)
+		}
+	},
+	Call: func(p *state, call *ast.Call) {
+		fun := call.Fun
+		if launch, ok := fun.(*ast.Launch); ok {
+			fun = launch.Kernel
+		}
+		symbols := p.Info.Resolve(fun)
+		generic := symbols != nil && symbols[0].Template || p.Macros.Lookup(sema.LastName(fun)) != nil && sema.LastName(fun) != ""
+		if generic && slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+			t := p.Info.TypeOf(arg)
+			_, isVector := p.Info.Vector(sema.Type{Base: t.Base})
+			return isVector
+		}) {
+			p.Need("vector_operators.h", call)
+		}
+	},
+}
+
+// hasOwnOperator reports whether the user declares an operator for exactly these operands, under no condition.
+func (p *state) hasOwnOperator(op string, operands ...ast.Expr) bool {
+	return slices.ContainsFunc(p.Info.Qualified("", "operator"+op), func(s *sema.Symbol) bool {
+		signature := s.Declarator.Signature()
+		return signature != nil && !p.IsConditional(p.fileOf(s), s.Start) &&
+			slices.EqualFunc(signature.Params, operands, func(param *ast.Param, x ast.Expr) bool {
+				return p.Info.DeclaredBeside(s, param.Specs, param.Declarator.Derived).Is(p.Info.TypeOf(x).Base)
+			})
+	})
+}
+
+// fileOf returns the tokens of the file that declares a symbol.
+func (p *state) fileOf(s *sema.Symbol) *token.File {
+	return p.Files()[slices.Index(p.Info.Includes, s.Info)+1]
+}

@@ -1,0 +1,134 @@
+package meaning
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/spans"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/front/unit"
+	"github.com/kernport/kernport/internal/headers/support"
+	"github.com/kernport/kernport/internal/names"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/rules/internal/pass"
+)
+
+// Includes runs last, since it adds the headers that the other rules ask for.
+var Includes = pass.Rule[*pass.Pass]{
+	Name: "includes",
+	Doc: "Maps the toolkit's headers, follows the renaming of included .cu and .hip files, and adds the runtime's " +
+		"header and the support headers where they are needed. A header of yours is never taken for the toolkit's.",
+	Targets: pass.BothWays,
+	Sources: pass.AnyDialect,
+	Always:  true,
+	Finish: func(p *pass.Pass) {
+		plan := &IncludePlan{Pass: p, present: map[string]*presentHeader{}}
+		plan.FindTop()
+		for _, d := range p.Tokens.Directives {
+			if include, ok := p.Tokens.Include(d); ok && !p.Frozen.Has(d.Start) && !p.Claimed[d.Start] {
+				plan.translate(d, include)
+			}
+		}
+		p.EachUse("__has_include", func(i int) {
+			if d, _ := p.Tokens.DirectiveAt(p.Tokens.At(i).Start); p.Kind(i+1) == token.LParen && i+2 < d.Limit {
+				translateHeaderName(p, spans.Between(p.Tokens.At(i+2).Start, d.End))
+			}
+		})
+		for _, def := range p.Macros[0].All {
+			if len(def.Body) > 0 && def.Body[0].Kind == token.Less {
+				translateHeaderName(p, spans.Between(def.Body[0].Start, def.Directive.End))
+			}
+		}
+		plan.complete()
+	},
+}
+
+// An IncludePlan is what the output includes so far.
+type IncludePlan struct {
+	*pass.Pass
+	// Top is where new includes go if the file has none to put them after.
+	Top ast.Pos
+	// preamble ends at the first thing that the toolkit's headers must come before.
+	preamble ast.Pos
+	// present holds the toolkit's headers that the output includes under no condition.
+	present map[string]*presentHeader
+	// earlier holds the directives that include support headers.
+	earlier map[string]ast.Span
+}
+
+type presentHeader struct {
+	directive ast.Span
+	// edit is the index of the edit that maps its path, or -1.
+	edit int
+}
+
+func (plan *IncludePlan) translate(d token.Directive, include token.Include) {
+	if header := support.Included(include.Path); header != "" {
+		if plan.earlier == nil {
+			plan.earlier = map[string]ast.Span{}
+		}
+		plan.earlier[header] = d.Span
+		return
+	}
+	if own := plan.Included[d.Start]; own != nil {
+		if renamed := dialect.Rename(include.Path, plan.To); plan.Renames && own.IsInput && renamed != include.Path {
+			plan.Replace(include.Span, renamed)
+		}
+		return
+	}
+	if plan.To == ast.HIP && strings.HasPrefix(include.Path, "cooperative_groups") && names.IsToolkitHeader(include.Path) {
+		plan.RemoveLine(d.Span)
+		plan.Need("cooperative_groups.h", d)
+		return
+	}
+	path, edits := plan.mapped(include), len(plan.Edits)
+	unconditional := !plan.IsConditional(plan.Tokens, d.Start)
+	switch {
+	case path == "", path != include.Path && unconditional && plan.present[path] != nil:
+		plan.RemoveLine(d.Span)
+		plan.NeedToolkit(plan.RuntimeHeader(), d)
+		return
+	case path != include.Path:
+		plan.Replace(spans.Between(include.Span.Start-1, include.Span.End+1), "<"+path+">")
+	default:
+		edits = -1
+	}
+	if unconditional && plan.present[path] == nil {
+		plan.present[path] = &presentHeader{d.Span, edits}
+	}
+}
+
+// mapped returns the target's path for an include, or "" if it goes away.
+func (plan *IncludePlan) mapped(include token.Include) string {
+	h, known := plan.SourceHeader(include.Path)
+	target := plan.HeaderPath(h)
+	standard, isStandard := strings.CutPrefix(include.Path, "cuda/std/")
+	switch {
+	case !known:
+		return include.Path
+	case h.Dropped:
+		return ""
+	case isStandard && !slices.Contains(HostOnlyInStd, standard):
+		return standard
+	case target == "":
+		plan.Fail(report.NoEquivalent, include.Span, "the header `%s` has no %s equivalent", include.Path, plan.To)
+		return include.Path
+	}
+	plan.Caveat(include.Span, h.Caveat)
+	return target
+}
+
+// translateHeaderName maps a toolkit's header that is named at the start of a span, outside an #include.
+func translateHeaderName(p *pass.Pass, span ast.Span) {
+	include, ok := p.Tokens.HeaderName(span)
+	isOwn := func(h *unit.Header) bool { return path.Base(h.Path) == path.Base(include.Path) }
+	if !ok || include.Quoted && slices.ContainsFunc(p.Headers, isOwn) {
+		return
+	}
+	if h, known := p.SourceHeader(include.Path); known && p.HeaderPath(h) != "" {
+		p.Replace(include.Span, p.HeaderPath(h))
+	}
+}

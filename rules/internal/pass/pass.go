@@ -1,0 +1,114 @@
+package pass
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/edit"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/gather"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/front/unit"
+	"github.com/kernport/kernport/internal/names"
+	"github.com/kernport/kernport/internal/translation"
+)
+
+// A Pass is one run of the rules over one file.
+type Pass struct {
+	*unit.Unit
+	translation.Settings
+	vendorBranches
+	controls controls
+	// Gathered is set if the text is a unit with its includes, and leads back to their files.
+	Gathered *gather.Text
+	// TopLines holds directives that must come before all of the file's own.
+	TopLines string
+
+	// Rule is the one that is running.
+	Rule *About
+	// Words holds what the tables know of each of the file's words, or nil.
+	Words []*Word
+	Edits []edit.Edit
+	// Claimed holds the offsets of names that a rule has dealt with.
+	Claimed map[ast.Pos]bool
+	Needs   []Need
+	// Support lists the support headers that the output includes.
+	Support []string
+	// SupportNames holds the names of support headers that the source had, and that the output keeps.
+	SupportNames map[string]bool
+	// These are worked out when first asked for.
+	toolkit        []names.Header
+	vectors        *bool
+	allFiles       []*token.File
+	aliases        []string
+	macroExecution []ast.Execution // by word
+	useIndex       useIndex
+	// lastCallee spares each rule following the macros of one call again.
+	lastCallee struct {
+		id   *ast.Ident
+		name string
+	}
+}
+
+// New returns a pass over a unit, which need not be parsed yet.
+func New(u *unit.Unit, settings translation.Settings) *Pass {
+	return &Pass{Unit: u, Settings: settings, Claimed: map[ast.Pos]bool{}, Words: lookUpWords(u.Tokens, settings.To)}
+}
+
+// Text returns a node's source.
+func (p *Pass) Text(n ast.Node) string { return p.Tokens.Text(n.Range()) }
+
+// Spelling returns token i if it is an identifier, or else "".
+func (p *Pass) Spelling(i int) string { return p.Tokens.Words[p.Tokens.At(i).Word] }
+
+// Kind returns the kind of token i, which may be out of range.
+func (p *Pass) Kind(i int) token.Kind { return p.Tokens.At(i).Kind }
+
+// Mentions reports whether the file has an identifier.
+func (p *Pass) Mentions(name string) bool { return p.Tokens.Find(name) != 0 }
+
+// Source is the dialect that names are translated from, even in a file written for the target.
+func (p *Pass) Source() ast.Dialect {
+	switch {
+	case p.From == ast.OpenCL || p.To == ast.OpenCL:
+		return p.From
+	case p.To == ast.HIP:
+		return ast.CUDA
+	}
+	return ast.HIP
+}
+
+// IsUnit reports whether the file's extension is a dialect's own, so that a GPU compiler starts from it.
+func (p *Pass) IsUnit() bool { return dialect.OfPath(p.Path) != 0 }
+
+// IsHeader reports whether a path's extension is not that of a translation unit.
+func IsHeader(path string) bool {
+	return dialect.OfPath(path) == 0 && !slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ""}, strings.ToLower(filepath.Ext(path)))
+}
+
+// TokensOf returns the file that declares a symbol.
+func (p *Pass) TokensOf(s *sema.Symbol) *token.File {
+	if i := slices.Index(p.Info.Includes, s.Info); i >= 0 {
+		return p.Headers[i].Tokens
+	}
+	return p.Tokens
+}
+
+// Files returns the tokens of the file and of its includes.
+func (p *Pass) Files() []*token.File {
+	if p.allFiles == nil {
+		p.allFiles = []*token.File{p.Tokens}
+		for _, h := range p.Headers {
+			p.allFiles = append(p.allFiles, h.Tokens)
+		}
+	}
+	return slices.Clip(p.allFiles)
+}
+
+// AnyFileMentions is Mentions for the file and its includes.
+func (p *Pass) AnyFileMentions(name string) bool {
+	return slices.ContainsFunc(p.Files(), func(file *token.File) bool { return file.Find(name) != 0 })
+}

@@ -1,0 +1,301 @@
+package toopencl
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/spans"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/headers/deviceoveropencl"
+	"github.com/kernport/kernport/internal/headers/support"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/rules/internal/meaning"
+	"github.com/kernport/kernport/rules/internal/pass"
+)
+
+var cxxLimits = pass.Rule[*state]{
+	Name:    "cxx-limits",
+	Doc:     "Refuses what C++ for OpenCL cannot do: recursion, virtual functions, pointers to functions, the heap and launches. A string outside printf gets a copy that a generic pointer can reach.",
+	Targets: pass.OpenCL,
+	Start: func(p *state) {
+		recursions := p.Info.Calls().Recursions()
+		for _, f := range p.Info.Functions {
+			if recursions[f] != nil && f.Symbol != nil && !f.Template && !sema.HasKeyword(f.Symbol.Specs, "constexpr") && len(slices.DeleteFunc(slices.Clone(p.Info.Named(f.Symbol.Name)), func(s *sema.Symbol) bool {
+				return !IsDefinition(s)
+			})) == 1 && !meaning.IsKnownToOpenCL(p.Pass, f.Symbol.Name) {
+				p.Fail(report.NoOpenCL, recursions[f], "`%s` is recursive, which OpenCL does not allow", f.Symbol.Name)
+			}
+		}
+		ast.Walk(p.Tree, p.checkCXX)
+	},
+}
+
+func (p *state) checkCXX(node ast.Node) bool {
+	what := ""
+	switch n := node.(type) {
+	case *ast.Call:
+		if name, _ := p.Callee(n); name == "printf" && len(n.Args) > 0 {
+			p.printFormat(n)
+			p.checkPrintedStrings(n)
+		}
+		if name := sema.LastName(n.Fun); strings.Contains(strings.ToLower(name), "assert") || name == "printf" || name == "_Pragma" || p.Macros.Lookup(name) != nil {
+			return false
+		}
+	case *ast.Directive, *ast.Attribute, *ast.Asm:
+		return false
+	case *ast.Keyword:
+		what = map[string]string{"virtual": "virtual functions"}[n.Text]
+	case *ast.Launch:
+		what = "launches from device code"
+	case *ast.Try:
+		what = "exceptions"
+	case *ast.New:
+		if n.Placement == nil {
+			what = "heap"
+		}
+	case *ast.Declarator:
+		if n.Signature() == nil && slices.ContainsFunc(n.Derived, meaning.IsSignature) && p.Info.FunctionAt(n.Start) != nil {
+			what = "pointers to functions"
+		} else if _, isList := n.Init.(*ast.InitList); isArrayDeclarator(n) && (!isList || sema.Depth(n.Derived, false) == 0) {
+			return false
+		}
+	case *ast.Literal, *ast.Concat:
+		if literal, ok := n.(*ast.Literal); !ok || literal.Kind == ast.String {
+			p.Wrap(n, "KERNPORT_STRING(", ")")
+			return false
+		}
+	}
+	if what != "" {
+		p.Fail(report.NoOpenCL, node, "OpenCL has no %s", what)
+	}
+	return true
+}
+
+// checkPrintedStrings refuses %s of anything but literals, which is all that OpenCL's printf takes.
+func (p *state) checkPrintedStrings(call *ast.Call) {
+	for _, arg := range call.Args {
+		if t := p.Info.TypeOf(arg); t.Base == "char" && len(t.Derived) == 1 && !strings.Contains(p.Text(arg), `"`) {
+			p.Fail(report.NoOpenCL, arg, "OpenCL's printf takes only literal strings")
+		}
+	}
+}
+
+var cxxQualifiers = pass.Rule[*state]{
+	Name: "cxx-qualifiers",
+	Doc: "Drops execution and address spaces in C++ for OpenCL, where pointers are generic and variables global by default. " +
+		"Kernels become functions, which `kernport compile` wraps.",
+	Targets: pass.OpenCL,
+	Node: func(p *state, node ast.Node) {
+		switch n := node.(type) {
+		case *ast.ExecutionSpec:
+			if n.Execution == ast.Kernel {
+				p.Rename(n, "KERNPORT_KERNEL")
+			} else {
+				p.RemoveWord(n.Span)
+			}
+		case *ast.SpaceSpec:
+			if n.Space != ast.SpaceNumbered && n.Space != ast.SpaceShared {
+				p.RemoveWord(n.Span)
+			}
+		case *ast.Record:
+			p.openToFriends(n)
+		case *ast.Attribute:
+			if n.Name == "__launch_bounds__" || n.Name == "__maxnreg__" {
+				p.translateAttribute(n)
+			}
+		}
+	},
+}
+
+// openToFriends makes a class public in place of its friends' prototypes, which clang takes for other functions in OpenCL.
+func (p *state) openToFriends(r *ast.Record) {
+	isFriend := func(member ast.Stmt) bool {
+		specs, d := functionOf(member)
+		_, defined := withoutTemplate(member).(*ast.Function)
+		return d != nil && !defined && sema.HasKeyword(specs, "friend")
+	}
+	if r.Body == nil || !slices.ContainsFunc(r.Body.List, isFriend) {
+		return
+	}
+	p.Insert(r.Body.Start+1, " public:")
+	for _, member := range r.Body.List {
+		if label, ok := member.(*ast.Label); ok {
+			p.Replace(label, "public:")
+		} else if isFriend(member) {
+			p.RemoveLine(member.Range())
+		}
+	}
+}
+
+// ptxHeaders drops the needs of the step that lowers PTX: the library's headers go by the names that it wrote.
+var ptxHeaders = pass.Rule[*state]{
+	Name: "inline-ptx",
+	Node: func(p *state, node ast.Node) {
+		if asm, ok := node.(*ast.Asm); ok {
+			if template, whole := meaning.StringValue(p.Pass, asm.Template); whole && strings.TrimSpace(template) == "" {
+				p.Edits = slices.Insert(p.Edits, 0, p.EditOf(asm.Span, "(void)0"+strings.Repeat(";", strings.Count(p.Text(spans.Between(asm.End-1, asm.End)), ";"))))
+			} else if meaning.AmdPattern().MatchString(template) {
+				p.Fail(report.InlinePTX, asm, "AMD's assembly has no OpenCL equivalent")
+			}
+		}
+	},
+}
+
+var cxxNames = pass.Rule[*state]{
+	Name: "cxx-names",
+	Doc: "Includes the headers of the device library that C++ for OpenCL names, makes long long 64 bits, and renames " +
+		"those names of yours that OpenCL reserves. Any other name of the toolkit or of std is an error.",
+	Targets: pass.OpenCL,
+	Finish: func(p *state) {
+		renamed := map[string]bool{}
+		p.EachWord(func(token.Word, string) bool { return true }, func(i int) {
+			if t := p.Tokens.At(i); !p.Claimed[t.Start] && p.MayEdit(t.Start) && !p.isDirectiveWord(i) {
+				p.nameForCXX(i, renamed)
+			}
+		})
+		p.shortenLongs()
+		p.writeLibraryIncludes(slices.Sorted(maps.Keys(renamed)))
+	},
+}
+
+var (
+	cxxWordFor = map[string]string{"__global__": "KERNPORT_KERNEL", "__constant__": "", "__managed__": "", "__device__": "", "__host__": ""}
+	// keptByCXX are reserved in OpenCL C, and mean in C++ for OpenCL what they do in CUDA.
+	keptByCXX   = meaning.WordSet("half private restrict uniform uchar ushort uint ulong")
+	writtenHere = meaning.WordSet("barrier get_global_id get_local_id get_group_id get_global_size get_local_size get_num_groups")
+)
+
+func (p *state) nameForCXX(i int, renamed map[string]bool) {
+	t, name := p.Tokens.At(i), p.Spelling(i)
+	_, isVector := dialect.VectorType(name, ast.OpenCL)
+	own := p.Info.Lookup(name, t.Start)
+	isOwn := own != nil || p.Macros.Lookup(name) != nil
+	header, inLibrary := p.libraryHeader(i)
+	spelling, respelled := cxxWordFor[name]
+	switch value, isSettled := p.deviceMacro(name); {
+	case name == "long" && (p.Spelling(i+1) == "double" || p.Spelling(i+1) == "long"):
+		p.Remove(spans.Between(t.Start, p.Tokens.At(i+1).Start))
+	case respelled && spelling == "" && !p.DefinesAt(i), name == "register":
+		p.RemoveWord(t.Span)
+	case respelled:
+		p.Rename(t, spelling)
+	case isSettled && value != "" && !isOwn:
+		p.Rename(t, value)
+	case writtenHere()[name] && p.Info.Declares(name):
+		p.Rename(t, p.unusedName(name+"_"))
+	case reservedWords()[name] && !keptByCXX()[name] && !inLibrary, isVector && isOwn && !inLibrary,
+		own != nil && (name == "half" && own.IsType() || keptByCXX()[name] && !p.repeatsBuiltin(own)):
+		renamed[name] = true
+	case p.IsMember(i):
+	case inLibrary && (own == nil || own.Kind == sema.Func || p.Kind(i-1) == token.Scope && !own.IsType()):
+		p.Need(header, t)
+	case isOwn || p.DefinesAt(i) || p.Kind(i+1) == token.Paste || p.Kind(i-1) == token.Paste || p.isAttributeWord(i):
+	default:
+		p.refuseName(i)
+	}
+}
+
+func (p *state) isAttributeWord(i int) bool {
+	return strings.HasPrefix(p.Spelling(i), "__attribute") || meaning.InAttributeList(p.Pass, i) || p.Spelling(i) == "__launch_bounds__"
+}
+
+// qualifiedAt spells the name that ends with token i, through aliases of namespaces.
+func (p *state) qualifiedAt(i int) string {
+	name := p.Spelling(i)
+	for ; p.Kind(i-1) == token.Scope && p.Kind(i-2) == token.Ident; i -= 2 {
+		name = p.Spelling(i-2) + "::" + name
+	}
+	return name
+}
+
+// libraryHeader finds the header of the device library that defines the name at token i.
+func (p *state) libraryHeader(i int) (string, bool) {
+	name := p.qualifiedAt(i)
+	if header, ok := deviceoveropencl.Header(name); ok || strings.Contains(name, "::") {
+		return header, ok
+	}
+	if p.Kind(i+1) != token.Scope && p.Info.Lookup(name, p.Tokens.At(i).Start) != nil && !p.isUsingName(i) {
+		return "", false
+	}
+	return deviceoveropencl.Header("std::" + name)
+}
+
+func (p *state) isUsingName(i int) bool {
+	s := p.Info.Lookup(p.Spelling(i), p.Tokens.At(i).Start)
+	using, ok := s.Node.(*ast.Using)
+	return ok && using.Type == nil
+}
+
+var (
+	textureFunction   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(tex|surf)([123]D|Cubemap)`) })
+	libraryNamespaces = meaning.WordSet("thrust cub hipcub rocprim nvcuda wmma rocwmma nv")
+	clangWords        = meaning.WordSet("__typeof__ __alignof__ __alignof __declspec __has_builtin __has_attribute __is_same __volatile__ __restrict__ __inline__ __asm__")
+)
+
+func (p *state) refuseName(i int) {
+	t, name, whole := p.Tokens.At(i), p.Spelling(i), p.qualifiedAt(i)
+	scope, _, _ := strings.Cut(whole, "::")
+	isVendors := strings.HasPrefix(name, "__builtin_amdgcn") || strings.HasPrefix(name, "__nv") ||
+		strings.HasPrefix(name, "__") && !strings.HasPrefix(name, "__builtin") && !clangWords()[name] && p.Kind(i+1) == token.LParen
+	switch isStandard := scope == "std" || scope == "cuda"; {
+	case isStandard && (whole == "std::"+name || whole == "cuda::"+name && name != "std" || whole == "cuda::std::"+name) && !p.Info.Declares(name):
+		p.Fail(report.NoOpenCL, t, "`%s` is not in the device library for OpenCL", whole)
+	case libraryNamespaces()[name] && p.Kind(i+1) == token.Scope:
+		p.Fail(report.NoOpenCL, t, "the library `%s` is not translated to OpenCL", name)
+	case whole != name || p.Kind(i-1) == token.Scope && p.Kind(i-2) == token.Greater:
+	case p.Words[t.Word] != nil, isVendors, textureFunction().MatchString(name), hostFunctions()[name] && name != "this":
+		p.Fail(report.NoOpenCL, t, "`%s` is not translated to OpenCL", name)
+	}
+}
+
+const kernelsHeader = "clcpp/kernels.h"
+
+func (p *state) writeLibraryIncludes(renamed []string) {
+	headers, files := []string{deviceoveropencl.Core, kernelsHeader}, map[string]string{}
+	for _, header := range append(p.neededHeaders(), p.cl.hostTypes...) {
+		if header == symbolsHeader {
+			header = "clcpp/" + header
+			files[header] = support.Text(symbolsHeader)
+		}
+		if !slices.Contains(headers, header) {
+			headers = append(headers, header)
+		}
+	}
+	maps.Copy(files, deviceoveropencl.Files(headers...))
+	deviceoveropencl.Borrow(files, support.Text)
+	// OpenCL C's copy has lines around it that would hide all of it from C++.
+	for name, text := range files {
+		files[name] = strings.ReplaceAll(text, `"../`+warpsHeader, `"`+warpsHeader)
+	}
+	if files["clcpp/"+warpsHeader] = files[warpsHeader]; files[warpsHeader] == "" {
+		delete(files, "clcpp/"+warpsHeader)
+	}
+	delete(files, warpsHeader)
+
+	text := strings.Repeat("#define KERNPORT_HIP 1\n", map[ast.Dialect]int{ast.HIP: 1}[p.From])
+	p.cl.extension, p.cl.support, p.cl.needs = ".clcpp", map[string]string{}, []string{"needs_svm"}
+	if p.SupportPath == "" {
+		text = inlineAll(files, headers, text)
+	} else {
+		for _, header := range headers {
+			text += `#include "` + path.Join(p.SupportPath, header) + "\"\n"
+		}
+		for name, content := range files {
+			p.cl.support[path.Join(support.Folder, name)] = content
+		}
+	}
+	if len(renamed) > 0 {
+		text += "\n// OpenCL reserves these names.\n"
+	}
+	for _, name := range renamed {
+		text += "#undef " + name + "\n#define " + name + " " + p.unusedName(name+"_") + "\n"
+	}
+	p.insertAtTop(text)
+}

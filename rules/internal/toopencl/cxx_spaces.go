@@ -1,0 +1,313 @@
+package toopencl
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/spans"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/rules/internal/meaning"
+	"github.com/kernport/kernport/rules/internal/pass"
+)
+
+var cxxSharedMemory = pass.Rule[*state]{
+	Name:    "cxx-local-memory",
+	Doc:     "Makes each shared variable of C++ for OpenCL a reference to local memory, which `kernport compile` sets aside.",
+	Targets: pass.OpenCL,
+	When:    pass.Mentioning[*state]("__shared__", "HIP_DYNAMIC_SHARED"),
+	Call: func(p *state, call *ast.Call) {
+		if sema.LastName(call.Fun) == "HIP_DYNAMIC_SHARED" && len(call.Args) == 2 {
+			p.Claimed[call.Start] = true
+			p.Replace(call, "auto *", call.Args[1], " = KERNPORT_DYNAMIC_LOCAL(", call.Args[0], "[]);")
+		}
+	},
+	Node: func(p *state, node ast.Node) {
+		switch n := node.(type) {
+		case *ast.Declaration:
+			if len(n.Declarators) > 0 && p.Info.Placed(n.Specs) == ast.SpaceShared && p.namesEachShared(n) {
+				p.referToLocal(n)
+			}
+		case *ast.Lambda:
+			p.captureShared(n)
+		}
+	},
+}
+
+func (p *state) referToLocal(n *ast.Declaration) {
+	var element, alignment, pieces []any
+	for _, spec := range n.Specs {
+		switch s := spec.(type) {
+		case *ast.SpaceSpec, *ast.ExecutionSpec:
+		case *ast.Attribute:
+			alignment = append(alignment, p.alignmentOf(s)...)
+		case *ast.Record:
+			element = append(element, p.nameRecord(s, &pieces), " ")
+		default:
+			if !slices.Contains(storageWords, p.Text(spec)) {
+				element = append(element, spec, " ")
+			}
+		}
+	}
+	for _, t := range p.Tokens.Within(n.Span) {
+		p.Claimed[t.Start] = p.Claimed[t.Start] || p.Text(t) == "__shared__" || p.Text(t) == "__device__"
+	}
+	if len(element) == 0 {
+		p.Fail(report.NoOpenCL, n, "this shared variable has no type that can be read")
+		return
+	}
+	for i, d := range n.Declarators {
+		if i > 0 {
+			pieces = append(pieces, "\n"+p.IndentAt(n.Start))
+		}
+		end := d.End
+		for _, spec := range d.Attrs {
+			if attribute, ok := spec.(*ast.Attribute); ok && attribute.Start > d.Name.Range().Start {
+				alignment, end = append(alignment, p.alignmentOf(attribute)...), min(end, attribute.Start)
+			}
+		}
+		whole := slices.Concat(element[:len(element)-1], []any{spans.Between(d.Start, d.Name.Range().Start), spans.Between(d.Name.Range().End, end), ")"})
+		pieces = append(pieces, p.declareLocal(n, d, alignment, whole)...)
+	}
+	p.Replace(n, pieces...)
+}
+
+// nameRecord defines a shared variable's struct or union before it, and returns what the type is called.
+func (p *state) nameRecord(r *ast.Record, before *[]any) any {
+	if r.Body == nil {
+		return r
+	}
+	name := p.unusedName("Shared" + strings.TrimPrefix(p.Where(r.Span)[strings.LastIndexByte(p.Where(r.Span), ':'):], ":"))
+	*before = append(*before, "typedef ", r, " "+name+";\n"+p.IndentAt(r.Start))
+	return name
+}
+
+func (p *state) alignmentOf(a *ast.Attribute) []any {
+	for _, arg := range a.Args {
+		if call, ok := arg.(*ast.Call); ok && strings.Contains(sema.LastName(call.Fun), "aligned") && len(call.Args) == 1 {
+			return []any{call.Args[0]}
+		} else if strings.Contains(a.Name, "align") && (!pass.IsName(arg) || !p.namesType(arg) || p.IsMacro(arg)) {
+			if _, isType := arg.(*ast.Type); !isType {
+				return []any{arg}
+			}
+		}
+	}
+	return nil
+}
+
+func (p *state) declareLocal(n *ast.Declaration, d *ast.Declarator, alignment, whole []any) []any {
+	start, value := "auto &", []any{"KERNPORT_LOCAL("}
+	if sema.HasKeyword(n.Specs, "extern") {
+		start, value = "auto *", []any{"KERNPORT_DYNAMIC_LOCAL("}
+	} else if alignment != nil {
+		value = []any{"KERNPORT_LOCAL_ALIGNED(", alignment[0], ", "}
+	}
+	if p.Info.FunctionAt(n.Start) != nil {
+		return slices.Concat([]any{start, d.Name, " = "}, value, whole, []any{";"})
+	}
+	// Outside functions it becomes a function, and each use a call.
+	name := sema.LastName(d.Name)
+	p.EachUse(name, func(i int) {
+		t := p.Tokens.At(i)
+		if s := p.Info.Lookup(name, t.Start); s != nil && s.Declarator == d && !n.Contains(t.Start) && !p.IsMember(i) {
+			p.Wrap(t, "", "()")
+		}
+	})
+	return slices.Concat([]any{"inline " + start, d.Name, "() { return "}, value, whole, []any{"; }"})
+}
+
+// captureShared makes a lambda take shared variables by reference. In CUDA they are static, and need no capture.
+func (p *state) captureShared(l *ast.Lambda) {
+	if len(l.Captures) > 0 && p.Text(l.Captures[0]) == "&" {
+		return
+	}
+	var names []string
+	for _, t := range p.Tokens.Within(l.Body.Span) {
+		s := p.Info.Lookup(p.Tokens.Words[t.Word], t.Start)
+		if s != nil && s.Local && s.Start < l.Start && p.Info.Placed(s.Specs) == ast.SpaceShared && !slices.Contains(names, "&"+s.Name) {
+			names = append(names, "&"+s.Name)
+		}
+	}
+	if names != nil && len(l.Captures) > 0 {
+		p.Insert(l.Captures[len(l.Captures)-1].Range().End, ", "+strings.Join(names, ", "))
+	} else if names != nil {
+		p.Insert(l.Start+1, strings.Join(names, ", "))
+	}
+}
+
+var cxxDeduction = pass.Rule[*state]{
+	Name: "cxx-deduction",
+	Doc: "Keeps address spaces out of deduced types in C++ for OpenCL: a template's T * and T & become generic, " +
+		"and so do the arguments of those references, and array parameters.",
+	Targets: pass.OpenCL,
+	Node: func(p *state, node ast.Node) {
+		switch n := node.(type) {
+		case *ast.Param:
+			p.makeArrayGeneric(n)
+		case *ast.Conditional:
+			p.joinBranches(n)
+		case *ast.Function:
+			p.makeGeneric(n.Declarator)
+		case *ast.Declaration:
+			if _, d := functionOf(n); d != nil {
+				p.makeGeneric(d)
+			}
+		case *ast.Record:
+			if instance, ok := n.Name.(*ast.Instance); ok {
+				for _, arg := range instance.Args {
+					if t, ok := arg.(*ast.Type); ok && sema.Depth(t.Derived, false) > 0 && p.typeParameter(t.Specs) != nil {
+						p.Insert(t.Start, "__generic ")
+					}
+				}
+			}
+		}
+	},
+	Call: func(p *state, call *ast.Call) {
+		name := call.Fun
+		if method, ok := name.(*ast.Member); ok {
+			name = method.Name
+		}
+		for i, arg := range call.Args {
+			if _, isList := arg.(*ast.InitList); !isList && !p.IsVariadic(call.Args[i:i+1]) && slices.ContainsFunc(p.Info.Named(sema.LastName(name)), func(s *sema.Symbol) bool {
+				return s.Kind == sema.Func && i < len(s.Declarator.Signature().Params) && p.deducesReferent(s.Declarator, s.Declarator.Signature().Params[i])
+			}) {
+				p.Wrap(arg, "kernport::in_any_space(", ")")
+			}
+		}
+	},
+}
+
+// typeParameter returns the template's parameter that specifiers name by itself, or nil.
+func (p *state) typeParameter(specs []ast.Spec) *sema.Symbol {
+	if id, ok := sema.TypeName(specs).(*ast.Ident); ok {
+		if s := p.Info.Lookup(id.Name, id.Start); s != nil && s.Kind == sema.TypeParameter {
+			return s
+		}
+	}
+	return nil
+}
+
+// deducesReferent reports whether a function takes a T & for a T of its own. An operator's arguments cannot be found.
+func (p *state) deducesReferent(function *ast.Declarator, param *ast.Param) bool {
+	t := p.typeParameter(param.Specs)
+	if _, isArray := meaning.FirstDerived(p.Info.Declared(param.Specs, param.Declarator.Derived)).(*ast.Array); isArray && t == nil {
+		// The length of an array is deduced with its space.
+		for _, word := range p.Tokens.Within(param.Declarator.Span) {
+			if s := p.Info.Lookup(p.Tokens.Words[word.Word], word.Start); s != nil && s.Local && s.Start < function.Start {
+				t = s
+			}
+		}
+	}
+	if t == nil || strings.HasPrefix(sema.LastName(function.Name), "operator") || sema.Depth(param.Declarator.Derived, false) > 0 ||
+		!strings.Contains(p.Text(param), "&") || strings.Contains(p.Text(param), "&&") || strings.Contains(p.Text(param), "...") ||
+		slices.ContainsFunc(p.Info.Named(sema.LastName(function.Name)), (*sema.Symbol).IsType) {
+		return false
+	}
+	// A class's parameter is declared before the brace of its body, or is part of the function's name.
+	if q, ok := function.Name.(*ast.Qualified); ok && slices.Contains(strings.FieldsFunc(p.Text(q), isNotWordPart), t.Name) {
+		return false
+	}
+	return !strings.Contains(p.Text(spans.Between(t.Start, function.Start)), "{")
+}
+
+func isNotWordPart(r rune) bool {
+	return r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
+}
+
+func (p *state) makeGeneric(function *ast.Declarator) {
+	if function.Signature() == nil {
+		return
+	}
+	for _, param := range function.Signature().Params {
+		isReference := strings.Contains(p.Text(param), "&") && sema.Depth(param.Declarator.Derived, false) == 0
+		if p.typeParameter(param.Specs) != nil && sema.Depth(param.Declarator.Derived, false) > 0 && !isReference || p.deducesReferent(function, param) {
+			p.Insert(param.Start, "__generic ")
+		} else if t := p.typeParameter(param.Specs); t != nil && isReference && sema.HasKeyword(param.Specs, "const") && p.deducesTwice(function, t) {
+			// An operator's arguments cannot be found, so it takes a copy.
+			if reference, ok := meaning.FirstStep(param.Declarator).(*ast.Pointer); ok {
+				p.Replace(reference, " ")
+			}
+		}
+	}
+}
+
+// deducesTwice reports whether an operator has a parameter of its own template in several of its parameters.
+func (p *state) deducesTwice(function *ast.Declarator, t *sema.Symbol) bool {
+	uses := slices.DeleteFunc(slices.Clone(p.Tokens.Within(function.Signature().Span)), func(word token.Token) bool { return p.Text(word) != t.Name })
+	return strings.HasPrefix(sema.LastName(function.Name), "operator") && len(uses) > 1 && !strings.Contains(p.Text(spans.Between(t.Start, function.Start)), "{")
+}
+
+// makeArrayGeneric mends an array parameter, which would point to private memory.
+func (p *state) makeArrayGeneric(param *ast.Param) {
+	if _, isArray := meaning.FirstDerived(p.Info.Declared(param.Specs, param.Declarator.Derived)).(*ast.Array); !isArray || strings.Contains(p.Text(param), "&") {
+		return
+	}
+	for _, step := range param.Declarator.Derived {
+		if pointer, ok := step.(*ast.Pointer); ok {
+			p.Insert(pointer.End, " __generic ")
+			return
+		}
+	}
+	p.Insert(param.Start, "__generic ")
+}
+
+var cxxChoices = pass.Rule[*state]{
+	Name:    "cxx-choices",
+	Doc:     "Takes the address space off a struct in an arm of ?:, since C++ for OpenCL finds no common type for two spaces.",
+	Targets: pass.OpenCL,
+	Node: func(p *state, node ast.Node) {
+		choice, ok := node.(*ast.Conditional)
+		if !ok || choice.Then == nil || p.Info.FunctionAt(choice.Start) == nil && !p.InDirective(choice.Start) {
+			return
+		}
+		arms, objects := []ast.Expr{choice.Then, choice.Else}, 0
+		for _, arm := range arms {
+			if t := p.Info.TypeOf(arm); t.IsArithmetic() || len(t.Derived) > 0 {
+				return
+			} else if p.namesObject(arm) {
+				objects++
+			}
+		}
+		for _, arm := range arms {
+			if objects == 1 && p.namesObject(arm) {
+				p.Wrap(arm, "kernport::cl::copy_of(", ")")
+			} else if objects == 2 && p.Info.TypeOf(arm).Known() {
+				p.Wrap(arm, "kernport::in_any_space(", ")")
+			}
+		}
+	},
+}
+
+// namesObject reports whether an expression is a variable, or a part of one.
+func (p *state) namesObject(x ast.Expr) bool {
+	switch x := sema.Bare(x).(type) {
+	case *ast.Ident:
+		s := p.Info.Lookup(x.Name, x.Start)
+		return s != nil && (s.Kind == sema.Variable || s.Kind == sema.Parameter || s.Kind == sema.Field) && !sema.HasKeyword(s.Specs, "constexpr")
+	case *ast.Member:
+		return x.Arrow || p.namesObject(x.X)
+	case *ast.Unary:
+		return x.Op == "*"
+	}
+	_, isElement := sema.Bare(x).(*ast.Index)
+	return isElement
+}
+
+// joinBranches gives the objects and arrays in a ?: one address space, without which they have no common type.
+func (p *state) joinBranches(n *ast.Conditional) {
+	for _, branch := range []ast.Expr{n.Then, n.Else} {
+		id, ok := branch.(*ast.Ident)
+		if !ok || p.Macros.Lookup(id.Name) != nil {
+			continue
+		}
+		s, t := p.Info.Lookup(id.Name, id.Start), p.Info.TypeOf(id)
+		_, isArray := meaning.FirstDerived(t).(*ast.Array)
+		_, isVector := p.Info.Vector(t)
+		if s != nil && (s.Kind == sema.Variable || s.Kind == sema.Parameter && p.Info.FunctionAt(s.Start) != nil) && !sema.HasKeyword(s.Specs, "constexpr") &&
+			(isArray || isVector || len(t.Derived) == 0 && (p.Info.Fields(t) != nil || p.typeParameter(s.Specs) != nil || isLibraryType(t.Base))) {
+			p.Wrap(id, "kernport::in_any_space(", ")")
+		}
+	}
+}

@@ -1,0 +1,107 @@
+package toopencl
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/report"
+)
+
+func (s *selection) writeStub(whole ast.Stmt, f *ast.Function) {
+	var arguments []string
+	for i := 0; f.Declarator.Signature() != nil && i < len(f.Declarator.Signature().Params); i++ {
+		param := f.Declarator.Signature().Params[i]
+		if name := s.nameOf(param, "unused"+strconv.Itoa(i)); s.Text(param) != "void" {
+			arguments = append(arguments, name+strings.Repeat("...", min(strings.Count(s.Text(param), "..."), 1)))
+		}
+	}
+	if signature := f.Declarator.Signature(); signature != nil && slices.ContainsFunc(s.Tokens.Within(signature.Span), func(t token.Token) bool { return t.InDirective }) && !s.InDirective(f.Start) {
+		arguments = []string{s.conditionalArguments(signature.Span)}
+	}
+	name, launch := sema.LastName(f.Declarator.Name), "KERNPORT_LAUNCH("
+	if template, ok := whole.(*ast.Template); ok {
+		launch = "KERNPORT_LAUNCH_TEMPLATE((" + s.templateArguments(template, f) + ")" + strings.Repeat(", ", min(len(arguments), 1))
+	} else if isReservedForKernel(name) {
+		launch = `KERNPORT_LAUNCH_AS("` + name + `_"` + strings.Repeat(", ", min(len(arguments), 1))
+	}
+	// A directive that reaches out of the body must stay.
+	var directives string
+	for _, t := range s.Tokens.Within(f.Body.Span) {
+		if d, _ := s.Tokens.DirectiveAt(t.Start); d.Start == t.Start && s.reachesBeyond(t, f.Body.Span) {
+			directives += "\n" + s.Text(d) + "\n"
+		}
+	}
+	if directives != "" {
+		s.Fail(report.NoOpenCL, s.Tokens.At(s.Tokens.Index(f.Body.Start)), "an #if cuts across this kernel's body, so the host gets no stub for it")
+	}
+	s.Replace(f.Body, fmt.Sprintf("{ %s%s); }", launch, strings.Join(arguments, ", ")))
+	s.Frozen = s.Frozen.With(f.Body.Span)
+}
+
+// conditionalArguments reduces a parameter list with directives in it to its names, its commas and those directives.
+func (p *state) conditionalArguments(list ast.Span) string {
+	var text strings.Builder
+	depth, name, inValue := 0, "", false
+	flush := func() {
+		text.WriteString(name)
+		name, inValue = "", false
+	}
+	for _, t := range p.Tokens.Within(list) {
+		d, inDirective := p.Tokens.DirectiveAt(t.Start)
+		switch {
+		case inDirective && d.Start == t.Start:
+			flush()
+			text.WriteString("\n" + p.Text(d) + "\n")
+		case inDirective:
+		case t.Kind == token.LParen || t.Kind == token.LBracket || t.Kind == token.Less:
+			depth++
+		case t.Kind == token.RParen || t.Kind == token.RBracket || t.Kind == token.Greater:
+			if depth--; depth == 0 {
+				flush()
+				return text.String()
+			}
+		case depth == 1 && t.Kind == token.Comma:
+			flush()
+			text.WriteString(", ")
+		case depth == 1 && t.Kind == token.Assign:
+			inValue = true
+		case depth == 1 && t.Kind == token.Ident && !inValue:
+			name = p.Text(t)
+		}
+	}
+	return text.String()
+}
+
+// nameOf returns a parameter's name, and gives it one if it has none.
+func (p *state) nameOf(param *ast.Param, spare string) string {
+	if d := param.Declarator; d.Name != nil {
+		return p.Text(d.Name)
+	} else if d.Init != nil {
+		p.Insert(p.Tokens.At(p.Tokens.Index(d.Init.Range().Start)-2).End, " "+spare)
+	} else if p.Text(param) != "void" {
+		p.Insert(param.End, " "+spare)
+	}
+	return spare
+}
+
+// templateArguments names a kernel's template parameters, up to those that only steer overloading.
+func (p *state) templateArguments(template *ast.Template, f *ast.Function) string {
+	var names []string
+	if instance, ok := f.Declarator.Name.(*ast.Instance); ok {
+		for _, arg := range instance.Args {
+			names = append(names, p.Text(arg))
+		}
+	}
+	for i, param := range template.Params {
+		if param.Declarator.Name == nil && param.Declarator.Init != nil {
+			break
+		}
+		names = append(names, p.nameOf(param, "Unused"+strconv.Itoa(i)))
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,283 @@
+package toopencl
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/spans"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/rules/internal/meaning"
+	"github.com/kernport/kernport/rules/internal/pass"
+)
+
+const openCLMathHeader = "cl_math.h"
+
+var integerFunctions = []string{"min", "max", "abs", "labs", "llabs"}
+
+// rewrittenFunctions are those whose OpenCL form has another shape.
+var rewrittenFunctions = map[string]func(*state, *ast.Call){
+	"min": (*state).extremum, "max": (*state).extremum,
+	"abs": (*state).absolute, "labs": (*state).absolute, "llabs": (*state).absolute,
+	"__ldg": (*state).plainLoad, "__ldca": (*state).plainLoad, "__ldcs": (*state).plainLoad,
+	"sincos": (*state).sineAndCosine, "sincosf": (*state).sineAndCosine, "__sincosf": (*state).sineAndCosine,
+	"printf": (*state).printFormat,
+}
+
+var mathCalls = pass.Rule[*state]{
+	Name: "opencl-math",
+	Doc: "Maps everyday math and intrinsics. OpenCL's functions are overloaded where CUDA's convert their arguments, " +
+		"so an argument of another type gets a cast.",
+	Targets: pass.OpenCL,
+	Call: func(p *state, call *ast.Call) {
+		name, id := p.Callee(call)
+		if q, ok := call.Fun.(*ast.Qualified); ok {
+			if plain, isLibrary := p.libraryName(q); isLibrary {
+				name, id = plain, sema.LastIdent(q)
+			}
+		}
+		if id == nil || p.Claimed[id.Start] || !p.MayEdit(id.Start) || p.Macros.Lookup(name) != nil || p.isOwnFunction(name, id) {
+			return
+		}
+		if m, ok := dialect.MathFunction(name); ok && len(call.Args) == len(m.Params) {
+			p.callMath(call, id, m)
+		} else if rewrite := rewrittenFunctions[name]; rewrite != nil && len(call.Args) > 0 {
+			rewrite(p, call)
+			p.Claimed[id.Start] = true
+		}
+	},
+	Node: func(p *state, node ast.Node) {
+		switch n := node.(type) {
+		case *ast.Qualified:
+			if _, isLibrary := p.libraryName(n); isLibrary && !p.Claimed[n.Start] {
+				p.Claimed[n.Start] = true
+				p.Remove(spans.Between(n.Start, n.Name.Range().Start))
+			}
+		case *ast.Binary:
+			if n.Op == "/" && p.Info.TypeOf(n).Is("float") || n.Op == "/=" && p.Info.TypeOf(n.X).Is("float") {
+				p.lessExact(n)
+			}
+		}
+	},
+}
+
+func (p *state) isOwnFunction(name string, at ast.Node) bool {
+	s := p.Info.Lookup(name, at.Range().Start)
+	return s != nil && (s.Kind == sema.MacroParameter || s.Kind == sema.Func && p.Info.Execution(s.Specs)&ast.OnDevice != 0)
+}
+
+func (p *state) lessExact(at ast.Node) {
+	p.Warn(report.Precision, at, "float division and sqrt are correctly rounded in %s, and in OpenCL only on request", p.From)
+}
+
+func (p *state) callMath(call *ast.Call, id *ast.Ident, m dialect.Math) {
+	floating, name := p.Info.RealType(m, call.Args), m.OpenCL
+	params := slices.Clone(m.Params)
+	if name == "pow" && params[1] == dialect.Real && p.Info.TypeOf(call.Args[1]).IsInteger() {
+		name, params[1] = "pown", "int"
+	}
+	for i, arg := range call.Args {
+		switch {
+		case params[i] == dialect.Real && floating.Known():
+			p.convertArgument(arg, floating)
+		case params[i] == dialect.Real && p.Info.TypeOf(arg).IsInteger():
+			p.convertArgument(arg, sema.Type{Base: "double"})
+		case params[i] != dialect.Real && params[i] != "*":
+			p.convertArgument(arg, sema.Type{Base: params[i]})
+		}
+	}
+	p.Rename(id, name)
+	if strings.HasPrefix(name, "kernport_") {
+		p.Need(openCLMathHeader, call)
+	}
+	if name == "sqrt" && !p.Info.TypeOf(call).Is("double") || name == "kernport_fdiv_rn" {
+		p.lessExact(call)
+	}
+}
+
+// convertArgument gives an argument exactly the type of one overload.
+func (p *state) convertArgument(arg ast.Expr, to sema.Type) {
+	from := p.Info.TypeOf(arg)
+	if p.openCLType(from) == p.openCLType(to) && !from.Varies {
+		return
+	}
+	literal, isLiteral := arg.(*ast.Literal)
+	switch {
+	case isLiteral && to.Is("float") && from.Is("int") && (literal.Text == "0" || literal.Text[0] != '0'):
+		p.Replace(arg, literal.Text+".0f")
+	case isLiteral && to.Is("double") && from.Is("int") && (literal.Text == "0" || literal.Text[0] != '0'):
+		p.Replace(arg, literal.Text+".0")
+	case isLiteral && to.Is("unsigned") && from.Is("int"):
+		p.Replace(arg, literal.Text+"u")
+	default:
+		p.Cast(arg, p.openCLType(to))
+	}
+}
+
+func (p *state) extremum(call *ast.Call) {
+	name, id := sema.LastName(call.Fun), sema.LastIdent(call.Fun)
+	if len(call.Args) != 2 {
+		return
+	}
+	a, b := p.Info.TypeOf(call.Args[0]), p.Info.TypeOf(call.Args[1])
+	common := p.Info.TypeOf(&ast.Binary{Op: "+", X: call.Args[0], Y: call.Args[1]})
+	if !a.IsArithmetic() || !b.IsArithmetic() || common.Varies {
+		// If the types turn out to differ, OpenCL's overloads are ambiguous, and the build says so.
+		return
+	}
+	for _, arg := range call.Args {
+		p.convertArgument(arg, common)
+	}
+	if !common.IsInteger() {
+		p.Rename(id, "f"+p.FollowAliases(name))
+	}
+}
+
+func (p *state) absolute(call *ast.Call) {
+	id := sema.LastIdent(call.Fun)
+	switch t := p.Info.TypeOf(call.Args[0]).Promoted(); {
+	case t.Varies || !t.IsArithmetic():
+		p.Rename(id, "kernport_abs")
+		p.Need(openCLMathHeader, call)
+	case !t.IsInteger():
+		p.Rename(id, "fabs")
+	default:
+		// OpenCL's gives an unsigned value.
+		signed := strings.TrimPrefix(p.openCLType(t), "u")
+		p.Wrap(call, "("+signed+")", "")
+		p.Rename(id, "abs")
+		if t.IsUnsigned() {
+			p.Cast(call.Args[0], signed)
+		}
+	}
+}
+
+func (p *state) plainLoad(call *ast.Call) {
+	if address, ok := call.Args[0].(*ast.Unary); ok && address.Op == "&" {
+		p.Replace(call, address.X)
+		return
+	}
+	pieces := append([]any{"*"}, p.Operand(call.Args[0])...)
+	if p.hasPostfix(call) || p.Tokens.Source[max(call.Start-1, 0)] == '/' {
+		pieces = slices.Concat([]any{"("}, pieces, []any{")"})
+	}
+	p.Replace(call, pieces...)
+}
+
+func (p *state) sineAndCosine(call *ast.Call) {
+	if len(call.Args) != 3 {
+		return
+	}
+	if sema.LastName(call.Fun) != "sincos" {
+		p.convertArgument(call.Args[0], sema.Type{Base: "float"})
+	}
+	sine := append([]any{"*"}, p.Operand(call.Args[1])...)
+	if address, ok := call.Args[1].(*ast.Unary); ok && address.Op == "&" {
+		sine = []any{address.X}
+	}
+	p.Replace(call, append(sine, " = sincos(", call.Args[0], ", ", call.Args[2], ")")...)
+}
+
+var wideConversion = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`%%|%[-+ #0-9.]*(ll|z|t|j)[diouxX]|%[-+ #0-9.]*l[feg]`)
+})
+
+// printFormat uses l for the 64-bit integers, which is all that OpenCL's printf knows, and nothing for doubles.
+func (p *state) printFormat(call *ast.Call) {
+	if len(call.Args) == 0 {
+		return
+	}
+	for _, t := range p.Tokens.Within(call.Args[0].Range()) {
+		if t.Kind == token.String {
+			p.Rename(t, wideConversion().ReplaceAllStringFunc(p.Text(t), func(conversion string) string {
+				flags, letter := strings.TrimRight(conversion[:len(conversion)-1], "lztj"), conversion[len(conversion)-1:]
+				if strings.ContainsAny(letter, "%feg") {
+					return flags + letter
+				}
+				return flags + "l" + letter
+			}))
+		}
+	}
+}
+
+var conversions = pass.Rule[*state]{
+	Name:    "opencl-conversions",
+	Doc:     "Makes conversions from floating types to integers saturate, as NVIDIA's and AMD's GPUs do. OpenCL leaves them undefined out of range.",
+	Targets: pass.OpenCL,
+	Node: func(p *state, node ast.Node) {
+		switch n := node.(type) {
+		case *ast.Cast:
+			if to := p.Info.AsType(n.Type); p.saturates(to, n.X) && p.openCLType(to) == p.saturated(to) {
+				operand := n.X
+				if paren, ok := operand.(*ast.Paren); ok && !meaning.IsComma(paren.X) {
+					operand = paren.X
+				}
+				p.Replace(n, "convert_"+p.saturated(to)+"_sat(", operand, ")")
+			} else {
+				p.saturate(to, n.X)
+			}
+		case *ast.Declaration:
+			for _, d := range n.Declarators {
+				p.saturate(p.Info.Declared(n.Specs, d.Derived), d.Init)
+			}
+		case *ast.Binary:
+			if n.Op == "=" {
+				p.saturate(p.Info.TypeOf(n.X), n.Y)
+			}
+		case *ast.Jump:
+			if f := p.Info.FunctionAt(n.Start); f != nil && f.Symbol != nil {
+				p.saturate(p.Info.SymbolType(f.Symbol).Elem(), n.X)
+			}
+		}
+	},
+	Call: func(p *state, call *ast.Call) {
+		if to, operand, isCast := p.Info.CastType(call); isCast {
+			p.saturate(to, operand)
+		} else if p.isFunctionalCast(call) {
+			p.saturate(p.Info.AsType(call.Fun), call.Args[0])
+		} else if definitions := p.Info.Definitions(call); definitions != nil && definitions[0].Definition.Declarator.Signature() != nil {
+			params := definitions[0].Definition.Declarator.Signature().Params
+			for i, arg := range call.Args[:min(len(call.Args), len(params))] {
+				p.saturate(p.Info.Declared(params[i].Specs, params[i].Declarator.Derived), arg)
+			}
+		}
+	},
+}
+
+func (p *state) saturates(to sema.Type, x ast.Expr) bool {
+	// For C++, `kernport compile` makes the conversions to 32 and 64 bits saturate.
+	if p.cl.isCXX && to.Is(to.Promoted().Base) {
+		return false
+	}
+	if x == nil || !to.IsInteger() || to.Is("bool") || to.Varies || !p.Info.TypeOf(x).Is("float", "double") {
+		return false
+	}
+	// A constant must stay one, and is in range if the program means anything.
+	constant := true
+	ast.Walk(x, func(node ast.Node) bool {
+		if id, ok := node.(*ast.Ident); ok && p.Macros.Lookup(id.Name) == nil {
+			constant = false
+		}
+		return constant
+	})
+	return !constant && (p.Info.FunctionAt(x.Range().Start) != nil || p.InDirective(x.Range().Start))
+}
+
+// saturated is the type that a conversion clamps to. A narrower one is then cut from it.
+func (p *state) saturated(to sema.Type) string {
+	if to.Is("unsigned char", "unsigned short") {
+		return "uint"
+	}
+	return p.openCLType(to.Promoted())
+}
+
+func (p *state) saturate(to sema.Type, x ast.Expr) {
+	if p.saturates(to, x) {
+		p.Wrap(x, "convert_"+p.saturated(to)+"_sat(", ")")
+	}
+}

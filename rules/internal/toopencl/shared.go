@@ -1,0 +1,335 @@
+package toopencl
+
+import (
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/spans"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/rules/internal/pass"
+)
+
+var sharedMemory = pass.Rule[*state]{
+	Name: "local-memory",
+	Doc: "Moves shared variables to the outermost block of each kernel that uses them, as OpenCL requires, and passes " +
+		"them to the functions that declared them. Dynamic shared memory becomes a last __local parameter.",
+	Targets: pass.OpenCL,
+	Start: func(p *state) {
+		h := &hoisting{state: p, graph: p.Info.Calls(), uses: map[*sema.Function][]*sharedVariable{}}
+		p.cl.passed = map[*ast.Declarator]bool{}
+		ast.Walk(p.Tree, h.find)
+		for _, f := range p.Info.Functions {
+			if f.Definition != nil && f.Symbol != nil && f.Definition.Declarator.Signature() != nil && p.MayEdit(f.Start) && len(h.all) > 0 {
+				h.rewrite(f)
+			}
+		}
+	},
+}
+
+// A sharedVariable is one that cannot stay where it is declared.
+type sharedVariable struct {
+	declaration *ast.Declaration
+	declarator  *ast.Declarator
+	// owner is the function that declares it, or nil.
+	owner   *sema.Function
+	name    string
+	dynamic bool
+}
+
+type hoisting struct {
+	*state
+	graph sema.CallGraph
+	all   []*sharedVariable
+	// uses gives the variables that each function's own body names.
+	uses map[*sema.Function][]*sharedVariable
+}
+
+func (h *hoisting) isKernel(f *sema.Function) bool { return h.Info.Runs(f)&ast.Kernel != 0 }
+
+func (h *hoisting) find(node ast.Node) bool {
+	if call, ok := node.(*ast.Call); ok && sema.LastName(call.Fun) == "HIP_DYNAMIC_SHARED" && len(call.Args) == 2 {
+		h.Fail(report.NoOpenCL, call, "write `HIP_DYNAMIC_SHARED` as an `extern __shared__` array first")
+	}
+	n, ok := node.(*ast.Declaration)
+	if !ok || !h.MayEdit(n.Start) || h.Info.Placed(n.Specs) != ast.SpaceShared || len(n.Declarators) == 0 || !h.namesEachShared(n) {
+		return true
+	}
+	owner, dynamic := h.Info.FunctionAt(n.Start), sema.HasKeyword(n.Specs, "extern")
+	if !dynamic && (h.InDirective(n.Start) || owner != nil && h.isKernel(owner) && isOutermost(n, owner.Definition.Body)) {
+		return true
+	}
+	if h.InDirective(n.Start) || owner != nil && (owner.Definition == nil || !h.isKernel(owner) && h.hasUnseenCallers(owner.Symbol)) {
+		h.Fail(report.NoOpenCL, n, "in OpenCL only a kernel can declare local memory, and the kernels that come here are not in view")
+		h.Advise(n, "declare it in the kernel, and pass a pointer")
+		return true
+	}
+	for _, d := range n.Declarators {
+		h.add(&sharedVariable{n, d, owner, sema.LastName(d.Name), dynamic})
+	}
+	return true
+}
+
+func isOutermost(s ast.Stmt, body *ast.Block) bool {
+	i := sort.Search(len(body.List), func(i int) bool { return body.List[i].Range().Start >= s.Range().Start })
+	return i < len(body.List) && body.List[i] == s
+}
+
+// namesEachShared fails for a declaration of shared memory in which a variable has no name.
+func (p *state) namesEachShared(n *ast.Declaration) bool {
+	unnamed := slices.ContainsFunc(n.Declarators, func(d *ast.Declarator) bool { return d.Name == nil })
+	if unnamed {
+		p.Fail(report.NoOpenCL, n, "this shared variable has no name that can be read")
+	}
+	return !unnamed
+}
+
+func (h *hoisting) add(v *sharedVariable) {
+	h.cl.passed[v.declarator] = true
+	symbols := h.Info.Resolve(v.declarator.Name)
+	if len(symbols) == 0 {
+		h.Fail(report.NoOpenCL, v.declarator, "the declaration of this shared variable cannot be read")
+		return
+	}
+	symbol := symbols[0]
+	own := h.openCLSpelling(v.name)
+	if v.name = own; !v.dynamic && h.needsNewName(v, symbol) {
+		v.name = h.unusedName(own + "_" + strconv.Itoa(len(h.all)+1))
+	}
+	h.all = append(h.all, v)
+	if v.owner != nil {
+		h.uses[v.owner] = append(h.uses[v.owner], v)
+	}
+	h.EachUse(symbol.Name, func(i int) {
+		t := h.Tokens.At(i)
+		user := h.Info.FunctionAt(t.Start)
+		if h.Info.Lookup(symbol.Name, t.Start) != symbol || h.IsMember(i) || t.Span == symbol.Span || user == nil {
+			return
+		}
+		if !slices.Contains(h.uses[user], v) {
+			h.uses[user] = append(h.uses[user], v)
+		}
+		switch passed := !h.isKernel(user) && !v.dynamic; {
+		case passed && (h.Spelling(i-1) == "sizeof" || h.Spelling(i-2) == "sizeof") && h.Kind(i+1) != token.LBracket:
+			h.Fail(report.NoOpenCL, t, "`%s` becomes a pointer parameter here, so its size would change", symbol.Name)
+		case passed && !isArrayDeclarator(v.declarator):
+			h.Rename(t, "(*"+v.name+")")
+		default:
+			h.Rename(t, v.name)
+		}
+	})
+}
+
+// needsNewName reports whether another declaration has the name, which the move could bring into conflict.
+func (h *hoisting) needsNewName(v *sharedVariable, symbol *sema.Symbol) bool {
+	return slices.ContainsFunc(slices.Concat(h.Info.Locals(symbol.Name), h.Info.Named(symbol.Name)), func(other *sema.Symbol) bool {
+		user := h.Info.FunctionAt(other.Start)
+		return other != symbol && h.MayEdit(other.Start) && other.Kind != sema.Field &&
+			(v.owner == nil || user == nil && !other.Local || user != nil && slices.ContainsFunc(h.Info.Functions, func(f *sema.Function) bool {
+				reached := h.graph.Reach(f)
+				return slices.Contains(reached, user) && slices.Contains(reached, v.owner)
+			}))
+	})
+}
+
+func isArrayDeclarator(d *ast.Declarator) bool {
+	if len(d.Derived) == 0 {
+		return false
+	}
+	_, is := d.Derived[0].(*ast.Array)
+	return is
+}
+
+// needed returns the variables that a function or its callees use: the static ones, and one that stands for all the dynamic.
+func (h *hoisting) needed(f *sema.Function) (static []*sharedVariable, dynamic *sharedVariable) {
+	reached := h.graph.Reach(f)
+	for _, v := range h.all {
+		switch used := slices.ContainsFunc(reached, func(g *sema.Function) bool { return slices.Contains(h.uses[g], v) }); {
+		case used && !v.dynamic:
+			static = append(static, v)
+		case used && (dynamic == nil || !slices.Contains(h.uses[f], dynamic) && slices.Contains(h.uses[f], v)):
+			dynamic = v
+		}
+	}
+	return static, dynamic
+}
+
+// elementType spells a variable's type without its storage words.
+func (h *hoisting) elementType(v *sharedVariable) string {
+	specs := v.declaration.Specs
+	text := h.plainSpecs(specs, spans.Between(h.typeStart(specs), specs[len(specs)-1].Range().End))
+	return strings.Join(slices.DeleteFunc(strings.Fields(text), func(word string) bool {
+		return slices.Contains(storageWords, word) || word == "__shared__" || word == "__device__"
+	}), " ")
+}
+
+// declare returns pieces that declare a static variable, or the parameter that passes it.
+func (h *hoisting) declare(v *sharedVariable, parameter bool) []any {
+	d := v.declarator
+	if sema.Depth(d.Derived, false) > 0 {
+		h.Fail(report.NoOpenCL, d, "a shared pointer must be declared in the kernel's outermost block")
+	}
+	if parameter && !isArrayDeclarator(d) {
+		return []any{"__local " + h.elementType(v) + " *" + v.name}
+	}
+	pieces := []any{"__local " + h.elementType(v) + " " + v.name, spans.Between(d.Name.Range().End, d.End)}
+	for _, spec := range v.declaration.Specs {
+		if attribute, ok := spec.(*ast.Attribute); ok && !parameter {
+			pieces = append(pieces, " ", attribute)
+		}
+	}
+	return pieces
+}
+
+// blockName is what a function calls the block of dynamic shared memory.
+func (h *hoisting) blockName(f *sema.Function, dynamic *sharedVariable) string {
+	if slices.Contains(h.uses[f], dynamic) && len(dynamic.declarator.Derived) == 1 && !slices.ContainsFunc(h.uses[f], func(v *sharedVariable) bool {
+		return v != dynamic && v.name == dynamic.name
+	}) {
+		return dynamic.name
+	}
+	return h.unusedName("dynamic_local")
+}
+
+func (h *hoisting) rewrite(f *sema.Function) {
+	static, dynamic := h.needed(f)
+	var parameters []any
+	for _, v := range static {
+		h.checkSize(v, f)
+		if h.isKernel(f) {
+			h.insertStatement(h.statementFor(v, f), append(h.declare(v, false), ";"))
+		} else {
+			parameters = slices.Concat(parameters, []any{", "}, h.declare(v, true))
+		}
+	}
+	if dynamic != nil {
+		parameters = append(parameters, ", ", "__local "+h.elementType(dynamic)+" *"+h.blockName(f, dynamic))
+		if h.isKernel(f) {
+			h.Warn(report.KernelInterface, f.Definition.Declarator.Name, "`%s` gets a last parameter for its dynamic shared memory", f.Symbol.Name)
+			h.Advise(f.Definition.Declarator.Name, "set its size in bytes with clSetKernelArg, and a null value")
+		}
+	}
+	for _, s := range h.Info.Named(f.Symbol.Name) {
+		if s.Kind == sema.Func && parameters != nil && (s == f.Symbol || !IsDefinition(s)) {
+			h.addParameters(s.Declarator.Signature(), parameters)
+		}
+	}
+	for _, v := range h.uses[f] {
+		h.replaceDeclaration(v, f, dynamic)
+	}
+	for _, edge := range h.graph[f] {
+		h.passOn(edge, f, dynamic)
+	}
+}
+
+func IsDefinition(s *sema.Symbol) bool {
+	_, is := s.Node.(*ast.Function)
+	return is
+}
+
+// checkSize refuses to move an array whose size depends on names that stay behind.
+func (h *hoisting) checkSize(v *sharedVariable, to *sema.Function) {
+	for _, t := range h.Tokens.Within(spans.Between(v.declarator.Name.Range().End, v.declarator.End)) {
+		s := h.Info.Lookup(h.Tokens.Words[t.Word], t.Start)
+		if s != nil && s.Local && (to != v.owner || !h.isKernel(to) || s.Start > h.statementFor(v, to)) {
+			h.Fail(report.NoOpenCL, t, "this array must move to the kernel's outermost block, where `%s` is not declared", s.Name)
+			h.Advise(t, "make the size a macro, or a constant outside the function")
+		}
+	}
+}
+
+// statementFor returns the start of the kernel's statement before which a variable is declared.
+func (h *hoisting) statementFor(v *sharedVariable, kernel *sema.Function) ast.Pos {
+	list := kernel.Definition.Body.List
+	i := slices.IndexFunc(list, func(s ast.Stmt) bool { return s.Range().Contains(v.declaration.Start) })
+	if i < 0 || h.BranchAround(list[i].Range().Start) != h.BranchAround(kernel.Start) {
+		i = 0
+	}
+	start := list[i].Range().Start
+	// A #pragma or #if above the statement belongs to it.
+	for before := h.Tokens.Index(start) - 1; h.Tokens.At(before).InDirective; before = h.Tokens.Index(start) - 1 {
+		d, _ := h.Tokens.DirectiveAt(h.Tokens.At(before).Start)
+		if d.Name != "pragma" && i > 0 {
+			break
+		}
+		start = d.Start
+	}
+	return start
+}
+
+func (h *hoisting) addParameters(signature *ast.Signature, parameters []any) {
+	if count := len(signature.Params); count > 0 && h.Text(signature.Params[0]) != "void" {
+		end := signature.Params[count-1].End
+		// The last parameter may stand in an #if branch.
+		for i := h.Tokens.Index(end); h.Tokens.At(i).InDirective && !h.InDirective(signature.Start); i++ {
+			end = h.Tokens.At(i + 1).Start
+		}
+		h.Insert(end, parameters...)
+		return
+	}
+	closer := h.Tokens.Index(signature.Start) + 1 + len(signature.Params)
+	h.Replace(spans.Between(signature.Start+1, h.Tokens.At(closer).Start), parameters[1:]...)
+}
+
+// replaceDeclaration removes a variable from where it was. Each further name for dynamic memory becomes a pointer to it.
+func (h *hoisting) replaceDeclaration(v *sharedVariable, f *sema.Function, dynamic *sharedVariable) {
+	if !v.dynamic || v == dynamic && h.blockName(f, dynamic) == v.name {
+		if v.declarator == v.declaration.Declarators[0] && !slices.ContainsFunc(v.declaration.Declarators[1:], func(*ast.Declarator) bool { return v.dynamic }) {
+			h.RemoveLine(v.declaration.Span)
+		}
+		return
+	}
+	rows := spans.Between(v.declarator.End, v.declarator.End)
+	if len(v.declarator.Derived) > 1 {
+		rows.Start = v.declarator.Derived[1].Range().Start
+	}
+	element, name, cast := "__local "+h.elementType(v), " *"+v.name, " *"
+	if rows.Start < rows.End {
+		name, cast = " (*"+v.name+")", " (*)"
+	}
+	pointer := []any{element + name, rows, " = (" + element + cast, rows, ")" + h.blockName(f, dynamic) + ";"}
+	if v.owner != nil && len(v.declaration.Declarators) == 1 {
+		h.Replace(v.declaration, pointer...)
+		return
+	}
+	h.RemoveLine(v.declaration.Span)
+	h.insertStatement(h.statementFor(v, f), pointer)
+}
+
+// insertStatement puts a statement before another, on a line of its own if that one starts its line.
+func (h *hoisting) insertStatement(at ast.Pos, pieces []any) {
+	if !h.Tokens.At(h.Tokens.Index(at)).StartsLine {
+		h.Insert(at, append(pieces, " ")...)
+		return
+	}
+	h.Insert(h.LineStart(at), slices.Concat([]any{h.IndentAt(at)}, pieces, []any{"\n"})...)
+}
+
+func (h *hoisting) passOn(edge sema.Edge, caller *sema.Function, dynamic *sharedVariable) {
+	static, wanted := h.needed(edge.Callee)
+	var arguments []string
+	for _, v := range static {
+		if h.isKernel(caller) && !isArrayDeclarator(v.declarator) {
+			arguments = append(arguments, "&"+v.name)
+		} else {
+			arguments = append(arguments, v.name)
+		}
+	}
+	if wanted != nil {
+		block := h.blockName(caller, dynamic)
+		if h.elementType(wanted) != h.elementType(dynamic) {
+			block = "(__local " + h.elementType(wanted) + " *)" + block
+		}
+		arguments = append(arguments, block)
+	}
+	if len(edge.Call.Args) > 0 && arguments != nil {
+		arguments = slices.Insert(arguments, 0, "")
+	}
+	if arguments != nil {
+		h.Insert(edge.Call.End-1, strings.Join(arguments, ", "))
+	}
+}

@@ -1,0 +1,325 @@
+package toopencl
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/edit"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/gather"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/spans"
+	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/front/unit"
+	"github.com/kernport/kernport/internal/names"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/translation"
+	"github.com/kernport/kernport/rules/internal/meaning"
+	"github.com/kernport/kernport/rules/internal/pass"
+	"github.com/kernport/kernport/rules/internal/toopencl/lockstep"
+)
+
+var shadowRules = []pass.Any{&meaning.DeviceShadows, &meaning.HostShadows}
+
+var (
+	// The rule for pointers' spaces clones functions when it finishes, so only the prologue may follow it.
+	cRules = []pass.Any{
+		&plainC, &warpCalls, &sharedMemory, &functionQualifiers, &indexBuiltins, &barriers, &spinWaits, &mathCalls, &conversions,
+		&openCLVectors, &symbolKernels, &openCLNames, &pointerSpaces, &openCLPrologue,
+	}
+	cxxRules  = []pass.Any{&cxxLimits, &cxxQualifiers, &cxxSharedMemory, &cxxDeduction, &cxxChoices, &cxxNames}
+	hostRules = []pass.Any{&hostCode, &hostLaunches, &hostVariables, &hostNames}
+
+	// Rules lists the direction's own rules.
+	Rules = slices.Concat([]pass.Any{&atomicsToOpenCL, &kernelsOnly, &inLockstep, &warpScratch, &cxxLongTwins}, cRules, cxxRules, hostRules)
+)
+
+// state is a pass towards OpenCL.
+type state struct {
+	*pass.Pass
+	cl openCLOutput
+	// wholeConditionals gives the span of the conditional that has a directive at each place, once asked for.
+	wholeConditionals map[ast.Pos]ast.Span
+}
+
+// openCLOutput is what the rules towards OpenCL share.
+type openCLOutput struct {
+	attempt
+	graph  sema.CallGraph
+	spaces *sema.Spaces
+	// version is the one that eachVersion is at, and clones holds each one's own edits.
+	version *sema.Version
+	clones  map[*sema.Version][]edit.Edit
+	// passed holds the shared variables whose declarations are moved or become parameters.
+	passed               map[*ast.Declarator]bool
+	features, extensions []string
+}
+
+// An attempt is one way to translate a unit's device code, as far as it has come.
+type attempt struct {
+	text    *gather.Text
+	program *translation.Program
+	isCXX   bool
+	// lean leaves out the device functions that no kernel uses.
+	lean    bool
+	hasCode bool
+	// named holds the device variables that host code names, and undefined the functions that another unit must have.
+	named     map[string]bool
+	undefined []string
+	// hostTypes holds the library's headers for types that the host may give to a kernel template.
+	hostTypes []string
+	notes     []note
+	// The last step sets what the host code must give the kernels.
+	embedding
+}
+
+func (a attempt) whole() bool { return a.program != nil }
+
+// A note is a diagnostic about a place in a user's file.
+type note struct {
+	report.Entry
+	file gather.File
+	idle *gather.Branch
+}
+
+func (n note) isError() bool { return n.Severity == diag.Error }
+
+func (a attempt) failed() bool { return slices.ContainsFunc(a.notes, note.isError) }
+
+// Read parses a file of CUDA or HIP in full, and tells which of the two it is.
+func Read(p *pass.Pass) {
+	p.Parse(ast.CUDA)
+	p.FindDisabledBranches()
+	if p.ReadControls(); p.From == 0 {
+		p.From = (&state{Pass: p}).detectVendor()
+	}
+	p.Tree.Dialect = p.From
+}
+
+// Translate splits a file into kernels and host code.
+func Translate(file *pass.Pass) translation.Output {
+	Read(file)
+	p := &state{Pass: file}
+	output := translation.Output{From: p.From, Support: map[string]string{}}
+	if p.isTranslatedHostCode() {
+		return output
+	}
+	p.cl.program = p.Program
+	if p.Program == nil || p.Program.Stem != "" && slices.ContainsFunc([]string{"__global__", "__device__", "__constant__", "__managed__"}, p.AnyFileMentions) {
+		a := p.translateKernels()
+		if p.cl.embedding = a.embedding; a.hasCode || p.Program == nil {
+			maps.Copy(output.Support, a.support)
+			output.Kernels = &translation.Kernels{Text: a.text, Extension: cmp.Or(a.extension, ".cl"), Diagnostics: p.diagnosticsOf(a.notes)}
+		} else {
+			p.cl.embedding = embedding{}
+		}
+	}
+	if p.Program != nil {
+		pass.Run(p, slices.Concat([]pass.Any{&meaning.OwnNames}, hostRules[:1], shadowRules, hostRules[1:]))
+		output.Edits = p.Edits
+		p.addRuntimeFiles(output.Support)
+	}
+	return output
+}
+
+// translateKernels prefers OpenCL C to C++, and all of the code to the part that is used.
+func (p *state) translateKernels() (best attempt) {
+	for _, lean := range []bool{false, true} {
+		plain := p.tryBranches(attempt{program: p.Program, lean: lean})
+		if best = plain; plain.failed() && p.CLStd != dialect.CL12 && plain.needsCXX() && !plain.passesLimit() {
+			best = p.tryBranches(attempt{program: p.Program, lean: lean, isCXX: true})
+			reason := plain.notes[slices.IndexFunc(plain.notes, note.isError)]
+			reason.Entry = report.Entry{Kind: report.NeedsCompile, Severity: diag.Warning, Span: reason.Span, Message: "the kernels become C++ for OpenCL: " + reason.Message}
+			if !best.failed() {
+				best.notes = append(best.notes, reason)
+			}
+		}
+		if !best.failed() || best.passesLimit() {
+			break
+		}
+	}
+	if best.whole() {
+		// The runtime sees to these.
+		best.notes = slices.DeleteFunc(best.notes, func(n note) bool { return n.Kind == report.KernelInterface || n.Kind == report.Precision })
+	}
+	return best
+}
+
+// finally marks the error just made at a place as one that C++ for OpenCL would not avoid.
+func (p *state) finally(at ast.Node) {
+	if last := len(p.Log.Entries) - 1; last >= 0 && p.Log.Entries[last].Span == at.Range() {
+		p.Log.Entries[last].Final = true
+	}
+}
+
+func (a attempt) passesLimit() bool {
+	return slices.ContainsFunc(a.notes, func(n note) bool { return n.Kind == report.Limit && n.idle == nil })
+}
+
+// needsCXX reports whether the errors are all of things that C++ for OpenCL may have.
+func (a attempt) needsCXX() bool {
+	return !slices.ContainsFunc(a.notes, func(n note) bool { return n.isError() && n.idle == nil && n.Final })
+}
+
+// tryBranches leaves out the #if branches that fail and are not taken, and brings in the units that define what is called.
+func (p *state) tryBranches(start attempt) attempt {
+	omitted, units := map[gather.Place]bool{}, []gather.File{{Path: p.Path, Tokens: p.Tokens}}
+	var warnings []note
+	for {
+		a, known := p.try(start, units, omitted), len(omitted)+len(units)
+		for _, name := range a.undefined {
+			if h := a.program.Definer(name); h != nil && !slices.ContainsFunc(units, func(f gather.File) bool { return f.Path == h.Path }) {
+				units = append(units, gather.File{Path: h.Path, Tokens: h.Tokens})
+			}
+		}
+		isStuck := slices.ContainsFunc(a.notes, func(n note) bool { return n.isError() && n.idle == nil }) && !a.isCXX && p.CLStd != dialect.CL12
+		for _, n := range a.notes {
+			if n.isError() && n.idle != nil && !omitted[n.idle.Place] && !isStuck {
+				if omitted[n.idle.Place] = true; n.idle.Optional {
+					entry := report.Entry{Kind: report.OmittedBranch, Severity: diag.Warning, Span: spans.Between(n.idle.Offset, n.idle.Offset+1)}
+					entry.Message = "this branch is left out: " + n.Message
+					warnings = append(warnings, note{Entry: entry, file: n.idle.File})
+				}
+			}
+		}
+		if known == len(omitted)+len(units) {
+			a.notes = append(slices.DeleteFunc(a.notes, func(n note) bool { return n.idle != nil && a.failed() }), warnings...)
+			return a
+		}
+	}
+}
+
+var inLockstep = pass.Rule[*state]{
+	Name: "lockstep",
+	Doc: "Makes all threads of a block come to each barrier and warp function together: returns, branches and loops that " +
+		"only some take become flags, and code that relies on a warp's lanes running in step gets barriers.",
+	Targets: pass.OpenCL,
+}
+
+func (p *state) try(a attempt, units []gather.File, omitted map[gather.Place]bool) attempt {
+	var fits bool
+	a.named = map[string]bool{}
+	if a.text, fits = gather.Units(units, gather.Options{Find: p.findInclude, Builtin: p.deviceMacro, Defines: p.Loader.Defines(), Omit: omitted}); !fits {
+		entry := report.Entry{Kind: report.Limit, Severity: diag.Error, Message: "the file includes too many others", Final: true}
+		a.notes = []note{{Entry: entry, file: units[0]}}
+	}
+	var parsed *unit.Unit
+	step := func(edits func(u *unit.Unit) []edit.Edit, rules ...pass.Any) {
+		if parsed == nil || parsed.Tokens.Source != a.text.Source {
+			parsed = p.Loader.Alone(p.Path, a.text.Source)
+			parsed.Parse(ast.CUDA)
+			parsed.Tree.Dialect = p.From
+		}
+		a = p.step(a, parsed, edits, rules)
+	}
+	step(func(u *unit.Unit) []edit.Edit {
+		return lockstep.Expand(u, func(pos ast.Pos) bool { return a.text.Idle(pos) != nil })
+	})
+	if step(nil, &kernelsOnly); !a.hasCode && a.whole() {
+		return a
+	}
+	if a.isCXX {
+		step(nil, &cxxLongTwins, &meaning.InlinePTX, &ptxHeaders)
+	} else if p.CLStd != dialect.CL12 {
+		if step(nil, &plainlyCXX); a.failed() {
+			return a
+		}
+	}
+	step(lockstep.Synchronize)
+	step(lockstep.Simplify)
+	step(lockstep.Predicate)
+	if a.isCXX {
+		step(nil, slices.Concat([]pass.Any{&meaning.OwnNames, &meaning.DeviceShadows, &meaning.SkippedText, &indexBuiltins, &barriers, &spinWaits, &conversions, &symbolKernels}, cxxRules)...)
+		return a
+	}
+	step(nil, &warpScratch)
+	step(nil, slices.Concat([]pass.Any{&meaning.OwnNames, &meaning.DeviceShadows, &meaning.SkippedText, &atomicsToOpenCL}, cRules)...)
+	return a
+}
+
+// step rewrites the text with a function or with rules.
+func (p *state) step(a attempt, u *unit.Unit, edits func(*unit.Unit) []edit.Edit, rules []pass.Any) attempt {
+	u.Log.Entries = nil
+	inner, about := &state{Pass: pass.New(u, p.Settings)}, inLockstep.About()
+	inner.cl.attempt, inner.Gathered, inner.Rule, inner.Conditionals = a, a.text, &about, u.Tokens.Conditionals()
+	if inner.ReadControls(); edits != nil {
+		inner.Edits = edits(u)
+	}
+	pass.Run(inner, rules)
+	a = inner.cl.attempt
+	for _, entry := range u.Log.Entries {
+		place, last := a.text.Origin(entry.Span.Start), a.text.Origin(max(entry.Span.End-1, 0))
+		idle, end := a.text.Idle(entry.Span.Start), place.Offset+1
+		if last.File == place.File {
+			end = max(end, last.Offset+1)
+		}
+		// These rules' errors hold for C++ too.
+		entry.Final = entry.Final || edits != nil || slices.Contains(rules, pass.Any(&kernelsOnly)) || entry.Kind == report.ShadowMisuse
+		if entry.Span = spans.Between(place.Offset, min(end, ast.Pos(len(place.File.Tokens.Source)))); entry.Kind != report.Control {
+			a.notes = append(a.notes, note{entry, place.File, idle})
+		}
+	}
+	// Rules need not agree on code that one of them has refused.
+	if text, err := a.text.Edit(inner.Edits, p.Tokens.LineEnd()); err == nil {
+		a.text = text
+	} else if !a.failed() {
+		panic(err)
+	}
+	return a
+}
+
+func (p *state) diagnosticsOf(notes []note) (all []diag.Diagnostic) {
+	logs := map[string]*report.Log{}
+	var order []*report.Log
+	for _, n := range notes {
+		if logs[n.file.Path] == nil {
+			name := n.file.Path
+			if name != p.Path {
+				name = unit.Shown(name)
+			}
+			logs[n.file.Path] = report.NewLog(name, n.file.Tokens.Source)
+			order = append(order, logs[n.file.Path])
+		}
+		logs[n.file.Path].Entries = append(logs[n.file.Path].Entries, n.Entry)
+	}
+	for _, log := range order {
+		all = append(all, log.Diagnostics()...)
+	}
+	return all
+}
+
+func (p *state) findInclude(include token.Include, from gather.File) (gather.File, bool) {
+	h := p.Loader.Find(include, from.Path)
+	if h == nil {
+		return gather.File{}, false
+	}
+	return gather.File{Path: h.Path, Tokens: h.Tokens}, true
+}
+
+// settledMacros are those that the device's compiler would have, with the releases that the runtime presents.
+var settledMacros = map[string]string{
+	"__cplusplus": "201703L", "__GNUC__": "12", "__GNUC_MINOR__": "0", "__linux__": "1", "__unix__": "1", "__x86_64__": "1", "__LP64__": "1",
+	"__clang__": "", "_WIN32": "", "_WIN64": "", "_MSC_VER": "", "__APPLE__": "", "__INTEL_COMPILER": "", "_OPENMP": "", "__SIZEOF_INT128__": "",
+	"__OPENCL_VERSION__": "", "__OPENCL_C_VERSION__": "", "__SYCL_DEVICE_ONLY__": "",
+	"__CUDA_ARCH__": "800", "CUDA_VERSION": "12050", "CUDART_VERSION": "12050", "__CUDART_API_VERSION": "12050", "__CUDA_API_VERSION": "12050",
+	"__CUDACC_VER_MAJOR__": "12", "__CUDACC_VER_MINOR__": "5", "__CUDACC_VER_BUILD__": "0",
+	"HIP_VERSION": "50200000", "HIP_VERSION_MAJOR": "5", "HIP_VERSION_MINOR": "2", "HIP_VERSION_PATCH": "0",
+	"__CUDA__": "", "__CUDACC_RTC__": "", "__CUDACC_RDC__": "", "__HIPCC_RTC__": "", "__HCC__": "", "__NVPTX__": "", "__AMDGCN__": "", "__AMDGPU__": "",
+	"__HIP_PLATFORM_NVIDIA__": "", "__HIP_PLATFORM_NVCC__": "",
+}
+
+// deviceMacro gives the value of a macro that the source's compiler sets, or "" if it leaves it undefined.
+func (p *state) deviceMacro(name string) (value string, known bool) {
+	m, isVendors := names.VendorMacro(name)
+	value, known = settledMacros[name]
+	switch {
+	case isVendors && (m.Vendor != p.From || m.Device && m.Platform):
+		return "", true
+	case isVendors && !known:
+		return cmp.Or(value, "1"), true
+	}
+	return value, known
+}

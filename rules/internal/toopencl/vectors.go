@@ -1,0 +1,125 @@
+package toopencl
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/spans"
+	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/rules/internal/meaning"
+	"github.com/kernport/kernport/rules/internal/pass"
+)
+
+var openCLVectors = pass.Rule[*state]{
+	Name: "opencl-vectors",
+	Doc: "Writes make_float4 and its like as vector literals. Vectors of one and three lanes become structs, which " +
+		"keep CUDA's sizes.",
+	Targets: pass.OpenCL,
+	Call: func(p *state, call *ast.Call) {
+		name, id := p.Callee(call)
+		made, isMake := strings.CutPrefix(name, "make_")
+		v, isVector := dialect.VectorType(made, ast.CUDA)
+		if !isVector || !p.IsBuiltin(name, id) || len(call.Args) != v.Lanes && (isMake || isPacked(v) || len(call.Args) != 1) {
+			return
+		}
+		p.Claimed[id.Start] = true
+		args, literal := spans.Between(call.Args[0].Range().Start, call.End-1), "("+p.vectorName(v, call)+")"
+		for _, arg := range call.Args {
+			p.saturate(sema.Type{Base: v.ElementType()}, arg)
+		}
+		if isPacked(v) {
+			p.Replace(call, literal+"{", args, "}")
+		} else if p.hasPostfix(call) {
+			p.Replace(call, "("+literal+"(", args, "))")
+		} else {
+			p.Replace(id, literal)
+		}
+	},
+	Node: func(p *state, node ast.Node) {
+		if !p.MentionsVectors() {
+			return
+		}
+		switch n := node.(type) {
+		case *ast.Declaration:
+			for _, d := range n.Declarators {
+				p.padLanes(p.Info.Declared(n.Specs, d.Derived), d.Init)
+			}
+		case *ast.Binary:
+			p.vectorOperation(n)
+		case *ast.Unary:
+			if member, ok := n.X.(*ast.Member); ok && n.Op == "&" {
+				if v, isVector := p.Info.Vector(meaning.OwnerOf(p.Pass, member)); isVector && !isPacked(v) {
+					p.Fail(report.NoOpenCL, n, "OpenCL C cannot take the address of a vector's lane")
+					p.Advise(n, "copy the lane to a variable, or index the memory as an array of lanes")
+				}
+			}
+		case *ast.Record:
+			p.checkWideMembers(n)
+		}
+	},
+}
+
+func isPacked(v dialect.Vector) bool { return v.Lanes%2 == 1 }
+
+func (p *state) vectorName(v dialect.Vector, at ast.Node) string {
+	name := strings.Replace(v.Element, "longlong", "long", 1) + strconv.Itoa(v.Lanes)
+	if v.Element == "double" {
+		p.needExtension("cl_khr_fp64", at)
+	}
+	if isPacked(v) {
+		p.Need("cl_vectors.h", at)
+		return "packed_" + name
+	}
+	return name
+}
+
+func (p *state) padLanes(t sema.Type, init ast.Expr) {
+	list, isList := init.(*ast.InitList)
+	v, isVector := p.Info.Vector(t)
+	if isList && isVector && !isPacked(v) && len(list.Elems) < v.Lanes && (len(list.Elems) == 0 || !meaning.IsVector(p.Pass, list.Elems[0])) {
+		p.Insert(list.End-1, strings.Repeat(", 0", v.Lanes-max(len(list.Elems), 1)))
+	}
+}
+
+// vectorOperation keeps the meaning of HIP's operators, where OpenCL's have it.
+func (p *state) vectorOperation(b *ast.Binary) {
+	vector, scalar := b.X, b.Y
+	if !meaning.IsVector(p.Pass, vector) {
+		vector, scalar = scalar, vector
+	}
+	v, isVector := p.Info.Vector(p.Info.TypeOf(vector))
+	switch {
+	case b.Op == "=":
+		if list, ok := b.Y.(*ast.InitList); ok && list.Type == nil && p.Info.TypeOf(b.X).Base != "" {
+			p.padLanes(p.Info.TypeOf(b.X), list)
+			p.Wrap(list, "("+p.openCLType(p.Info.TypeOf(b.X))+")", "")
+		}
+	case !isVector || b.Op == ",":
+	case isPacked(v):
+		p.Fail(report.NoOpenCL, b, "a vector of %d lanes is a struct in the OpenCL output, so it has no operators", v.Lanes)
+	case b.Op == "==":
+		p.Wrap(b, "all(", ")")
+	case b.Op == "!=":
+		p.Wrap(b, "any(", ")")
+	case p.Info.TypeOf(scalar).IsArithmetic():
+		p.convertArgument(scalar, sema.Type{Base: v.ElementType()})
+	}
+}
+
+func (p *state) checkWideMembers(r *ast.Record) {
+	if r.Body == nil || p.From != ast.CUDA {
+		return
+	}
+	fields := p.Info.Fields(p.Info.Declared([]ast.Spec{r}, nil))
+	isWide := func(s *sema.Symbol) bool {
+		t := p.Info.SymbolType(s)
+		return sema.Depth(t.Derived, false) == 0 && meaning.AlignsTo32(p.Pass, t.Base)
+	}
+	if i := slices.IndexFunc(fields, isWide); i >= 0 && len(fields) > 1 && fields[i].Info == p.Info {
+		p.Warn(report.VectorLayout, fields[i].Span, "this member aligns to 16 bytes in CUDA and 32 in OpenCL, so the struct's layout may change")
+	}
+}

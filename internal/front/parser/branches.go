@@ -16,7 +16,9 @@ import (
 type branches struct {
 	file         *token.File
 	conditionals []*token.Conditional
-	exclusive    map[*token.Conditional]bool
+	// runs holds the ranges of tokens that are directives with no code between.
+	runs      []tokenRange
+	exclusive map[*token.Conditional]bool
 	// unread holds the branches with code that no reading has had yet.
 	unread map[*token.Branch]bool
 	// lopsided is set if some branch has brackets that it does not pair.
@@ -30,6 +32,7 @@ func newBranches(file *token.File) *branches {
 		return b
 	}
 	b.exclusive, b.unread = map[*token.Conditional]bool{}, map[*token.Branch]bool{}
+	b.runs = directiveRuns(file)
 	depths := bracketDepths(file)
 	for _, c := range b.conditionals {
 		filled, whole, disabled := 0, true, false
@@ -75,22 +78,36 @@ var nesting = [256]int32{
 	token.LParen: 1, token.LBracket: 1, token.LBrace: 1, token.RParen: -1, token.RBracket: -1, token.RBrace: -1,
 }
 
+type tokenRange struct{ first, limit int }
+
+func directiveRuns(file *token.File) (runs []tokenRange) {
+	for _, d := range file.Directives {
+		if last := len(runs) - 1; last >= 0 && runs[last].limit == d.First {
+			runs[last].limit = d.Limit
+		} else {
+			runs = append(runs, tokenRange{d.First, d.Limit})
+		}
+	}
+	return runs
+}
+
+// nearestCode returns i for a token of code. For one in a directive it returns the code on both sides.
+func (b *branches) nearestCode(i int) (before, after int) {
+	if !b.file.At(i).InDirective {
+		return i, i
+	}
+	run := b.runs[sort.Search(len(b.runs), func(n int) bool { return b.runs[n].limit > i })]
+	return run.first - 1, run.limit
+}
+
 func (b *branches) codeIn(branch *token.Branch) (first, last int, ok bool) {
-	first, last = branch.First, branch.Limit-1
-	for first <= last && b.file.Tokens[first].InDirective {
-		first++
-	}
-	for first <= last && b.file.Tokens[last].InDirective {
-		last--
-	}
+	_, first = b.nearestCode(branch.First)
+	last, _ = b.nearestCode(branch.Limit - 1)
 	return first, last, first <= last
 }
 
 func (b *branches) holdsStatements(first, last int) bool {
-	before := first - 1
-	for before >= 0 && b.file.Tokens[before].InDirective {
-		before--
-	}
+	before, _ := b.nearestCode(first - 1)
 	ends := func(k token.Kind) bool { return k == token.Semicolon || k == token.RBrace }
 	opener, previous := b.file.Tokens[first], b.file.At(before).Kind
 	starts := ends(previous) || previous == token.LBrace || previous == token.Colon || previous == token.None

@@ -17,11 +17,8 @@ func Parse(name string, tokens *token.File, options Options, log *report.Log) *a
 		whole := ast.Span{End: ast.Pos(len(tokens.Source))}
 		return &ast.File{Span: whole, Name: name, Dialect: options.Dialect, Source: tokens.Source, Decls: []ast.Stmt{&ast.Opaque{Span: whole, Text: tokens.Source}}}
 	}
-	isLarge := len(tokens.Tokens) > maxDepth
-	if isLarge {
-		if at, found := longChain(tokens); found {
-			return refuse(at)
-		}
+	if tokens.LongChain != (ast.Span{}) {
+		return refuse(tokens.LongChain)
 	}
 	extension := filepath.Ext(name)
 	mayBeC := extension == ".c" && (options.Dialect == ast.OpenCL || !hasQualifiedName(tokens))
@@ -40,7 +37,7 @@ func Parse(name string, tokens *token.File, options Options, log *report.Log) *a
 		}
 	}
 	result.File.Name = name
-	if isLarge {
+	if len(tokens.Tokens) > maxDepth {
 		if at, found := tooDeep(result.File); found {
 			result.File = refuse(at)
 		}

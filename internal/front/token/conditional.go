@@ -15,7 +15,9 @@ type Branch struct {
 	Body      ast.Span
 	// Tokens[First:Limit] are its tokens, nested directives included.
 	First, Limit int
-	Of           *Conditional
+	// It is Of.Branches[Index].
+	Of    *Conditional
+	Index int
 }
 
 // Conditionals returns the file's conditionals in order of their #if.
@@ -25,7 +27,7 @@ func (f *File) Conditionals() []*Conditional {
 	var current *Branch
 	open := func(c *Conditional, d Directive) {
 		body := ast.Span{Start: d.End, End: ast.Pos(len(f.Source))}
-		current = &Branch{Directive: d, Body: body, First: d.Limit, Limit: len(f.Tokens), Of: c}
+		current = &Branch{Directive: d, Body: body, First: d.Limit, Limit: len(f.Tokens), Of: c, Index: len(c.Branches)}
 		c.Branches = append(c.Branches, current)
 	}
 	for _, d := range f.Directives {

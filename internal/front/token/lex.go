@@ -28,6 +28,9 @@ type lexer struct {
 	*File
 	startsLine  bool
 	inDirective bool
+	// room is how many tokens there may be before the next call of makeRoom.
+	room   int
+	chains chainFinder
 }
 
 // Lex splits a source of at most 2 GiB into tokens. It accepts any bytes.
@@ -110,15 +113,31 @@ func (l *lexer) run(i int) {
 			end += i
 			l.inDirective = l.inDirective || kind == Hash && l.opensDirective(i)
 		}
-		if len(l.Tokens) == cap(l.Tokens) {
-			l.grow(end)
+		if len(l.Tokens) == l.room && !l.makeRoom(end) {
+			break
 		}
 		l.Tokens = l.Tokens[:len(l.Tokens)+1]
 		t := &l.Tokens[len(l.Tokens)-1]
 		t.Span, t.Word, t.Kind, t.StartsLine, t.InDirective = span(i, end), word, kind, l.startsLine, l.inDirective
 		l.startsLine, i = false, end
 	}
-	l.endLine()
+	if l.endLine(); len(l.Tokens) > MaxChain {
+		l.chains.scan(l.File)
+	}
+}
+
+// makeRoom also looks for long chains every so often, and reports false if one ends the reading.
+func (l *lexer) makeRoom(read int) bool {
+	if len(l.Tokens) > MaxChain {
+		if l.chains.scan(l.File); l.Abandoned != (ast.Span{}) {
+			return false
+		}
+	}
+	if len(l.Tokens) == cap(l.Tokens) {
+		l.grow(read)
+	}
+	l.room = min(cap(l.Tokens), len(l.Tokens)+MaxChain)
+	return true
 }
 
 var isSpace = [256]uint8{' ': 1}

@@ -84,7 +84,9 @@ type File struct {
 	Words []string
 	// Unclosed is the opening of a comment or raw string that never ends, if any.
 	Unclosed ast.Span
-	// Abandoned is the bracket at which reading stopped, if far too many were open.
+	// LongChain is the first link of a chain that is longer than MaxChain, if any.
+	LongChain ast.Span
+	// Abandoned is set if reading stopped: to the bracket at which far too many were open, or to a chain that is far too long.
 	Abandoned ast.Span
 
 	index wordIndex

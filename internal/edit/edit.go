@@ -65,20 +65,27 @@ func (m Map) Source(output int) ast.Pos {
 // Apply returns the edited source. New text gets lineEnd for each "\n".
 // Edits that overlap in part are an error.
 func Apply(source string, edits []Edit, lineEnd string) ([]byte, Map, error) {
-	s := splicer{source: source, lineEnd: lineEnd, output: make([]byte, 0, len(source)+len(source)/16)}
+	s := splicer{source: source, lineEnd: lineEnd, output: make([]byte, 0, len(source)+len(source)/16), active: map[*Edit]bool{}, activeAt: map[ast.Pos]int{}}
 	// One past the end, so that insertions there belong to something.
 	err := s.render(ordered(nil, edits), ast.Span{End: ast.Pos(len(source)) + 1})
 	return s.output, s.segments, err
 }
 
+// An entry is an edit in an ordered list.
+type entry struct {
+	*Edit
+	// inner counts the entries after it that lie inside it.
+	inner int
+}
+
 // ordered sorts edits, insertions and outer edits first, and drops repeats.
-func ordered(inherited []*Edit, edits []Edit) []*Edit {
-	list := make([]*Edit, len(edits), len(edits)+len(inherited))
+func ordered(inherited []entry, edits []Edit) []entry {
+	list := make([]entry, len(edits), len(edits)+len(inherited))
 	for i := range edits {
-		list[i] = &edits[i]
+		list[i].Edit = &edits[i]
 	}
 	list = append(list, inherited...)
-	slices.SortStableFunc(list, func(a, b *Edit) int {
+	slices.SortStableFunc(list, func(a, b entry) int {
 		if a.Start != b.Start {
 			return cmp.Compare(a.Start, b.Start)
 		}
@@ -93,10 +100,17 @@ func ordered(inherited []*Edit, edits []Edit) []*Edit {
 			kept = append(kept, e)
 		}
 	}
+	for i, outer := range slices.Backward(kept) {
+		next := i + 1
+		for next < len(kept) && kept[next].Start < outer.End && kept[next].End <= outer.End {
+			next += 1 + kept[next].inner
+		}
+		kept[i].inner = next - i - 1
+	}
 	return kept
 }
 
-func repeats(earlier []*Edit, e *Edit) bool {
+func repeats(earlier []entry, e entry) bool {
 	for i := len(earlier) - 1; i >= 0 && earlier[i].Span == e.Span; i-- {
 		if earlier[i].Rule == e.Rule && slices.EqualFunc(earlier[i].Pieces, e.Pieces, func(a, b Piece) bool {
 			return a.Text == b.Text && a.Source == b.Source && a.With == nil && b.With == nil
@@ -111,18 +125,22 @@ type splicer struct {
 	source, lineEnd string
 	output          []byte
 	segments        Map
-	// active holds the edits whose pieces are being rendered.
-	active []*Edit
+	// active holds the edits whose pieces are being rendered, and activeAt counts them by their start.
+	active   map[*Edit]bool
+	activeAt map[ast.Pos]int
 }
 
-func (s *splicer) render(edits []*Edit, span ast.Span) error {
+func (s *splicer) render(edits []entry, span ast.Span) error {
 	position := span.Start
 	var previous *Edit
-	for _, e := range edits[firstAt(edits, span.Start):] {
-		if e.Start >= span.End {
-			break
-		}
+	for i := firstAt(edits, span.Start); i < len(edits) && edits[i].Start < span.End; i++ {
+		e := edits[i].Edit
 		switch {
+		case e.Start == span.Start && e.End > span.End:
+			// Pass all the edits around the span at once: a chain has one for each link.
+			around := edits[i+1:]
+			i += sort.Search(len(around), func(j int) bool { return around[j].Start > span.Start || around[j].End <= span.End })
+			continue
 		case s.standsOutside(e, span):
 			continue
 		case e.Start < position && e.End <= position:
@@ -136,28 +154,31 @@ func (s *splicer) render(edits []*Edit, span ast.Span) error {
 		if err := s.replace(edits, e); err != nil {
 			return err
 		}
-		position, previous = e.End, e
+		position, previous, i = e.End, e, i+edits[i].inner
 	}
 	s.copy(ast.Span{Start: position, End: min(span.End, ast.Pos(len(s.source)))})
 	return nil
 }
 
-func firstAt(edits []*Edit, pos ast.Pos) int {
+func firstAt(edits []entry, pos ast.Pos) int {
 	return sort.Search(len(edits), func(i int) bool { return edits[i].Start >= pos })
 }
 
 // standsOutside reports whether an edit is around the span being rendered, or was put before it already.
 func (s *splicer) standsOutside(e *Edit, span ast.Span) bool {
-	if e.Start == span.Start && (e.End > span.End || e.Vacates && e.End == span.End) {
-		return true
-	}
-	return slices.ContainsFunc(s.active, func(outer *Edit) bool {
-		return outer == e || e.Start == e.End && outer.Start == e.Start
-	})
+	return e.Vacates && e.Span == span || s.active[e] || e.Start == e.End && s.activeAt[e.Start] > 0
 }
 
-func (s *splicer) replace(edits []*Edit, e *Edit) error {
-	s.active = append(s.active, e)
+func (s *splicer) replace(edits []entry, e *Edit) error {
+	// Most edits are plain text, with nothing inside.
+	if slices.ContainsFunc(e.Pieces, func(piece Piece) bool { return piece.Text == "" }) {
+		s.active[e] = true
+		s.activeAt[e.Start]++
+		defer func() {
+			delete(s.active, e)
+			s.activeAt[e.Start]--
+		}()
+	}
 	for _, piece := range e.Pieces {
 		if piece.Text != "" {
 			s.segments = append(s.segments, Segment{len(s.output), e.Span, e.Rule})
@@ -172,7 +193,6 @@ func (s *splicer) replace(edits []*Edit, e *Edit) error {
 			return err
 		}
 	}
-	s.active = s.active[:len(s.active)-1]
 	return nil
 }
 

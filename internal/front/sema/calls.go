@@ -1,23 +1,53 @@
 package sema
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
 )
 
+// The targets of a call are what it may reach.
+type targets struct {
+	definitions []*Function
+	// isDeclaredElsewhere is set if another file declares the name.
+	isDeclaredElsewhere bool
+}
+
+// A symbolList identifies the result of looking up a name.
+type symbolList struct {
+	first, last *Symbol
+	count       int
+}
+
 // Definitions returns the file's own definitions that a call may reach: several
-// for overloads, or for #if branches.
-func (in *Info) Definitions(call *ast.Call) (found []*Function) {
+// for overloads, or for #if branches. The caller must not change the list.
+func (in *Info) Definitions(call *ast.Call) []*Function { return in.targetsOf(call).definitions }
+
+// targetsOf gives the same value for all calls of a crowded name, so that work on it need be done only once.
+func (in *Info) targetsOf(call *ast.Call) *targets {
 	fun := call.Fun
 	if launch, ok := fun.(*ast.Launch); ok {
 		fun = launch.Kernel
 	}
-	for _, s := range in.Resolve(fun) {
-		if definition, ok := s.Node.(*ast.Function); ok && s.Info == in {
+	symbols, found := in.Resolve(fun), &targets{}
+	if len(symbols) > crowd {
+		key := symbolList{symbols[0], symbols[len(symbols)-1], len(symbols)}
+		if known := in.crowdedTargets[key]; known != nil {
+			return known
+		}
+		if in.crowdedTargets == nil {
+			in.crowdedTargets = map[symbolList]*targets{}
+		}
+		in.crowdedTargets[key] = found
+	}
+	for _, s := range symbols {
+		if s.Info != in {
+			found.isDeclaredElsewhere = true
+		} else if definition, ok := s.Node.(*ast.Function); ok {
 			if f := in.FunctionAt(definition.Start); f != nil && f.Definition == definition {
-				found = append(found, f)
+				found.definitions = append(found.definitions, f)
 			}
 		}
 	}
@@ -31,11 +61,27 @@ type Edge struct {
 }
 
 // A CallGraph gives each function's calls in source order. A lambda's count as those of the function around it.
+//
+// The calls of a name with very many definitions lead to one Function with no Definition, which calls them all.
+// That keeps the graph as small as the source.
 type CallGraph map[*Function][]Edge
 
 // Calls builds the file's call graph. Launches are not calls.
 func (in *Info) Calls() CallGraph {
-	graph := CallGraph{}
+	graph, groups := CallGraph{}, map[*targets]*Function{}
+	callees := func(call *ast.Call) []*Function {
+		to := in.targetsOf(call)
+		if len(to.definitions) <= crowd {
+			return to.definitions
+		}
+		if groups[to] == nil {
+			groups[to] = &Function{}
+			for _, callee := range to.definitions {
+				graph[groups[to]] = append(graph[groups[to]], Edge{call, callee})
+			}
+		}
+		return []*Function{groups[to]}
+	}
 	for _, f := range in.Functions {
 		if f.Definition == nil {
 			continue
@@ -43,7 +89,7 @@ func (in *Info) Calls() CallGraph {
 		ast.Walk(f.Definition.Body, func(node ast.Node) bool {
 			if call, ok := node.(*ast.Call); ok {
 				if _, isLaunch := call.Fun.(*ast.Launch); !isLaunch {
-					for _, callee := range in.Definitions(call) {
+					for _, callee := range callees(call) {
 						graph[f] = append(graph[f], Edge{call, callee})
 					}
 				}
@@ -54,17 +100,42 @@ func (in *Info) Calls() CallGraph {
 	return graph
 }
 
-// Reach returns a function and all that it calls, directly or not.
-func (g CallGraph) Reach(from *Function) []*Function {
-	reached, seen := []*Function{from}, map[*Function]bool{from: true}
-	for i := 0; i < len(reached); i++ {
-		for _, edge := range g[reached[i]] {
-			if !seen[edge.Callee] {
-				seen[edge.Callee], reached = true, append(reached, edge.Callee)
+// Reach yields some functions and all that they call, directly or not, each once.
+func (g CallGraph) Reach(from ...*Function) iter.Seq[*Function] {
+	return func(yield func(*Function) bool) {
+		var reached []*Function
+		seen := map[*Function]bool{}
+		visit := func(f *Function) bool {
+			if seen[f] {
+				return true
+			}
+			seen[f], reached = true, append(reached, f)
+			return yield(f)
+		}
+		for _, f := range from {
+			if !visit(f) {
+				return
+			}
+		}
+		for i := 0; i < len(reached); i++ {
+			for _, edge := range g[reached[i]] {
+				if !visit(edge.Callee) {
+					return
+				}
 			}
 		}
 	}
-	return reached
+}
+
+// Reversed returns the graph that leads from each function to its callers.
+func (g CallGraph) Reversed() CallGraph {
+	callers := CallGraph{}
+	for caller, edges := range g {
+		for _, edge := range edges {
+			callers[edge.Callee] = append(callers[edge.Callee], Edge{edge.Call, caller})
+		}
+	}
+	return callers
 }
 
 // Recursions gives, for each recursive function, its first call by which it comes to call itself.

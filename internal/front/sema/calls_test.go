@@ -24,7 +24,7 @@ func TestRecursionsAreTheCallsThatLeadBack(t *testing.T) {
 		found := graph.Recursions()
 		for number, f := range functions {
 			var want *ast.Call
-			if i := slices.IndexFunc(graph[f], func(e sema.Edge) bool { return slices.Contains(graph.Reach(e.Callee), f) }); i >= 0 {
+			if i := slices.IndexFunc(graph[f], func(e sema.Edge) bool { return slices.Contains(slices.Collect(graph.Reach(e.Callee)), f) }); i >= 0 {
 				want = graph[f][i].Call
 			}
 			if found[f] != want {

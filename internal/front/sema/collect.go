@@ -89,8 +89,9 @@ func (c *collector) order() {
 	for _, s := range c.Members {
 		if len(c.members.Get(s.Name)) > crowd {
 			if c.crowded == nil {
-				c.crowded = map[[2]string][]*Symbol{}
+				c.crowded, c.crowdedTypeNames = map[[2]string][]*Symbol{}, map[string]bool{}
 			}
+			c.crowdedTypeNames[s.Name] = c.crowdedTypeNames[s.Name] || s.IsType()
 			key := [2]string{lastPart(s.Owner), s.Name}
 			c.crowded[key] = append(c.crowded[key], s)
 		}

@@ -60,24 +60,22 @@ func (in *Info) TypeOf(x ast.Expr) Type {
 		if x.Type != nil {
 			return in.AsType(x.Type)
 		}
-	case *ast.Index:
-		return in.element(in.TypeOf(x.X))
-	case *ast.Member:
-		return in.typeOfMember(x)
-	case *ast.Unary:
-		return in.typeOfUnary(x)
-	case *ast.Binary, *ast.Conditional, *ast.Call:
+	case *ast.Index, *ast.Member, *ast.Unary, *ast.Binary, *ast.Conditional, *ast.Call:
 		// These nest deeply, and rules ask at every level.
-		t, known := in.types[x]
-		if !known {
-			if t = in.typeOfOperation(x); in.types == nil {
-				in.types = map[ast.Expr]Type{}
-			}
-			in.types[x] = t
-		}
-		return t
+		return in.remembered(x, in.typeOfOperation)
 	}
 	return Type{}
+}
+
+func (in *Info) remembered(x ast.Expr, deduce func(ast.Expr) Type) Type {
+	t, known := in.types[x]
+	if !known {
+		if t = deduce(x); in.types == nil {
+			in.types = map[ast.Expr]Type{}
+		}
+		in.types[x] = t
+	}
+	return t
 }
 
 // element is Elem, extended to containers such as std::vector<T>.
@@ -213,6 +211,12 @@ func (in *Info) typeOfUnary(u *ast.Unary) Type {
 
 func (in *Info) typeOfOperation(x ast.Expr) Type {
 	switch x := x.(type) {
+	case *ast.Index:
+		return in.element(in.TypeOf(x.X))
+	case *ast.Member:
+		return in.typeOfMember(x)
+	case *ast.Unary:
+		return in.typeOfUnary(x)
 	case *ast.Call:
 		return in.typeOfCall(x)
 	case *ast.Conditional:

@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -24,7 +25,11 @@ type OpenCL struct {
 	// standalone is set for a file that is not a header, so that every use of its macros is in view.
 	standalone bool
 
-	cache typeCache
+	cache       typeCache
+	ranges      map[ast.Expr]knownRange
+	unaryLevels map[ast.Expr]Levels
+	// crowdedTypes holds the types of the names that have more than a crowd of meanings.
+	crowdedTypes map[string]Type
 	// arguments gives the types of the parameters of the macro being looked into.
 	arguments map[string]Type
 	// depth counts the macros entered, and steps those since depth was last 0.
@@ -41,6 +46,7 @@ const (
 func ReadOpenCL(in *Info, tree *ast.File) *OpenCL {
 	o := &OpenCL{Info: in, bodies: map[ast.Pos]ast.Expr{}, uses: map[string][]*ast.Call{}, writes: map[*Symbol]int{},
 		loops: map[ast.Node]*ast.For{}, writtenInMacro: map[string]bool{}, cache: newTypeCache(tree.Range().End),
+		ranges: map[ast.Expr]knownRange{}, unaryLevels: map[ast.Expr]Levels{}, crowdedTypes: map[string]Type{},
 		standalone: dialect.OfPath(tree.Name) != 0}
 	ast.Walk(tree, func(node ast.Node) bool {
 		switch n := node.(type) {
@@ -222,9 +228,28 @@ func (o *OpenCL) body(def *macro.Definition) ast.Expr {
 	return o.bodies[def.Directive.Start]
 }
 
+// once remembers a type that is summed up from many meanings, since every use would go through them all.
+func (o *OpenCL) once(key string, sum func() Type) Type {
+	t, known := o.crowdedTypes[key]
+	if !known {
+		// Inside a macro the answer depends on how many steps are left.
+		if t = sum(); o.depth == 0 {
+			o.crowdedTypes[key] = t
+		}
+	}
+	return t
+}
+
 func (o *OpenCL) nameType(id *ast.Ident) Type {
-	var types []Type
 	s, defs := o.Lookup(id.Name, id.Start), o.Macros.Lookup(id.Name)
+	if s == nil && len(defs)+len(o.Locals(id.Name)) > crowd || s != nil && s.IsGlobal() && len(o.Named(id.Name)) > crowd {
+		return o.once(fmt.Sprintf("%s %p", id.Name, s), func() Type { return o.typeOfMeanings(id, s, defs) })
+	}
+	return o.typeOfMeanings(id, s, defs)
+}
+
+func (o *OpenCL) typeOfMeanings(id *ast.Ident, s *Symbol, defs []*macro.Definition) Type {
+	var types []Type
 	switch {
 	case s != nil && s.Kind == MacroParameter:
 		if t, bound := o.arguments[id.Name]; bound {
@@ -375,6 +400,18 @@ func (o *OpenCL) binaryType(b *ast.Binary) Type {
 
 func (o *OpenCL) callType(call *ast.Call) Type {
 	name := LastName(call.Fun)
+	if len(o.Macros.Lookup(name))+len(o.Named(name)) <= crowd || o.Locals(name) != nil {
+		return o.typeOfCallees(name, call)
+	}
+	key := name + "("
+	for _, arg := range call.Args {
+		t := o.TypeOf(arg)
+		key += fmt.Sprintln(t.Base, t.Derived, t.Varies)
+	}
+	return o.once(key, func() Type { return o.typeOfCallees(name, call) })
+}
+
+func (o *OpenCL) typeOfCallees(name string, call *ast.Call) Type {
 	var types []Type
 	for _, def := range o.Macros.Lookup(name) {
 		if !def.Function && len(def.Body) == 1 {

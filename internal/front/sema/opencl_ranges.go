@@ -32,7 +32,25 @@ func (o *OpenCL) Constant(x ast.Expr) (int64, bool) {
 }
 
 // RangeOf returns an expression's range, if it is provably between 0 and the largest int.
-func (o *OpenCL) RangeOf(x ast.Expr) (r Range, ok bool) {
+func (o *OpenCL) RangeOf(x ast.Expr) (Range, bool) {
+	// Inside a macro the answer depends on how many steps are left.
+	if _, chains := x.(*ast.Binary); !chains || o.depth > 0 {
+		return o.findRange(x)
+	}
+	known, done := o.ranges[x]
+	if !done {
+		known.Range, known.ok = o.findRange(x)
+		o.ranges[x] = known
+	}
+	return known.Range, known.ok
+}
+
+type knownRange struct {
+	Range
+	ok bool
+}
+
+func (o *OpenCL) findRange(x ast.Expr) (r Range, ok bool) {
 	switch x := x.(type) {
 	case *ast.Literal:
 		r.Min, ok = IntegerValue(x.Text)

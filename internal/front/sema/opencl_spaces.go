@@ -174,6 +174,18 @@ func IsArray(t Type) bool {
 
 // LevelsOf returns the levels of an expression's type, as far as they can be told.
 func (o *OpenCL) LevelsOf(x ast.Expr) Levels {
+	if _, chains := x.(*ast.Unary); !chains {
+		return o.findLevels(x)
+	}
+	levels, known := o.unaryLevels[x]
+	if !known {
+		levels = o.findLevels(x)
+		o.unaryLevels[x] = levels
+	}
+	return slices.Clone(levels)
+}
+
+func (o *OpenCL) findLevels(x ast.Expr) Levels {
 	value := func(pointee Levels) Levels { return append(Levels{{Unsure: true}}, pointee...) }
 	switch x := x.(type) {
 	case *ast.Ident:

@@ -112,7 +112,7 @@ func (v *Version) SpaceOf(x ast.Expr) ast.Space {
 // A function is analysed once for each path of calls to it, from the roots down.
 func (in *Info) InferSpaces(roots []*Function, policy SpacePolicy) *Spaces {
 	s := &solver{Info: in, policy: policy, Spaces: &Spaces{Versions: map[*Function][]*Version{}, Shared: newVersion(nil)},
-		places: map[*Symbol]*pointer{}, plain: map[*Function]*Version{}}
+		places: map[*Symbol]*pointer{}, plain: map[*Function]*Version{}, active: map[*Function]bool{}, wanted: map[*targets][]*Function{}}
 	for _, member := range in.Members {
 		if member.Declarator != nil && member.Kind != Func && member.Kind != Enumerator {
 			s.declare(s.Shared, member.Declarator, member)

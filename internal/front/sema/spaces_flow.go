@@ -18,7 +18,11 @@ type solver struct {
 	// instance of each function that takes and gives no pointer.
 	places map[*Symbol]*pointer
 	plain  map[*Function]*Version
-	active []*Function
+	// active holds the functions being read, and aliases counts the typedefs being followed.
+	active  map[*Function]bool
+	aliases int
+	// wanted holds, for a name with many definitions, those that a further call can still learn from.
+	wanted map[*targets][]*Function
 
 	stores, forged []site
 	exposed        []*cell
@@ -109,10 +113,10 @@ func (s *solver) declare(v *Version, slot ast.Node, symbol *Symbol) *pointer {
 		last = s.load(last)
 	}
 	if alias := s.Resolve(TypeName(symbol.Specs)); alias != nil && alias[0].Kind == Alias && alias[0] != symbol &&
-		Depth(s.SymbolType(alias[0]).Derived, false) > 0 && len(s.active) < maxAliases*maxAliases {
-		s.active = append(s.active, nil)
+		Depth(s.SymbolType(alias[0]).Derived, false) > 0 && s.aliases < maxAliases*maxAliases {
+		s.aliases++
 		last.stored = s.shared(alias[0])
-		s.active = s.active[:len(s.active)-1]
+		s.aliases--
 	}
 	p := s.load(head)
 	v.slots[slot], v.order = p, append(v.order, slot)
@@ -151,7 +155,7 @@ func (s *solver) root(f *Function) {
 }
 
 func (s *solver) instantiate(f *Function) *Version {
-	if v := s.plain[f]; v != nil || slices.Contains(s.active, f) || f.Definition.Declarator.Signature() == nil {
+	if v := s.plain[f]; v != nil || s.active[f] || f.Definition.Declarator.Signature() == nil {
 		return v
 	}
 	if s.TooMany = s.TooMany || len(s.instances) == maxInstances; s.TooMany {
@@ -159,7 +163,7 @@ func (s *solver) instantiate(f *Function) *Version {
 	}
 	definition := f.Definition
 	v := newVersion(f)
-	s.instances, s.active = append(s.instances, v), append(s.active, f)
+	s.instances, s.active[f] = append(s.instances, v), true
 	s.declare(v, definition.Declarator, &Symbol{Specs: definition.Specs, Declarator: definition.Declarator})
 	pointers := Depth(s.Declared(definition.Specs, definition.Declarator.Derived).Derived, false)
 	for _, param := range definition.Declarator.Signature().Params {
@@ -170,7 +174,7 @@ func (s *solver) instantiate(f *Function) *Version {
 		s.plain[f] = v
 	}
 	ast.Walk(definition.Body, frame{s, v}.visit)
-	s.active = s.active[:len(s.active)-1]
+	delete(s.active, f)
 	return v
 }
 
@@ -451,12 +455,19 @@ func (f frame) call(call *ast.Call) (result *pointer) {
 			f.value(arg)
 		}
 	}
-	definitions, symbols := f.Definitions(call), f.Resolve(call.Fun)
-	if slices.ContainsFunc(symbols, func(s *Symbol) bool { return s.Info != f.Info }) {
+	to, symbols := f.targetsOf(call), f.Resolve(call.Fun)
+	definitions := to.definitions
+	if to.isDeclaredElsewhere && symbols != nil {
 		// Another file has declared its one signature.
 		definitions = nil
 	}
+	if fewer := f.wanted[to]; fewer != nil {
+		definitions = fewer
+	}
 	for _, callee := range definitions {
+		if f.TooMany {
+			break
+		}
 		instance := f.instantiate(callee)
 		if instance == nil {
 			continue
@@ -469,6 +480,12 @@ func (f frame) call(call *ast.Call) (result *pointer) {
 		if result == nil {
 			f.Callees[call], result = instance, instance.slots[callee.Definition.Declarator]
 		}
+	}
+	if len(definitions) > crowd && f.wanted[to] == nil {
+		// A definition with no pointers is read once, and only the first gives the result.
+		f.wanted[to] = slices.DeleteFunc(slices.Clone(definitions), func(callee *Function) bool {
+			return f.plain[callee] != nil && f.plain[callee] != f.Callees[call]
+		})
 	}
 	if definitions != nil || symbols == nil || symbols[0].Kind != Func {
 		if result == nil {

@@ -79,8 +79,12 @@ type Info struct {
 	regions []*region
 	// crowded files the members again, by owner and name, where more than a crowd share a name.
 	crowded map[[2]string][]*Symbol
+	// crowdedTypeNames holds those of these names that some type has.
+	crowdedTypeNames map[string]bool
 	// visible remembers the members of a name here and in the includes, if those are many.
 	visible map[string][]*Symbol
+	// crowdedTargets remembers what a call may reach, where more than a crowd of symbols have its name.
+	crowdedTargets map[symbolList]*targets
 	// opened lists the namespaces that a using directive names.
 	opened []string
 	bases  map[string][]string
@@ -95,6 +99,14 @@ const crowd = 32
 
 // Named returns the file's own symbols of a name that are not local.
 func (in *Info) Named(name string) []*Symbol { return in.members.Get(name) }
+
+// NamesType reports whether any of Named's symbols is a type.
+func (in *Info) NamesType(name string) bool {
+	if symbols := in.Named(name); len(symbols) <= crowd {
+		return slices.ContainsFunc(symbols, (*Symbol).IsType)
+	}
+	return in.crowdedTypeNames[name]
+}
 
 // Locals returns the file's local symbols of a name.
 func (in *Info) Locals(name string) []*Symbol { return in.locals[name] }
@@ -299,9 +311,18 @@ func LastIdent(name ast.Expr) *ast.Ident {
 }
 
 // Path spells a name without its template arguments or leading ::, as in "cuda::atomic".
+// Rules ask at each :: of a name, so one of very many parts is cut to "...::y::z".
 func Path(name ast.Expr) string {
+	const mostParts = 16
+	return lastParts(name, mostParts)
+}
+
+func lastParts(name ast.Expr, count int) string {
+	if count == 0 {
+		return "..."
+	}
 	if q, ok := name.(*ast.Qualified); ok && q.Scope != nil {
-		return Path(q.Scope) + "::" + LastName(q.Name)
+		return lastParts(q.Scope, count-1) + "::" + LastName(q.Name)
 	}
 	return LastName(name)
 }

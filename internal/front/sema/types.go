@@ -135,7 +135,7 @@ func (in *Info) symbolType(s *Symbol, depth int) Type {
 		}
 		in.deducing[s] = true
 		defer delete(in.deducing, s)
-		return in.TypeOf(s.Declarator.Init)
+		return in.remembered(s.Declarator.Init, in.TypeOf)
 	}
 	return in.declared(s.Info, s.Specs, s.Declarator.Derived, depth)
 }

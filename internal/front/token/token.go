@@ -3,6 +3,7 @@ package token
 import (
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 )
@@ -90,6 +91,9 @@ type File struct {
 	Abandoned ast.Span
 
 	index wordIndex
+	// lineStarts is made only if a long line is asked about.
+	lineStarts []ast.Pos
+	findLines  sync.Once
 }
 
 // Text returns the bytes of a span.
@@ -114,6 +118,24 @@ func (f *File) At(i int) Token {
 // Index returns the index of the first token that starts at or after pos.
 func (f *File) Index(pos ast.Pos) int {
 	return sort.Search(len(f.Tokens), func(i int) bool { return f.Tokens[i].Start >= pos })
+}
+
+// LineStart returns the offset after the last line break before pos, or 0.
+func (f *File) LineStart(pos ast.Pos) ast.Pos {
+	const shortLine = 512
+	near := max(pos-shortLine, 0)
+	if i := strings.LastIndexAny(f.Source[near:pos], "\r\n"); i >= 0 || near == 0 {
+		return near + ast.Pos(i) + 1
+	}
+	f.findLines.Do(func() {
+		f.lineStarts = []ast.Pos{0}
+		for i, c := range []byte(f.Source) {
+			if c == '\r' || c == '\n' {
+				f.lineStarts = append(f.lineStarts, ast.Pos(i)+1)
+			}
+		}
+	})
+	return f.lineStarts[sort.Search(len(f.lineStarts), func(i int) bool { return f.lineStarts[i] > pos })-1]
 }
 
 // Within returns the tokens that start inside a span.

@@ -20,11 +20,12 @@ func (p *state) leaveToVendor() {
 	var left []ast.Span
 	reasons := map[*token.Branch]string{}
 	var branches []*token.Branch
+	dispensable := pass.BranchSearch{}
 	for _, e := range p.Log.Entries {
 		if !isUntranslatable(e) {
 			continue
 		}
-		if branch := p.dispensableBranch(e.Span.Start); branch != nil && reasons[branch] == "" {
+		if branch := dispensable.From(p.BranchAround(e.Span.Start), p.isDispensable); branch != nil && reasons[branch] == "" {
 			reasons[branch], branches, left = e.Message, append(branches, branch), append(left, branch.Body)
 		}
 	}
@@ -40,8 +41,8 @@ func (p *state) leaveToVendor() {
 		if !bodies.Has(branch.Directive.Start) {
 			p.Warn(report.VendorBranch, branch.Directive, "only %s takes this branch, because %s", p.Source(), reasons[branch])
 		}
-		for _, other := range branch.Of.Branches {
-			if other == branch || branch.Directive.Name == "else" {
+		if frozen = append(frozen, branch.Directive.Span); branch.Directive.Name == "else" {
+			for _, other := range branch.Of.Branches {
 				frozen = append(frozen, other.Directive.Span)
 			}
 		}
@@ -49,16 +50,10 @@ func (p *state) leaveToVendor() {
 	p.Frozen = spans.Merge(frozen)
 }
 
-// dispensableBranch returns the innermost branch around a place that the target neither takes nor needs.
-func (p *state) dispensableBranch(pos ast.Pos) *token.Branch {
-	for branch := p.BranchAround(pos); branch != nil; branch = branch.Of.Parent {
-		c := branch.Of
-		i := slices.Index(c.Branches, branch)
-		if !p.Frozen.Has(c.Branches[0].Directive.Start) && !meaning.TakenOn(p.Pass, c, p.To)[i] && p.canDoWithout(c, i) {
-			return branch
-		}
-	}
-	return nil
+// isDispensable reports whether the target neither takes nor needs a branch.
+func (p *state) isDispensable(branch *token.Branch) bool {
+	c := branch.Of
+	return !p.Frozen.Has(c.Branches[0].Directive.Start) && !meaning.TakenOn(p.Pass, c, p.To)[branch.Index] && p.canDoWithout(c, branch.Index)
 }
 
 func isUntranslatable(e report.Entry) bool {

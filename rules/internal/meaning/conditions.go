@@ -2,7 +2,6 @@ package meaning
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -13,9 +12,19 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-// TakenOn says which branches of a conditional, as written, a dialect's compiler may take.
+// TakenOn says which branches of a conditional, as written, a dialect's compiler may take. The caller must not change the list.
 func TakenOn(p *pass.Pass, c *token.Conditional, d ast.Dialect) []bool {
-	return Evaluator{Pass: p, On: d}.Taken(c)
+	return takenIn(p, pass.Compilation{Of: c, On: d})
+}
+
+func takenIn(p *pass.Pass, c pass.Compilation) []bool {
+	if p.TakenBranches == nil {
+		p.TakenBranches = map[pass.Compilation][]bool{}
+	}
+	if p.TakenBranches[c] == nil {
+		p.TakenBranches[c] = Evaluator{Pass: p, On: c.On, Host: c.Host}.Taken(c.Of)
+	}
+	return p.TakenBranches[c]
 }
 
 // Taken says which branches of a conditional the compiler may take.
@@ -195,11 +204,10 @@ func (e *Evaluator) ownMacro(name string) (defined, value number) {
 
 // InDeviceBranch reports whether the source's compiler sees a place only while it compiles for the device.
 func InDeviceBranch(p *pass.Pass, pos ast.Pos) bool {
-	for branch := p.BranchAround(pos); branch != nil; branch = branch.Of.Parent {
-		i := slices.Index(branch.Of.Branches, branch)
-		if !(Evaluator{Pass: p, On: p.Source(), Host: true}).Taken(branch.Of)[i] && TakenOn(p, branch.Of, p.Source())[i] {
-			return true
-		}
+	if p.DeviceBranches == nil {
+		p.DeviceBranches = pass.BranchSearch{}
 	}
-	return false
+	return p.DeviceBranches.From(p.BranchAround(pos), func(b *token.Branch) bool {
+		return !takenIn(p, pass.Compilation{Of: b.Of, On: p.Source(), Host: true})[b.Index] && TakenOn(p, b.Of, p.Source())[b.Index]
+	}) != nil
 }

@@ -1,6 +1,7 @@
 package pass
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -22,8 +23,40 @@ type vendorBranches struct {
 	// Disabled text is under #if 0. It is translated, but nothing is said about it.
 	Disabled spans.Set
 	Inlined  map[string]ast.Span
-	// This is worked out when first asked for.
+
+	// These are worked out when first asked for.
 	conditionalText map[*token.File]spans.Set
+	branchChanges   []branchChange
+	TakenBranches   map[Compilation][]bool
+	DeviceBranches  BranchSearch
+}
+
+// A Compilation is a conditional as one compiler reads it: in its pass over host code, or in either.
+type Compilation struct {
+	Of   *token.Conditional
+	On   ast.Dialect
+	Host bool
+}
+
+// A branchChange is a place from which on another branch, or none, is the innermost.
+type branchChange struct {
+	from   ast.Pos
+	branch *token.Branch
+}
+
+// A BranchSearch remembers the results of one test, so that each branch is tested once however deep they nest.
+type BranchSearch map[*token.Branch]*token.Branch
+
+// From returns the innermost that passes the test, of a branch and those around it, or nil.
+func (s BranchSearch) From(branch *token.Branch, test func(*token.Branch) bool) *token.Branch {
+	found, known := s[branch]
+	if !known && branch != nil {
+		if found = branch; !test(branch) {
+			found = s.From(branch.Of.Parent, test)
+		}
+		s[branch] = found
+	}
+	return found
 }
 
 // FindDisabledBranches is findVendorBranches for translations to and from OpenCL, which has no vendors' branches.
@@ -100,19 +133,20 @@ func conditionalText(file *token.File) (text spans.Set) {
 
 // BranchAround returns the innermost branch that holds a place, or nil.
 func (p *Pass) BranchAround(pos ast.Pos) *token.Branch {
-	after := sort.Search(len(p.Conditionals), func(i int) bool { return p.Conditionals[i].Branches[0].Directive.Start >= pos })
+	if p.branchChanges == nil {
+		// Where several end at the end of the file, the outermost comes last.
+		for _, c := range slices.Backward(p.Conditionals) {
+			for _, branch := range c.Branches {
+				p.branchChanges = append(p.branchChanges, branchChange{branch.Body.Start, branch}, branchChange{branch.Body.End, c.Parent})
+			}
+		}
+		slices.SortStableFunc(p.branchChanges, func(a, b branchChange) int { return cmp.Compare(a.from, b.from) })
+	}
+	after := sort.Search(len(p.branchChanges), func(i int) bool { return p.branchChanges[i].from > pos })
 	if after == 0 {
 		return nil
 	}
-	for c := p.Conditionals[after-1]; ; c = c.Parent.Of {
-		i := sort.Search(len(c.Branches), func(i int) bool { return c.Branches[i].Body.End > pos })
-		if i < len(c.Branches) && c.Branches[i].Body.Contains(pos) {
-			return c.Branches[i]
-		}
-		if c.Parent == nil {
-			return nil
-		}
-	}
+	return p.branchChanges[after-1].branch
 }
 
 // IncludeGuard returns the index of the #ifndef that guards a whole file, or -1.

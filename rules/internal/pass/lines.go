@@ -16,7 +16,7 @@ func (p *Pass) InDirective(pos ast.Pos) bool {
 
 // LineStart returns the offset at which the line that holds pos starts, after a byte order mark.
 func (p *Pass) LineStart(pos ast.Pos) ast.Pos {
-	start := strings.LastIndexAny(p.Tokens.Source[:pos], "\r\n") + 1
+	start := int(p.Tokens.LineStart(pos))
 	if start == 0 && strings.HasPrefix(p.Tokens.Source, token.BOM) {
 		start = min(len(token.BOM), int(pos))
 	}

@@ -27,9 +27,9 @@ var cxxLimits = pass.Rule[*state]{
 	Start: func(p *state) {
 		recursions := p.Info.Calls().Recursions()
 		for _, f := range p.Info.Functions {
-			if recursions[f] != nil && f.Symbol != nil && !f.Template && !sema.HasKeyword(f.Symbol.Specs, "constexpr") && len(slices.DeleteFunc(slices.Clone(p.Info.Named(f.Symbol.Name)), func(s *sema.Symbol) bool {
-				return !IsDefinition(s)
-			})) == 1 && !meaning.IsKnownToOpenCL(p.Pass, f.Symbol.Name) {
+			if recursions[f] != nil && f.Symbol != nil && !f.Template && !sema.HasKeyword(f.Symbol.Specs, "constexpr") && !slices.ContainsFunc(p.Info.Named(f.Symbol.Name), func(s *sema.Symbol) bool {
+				return s != f.Symbol && IsDefinition(s)
+			}) && !f.Symbol.Local && !meaning.IsKnownToOpenCL(p.Pass, f.Symbol.Name) {
 				p.Fail(report.NoOpenCL, recursions[f], "`%s` is recursive, which OpenCL does not allow", f.Symbol.Name)
 			}
 		}
@@ -209,7 +209,9 @@ func (p *state) isAttributeWord(i int) bool {
 // qualifiedAt spells the name that ends with token i, through aliases of namespaces.
 func (p *state) qualifiedAt(i int) string {
 	name := p.Spelling(i)
-	for ; p.Kind(i-1) == token.Scope && p.Kind(i-2) == token.Ident; i -= 2 {
+	// It is asked at each part of a name, and no name of the library has nearly as many.
+	const mostParts = 16
+	for stop := i - 2*mostParts; i > stop && p.Kind(i-1) == token.Scope && p.Kind(i-2) == token.Ident; i -= 2 {
 		name = p.Spelling(i-2) + "::" + name
 	}
 	return name

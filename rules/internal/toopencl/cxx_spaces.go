@@ -170,13 +170,31 @@ var cxxDeduction = pass.Rule[*state]{
 			name = method.Name
 		}
 		for i, arg := range call.Args {
-			if _, isList := arg.(*ast.InitList); !isList && !p.IsVariadic(call.Args[i:i+1]) && slices.ContainsFunc(p.Info.Named(sema.LastName(name)), func(s *sema.Symbol) bool {
-				return s.Kind == sema.Func && i < len(s.Declarator.Signature().Params) && p.deducesReferent(s.Declarator, s.Declarator.Signature().Params[i])
-			}) {
+			if _, isList := arg.(*ast.InitList); !isList && !p.IsVariadic(call.Args[i:i+1]) && p.anyDeducesReferent(argumentPlace{sema.LastName(name), i}) {
 				p.Wrap(arg, "kernport::in_any_space(", ")")
 			}
 		}
 	},
+}
+
+type argumentPlace struct {
+	function string
+	index    int
+}
+
+// anyDeducesReferent asks deducesReferent of every overload, once for all their calls.
+func (p *state) anyDeducesReferent(at argumentPlace) bool {
+	deduces, known := p.cl.deducing[at]
+	if !known {
+		deduces = slices.ContainsFunc(p.Info.Named(at.function), func(s *sema.Symbol) bool {
+			return s.Kind == sema.Func && at.index < len(s.Declarator.Signature().Params) && p.deducesReferent(s.Declarator, s.Declarator.Signature().Params[at.index])
+		})
+		if p.cl.deducing == nil {
+			p.cl.deducing = map[argumentPlace]bool{}
+		}
+		p.cl.deducing[at] = deduces
+	}
+	return deduces
 }
 
 // typeParameter returns the template's parameter that specifiers name by itself, or nil.
@@ -202,7 +220,7 @@ func (p *state) deducesReferent(function *ast.Declarator, param *ast.Param) bool
 	}
 	if t == nil || strings.HasPrefix(sema.LastName(function.Name), "operator") || sema.Depth(param.Declarator.Derived, false) > 0 ||
 		!strings.Contains(p.Text(param), "&") || strings.Contains(p.Text(param), "&&") || strings.Contains(p.Text(param), "...") ||
-		slices.ContainsFunc(p.Info.Named(sema.LastName(function.Name)), (*sema.Symbol).IsType) {
+		p.Info.NamesType(sema.LastName(function.Name)) {
 		return false
 	}
 	// A class's parameter is declared before the brace of its body, or is part of the function's name.

@@ -111,18 +111,38 @@ func (p *state) isAliasOfLibcu(d ast.Stmt) bool {
 
 // isNamedByHost reports whether code that stays names a device function, as a template's argument or in a
 // function that the host never calls, and so needs its prototype.
-func (p *state) isNamedByHost(d *ast.Declarator) (found bool) {
-	if id, ok := d.Name.(*ast.Ident); ok && !meaning.IsKnownToOpenCL(p.Pass, id.Name) && !slices.ContainsFunc(p.Info.Named(id.Name), (*sema.Symbol).IsType) {
-		p.EachUse(id.Name, func(i int) {
-			t := p.Tokens.At(i)
-			symbols, f := p.Info.Overloads(id.Name, t.Start), p.Info.FunctionAt(t.Start)
-			if p.Kind(i-1) == token.Scope {
-				symbols = p.Info.Named(id.Name)
-			}
-			isUse := symbols != nil && symbols[0].Kind == sema.Func && !slices.ContainsFunc(p.Info.Named(id.Name), func(s *sema.Symbol) bool { return s.Span == t.Span })
-			found = found || isUse && p.MayEdit(t.Start) && !t.InDirective && (f == nil || p.Info.Runs(f)&ast.OnHost != 0)
-		})
+func (p *state) isNamedByHost(d *ast.Declarator) bool {
+	id, ok := d.Name.(*ast.Ident)
+	if !ok {
+		return false
 	}
+	found, known := p.cl.namedByHost[id.Name]
+	if !known {
+		if found = p.hostNamesFunction(id.Name); p.cl.namedByHost == nil {
+			p.cl.namedByHost = map[string]bool{}
+		}
+		p.cl.namedByHost[id.Name] = found
+	}
+	return found
+}
+
+func (p *state) hostNamesFunction(name string) (found bool) {
+	if meaning.IsKnownToOpenCL(p.Pass, name) || p.Info.NamesType(name) {
+		return false
+	}
+	declares := map[ast.Span]bool{}
+	for _, s := range p.Info.Named(name) {
+		declares[s.Span] = true
+	}
+	p.EachUse(name, func(i int) {
+		t := p.Tokens.At(i)
+		symbols, f := p.Info.Overloads(name, t.Start), p.Info.FunctionAt(t.Start)
+		if p.Kind(i-1) == token.Scope {
+			symbols = p.Info.Named(name)
+		}
+		isUse := symbols != nil && symbols[0].Kind == sema.Func && !declares[t.Span]
+		found = found || isUse && p.MayEdit(t.Start) && !t.InDirective && (f == nil || p.Info.Runs(f)&ast.OnHost != 0)
+	})
 	return found
 }
 

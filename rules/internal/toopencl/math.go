@@ -258,14 +258,26 @@ func (p *state) saturates(to sema.Type, x ast.Expr) bool {
 		return false
 	}
 	// A constant must stay one, and is in range if the program means anything.
-	constant := true
+	return p.namesVariable(x) && (p.Info.FunctionAt(x.Range().Start) != nil || p.InDirective(x.Range().Start))
+}
+
+func (p *state) namesVariable(x ast.Expr) (found bool) {
+	holds := func(outer, inner ast.Span) bool {
+		return outer.Start <= inner.Start && inner.Start < inner.End && inner.End <= outer.End
+	}
+	if found = holds(x.Range(), p.cl.lastVariable); found || holds(p.cl.lastConstant, x.Range()) {
+		return found
+	}
 	ast.Walk(x, func(node ast.Node) bool {
-		if id, ok := node.(*ast.Ident); ok && p.Macros.Lookup(id.Name) == nil {
-			constant = false
+		if id, ok := node.(*ast.Ident); ok && !found && p.Macros.Lookup(id.Name) == nil {
+			found, p.cl.lastVariable = true, id.Span
 		}
-		return constant
+		return !found
 	})
-	return !constant && (p.Info.FunctionAt(x.Range().Start) != nil || p.InDirective(x.Range().Start))
+	if !found {
+		p.cl.lastConstant = x.Range()
+	}
+	return found
 }
 
 // saturated is the type that a conversion clamps to. A narrower one is then cut from it.

@@ -3,6 +3,7 @@ package toopencl
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/gather"
@@ -358,27 +359,37 @@ var deviceNamespaces = []string{"std", "cooperative_groups", "cuda", "cuda::std"
 func (s *selection) keepDirectives() {
 	for known := -1; known < len(s.used); {
 		known = len(s.used)
+		usesUnknownNames := sync.OnceValue(s.usesUnknownNames)
 		for _, d := range s.Tokens.Directives {
 			include, isInclude := s.Tokens.Include(d)
 			if d.Name == "undef" && s.used[s.Spelling(d.First+2)] || s.Text(d) == gather.Untranslated {
 				s.take(d)
-			} else if isInclude && include.Quoted && !names.IsToolkitHeader(include.Path) && s.usesUnknownNames() {
+			} else if isInclude && include.Quoted && !names.IsToolkitHeader(include.Path) && usesUnknownNames() {
 				s.take(d)
 				s.Warn(report.MissingInclude, include.Span, "`%s` was not found, and the kernels use names that it may declare", include.Path)
 			}
 		}
-		for _, c := range slices.Backward(s.Conditionals) {
-			s.keepConditional(c)
-		}
+		s.keepConditionals()
 		s.follow()
 	}
 }
 
-func (s *selection) keepConditional(c *token.Conditional) {
-	first, last := c.Branches[0], c.Branches[len(c.Branches)-1]
-	if !slices.Contains(s.keep[first.Directive.First:last.Limit], true) {
-		return
+// keepConditionals goes backwards, so that it looks at each token once to know where the next kept one is.
+func (s *selection) keepConditionals() {
+	scanned, nextKept := len(s.keep), len(s.keep)
+	for _, c := range slices.Backward(s.Conditionals) {
+		start := c.Branches[0].Directive.First
+		if i := slices.Index(s.keep[start:scanned], true); i >= 0 {
+			nextKept = start + i
+		}
+		if scanned = start; nextKept < c.Branches[len(c.Branches)-1].Limit {
+			s.keepConditional(c)
+		}
 	}
+}
+
+func (s *selection) keepConditional(c *token.Conditional) {
+	last := c.Branches[len(c.Branches)-1]
 	for _, branch := range c.Branches {
 		s.take(branch.Directive)
 		if d, ok := s.Tokens.DirectiveAt(s.Tokens.At(branch.First).Start); ok && d.Name == "error" && branch.First < branch.Limit {

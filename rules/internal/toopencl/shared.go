@@ -1,6 +1,7 @@
 package toopencl
 
 import (
+	"maps"
 	"slices"
 	"sort"
 	"strconv"
@@ -20,9 +21,11 @@ var sharedMemory = pass.Rule[*state]{
 		"them to the functions that declared them. Dynamic shared memory becomes a last __local parameter.",
 	Targets: pass.OpenCL,
 	Start: func(p *state) {
-		h := &hoisting{state: p, graph: p.Info.Calls(), uses: map[*sema.Function][]*sharedVariable{}}
+		h := &hoisting{state: p, graph: p.Info.Calls(), uses: map[*sema.Function][]*sharedVariable{}, names: map[string]*sharedName{}}
+		h.callers = h.graph.Reversed()
 		p.cl.passed = map[*ast.Declarator]bool{}
 		ast.Walk(p.Tree, h.find)
+		h.findNeeds()
 		for _, f := range p.Info.Functions {
 			if f.Definition != nil && f.Symbol != nil && f.Definition.Declarator.Signature() != nil && p.MayEdit(f.Start) && len(h.all) > 0 {
 				h.rewrite(f)
@@ -39,14 +42,26 @@ type sharedVariable struct {
 	owner   *sema.Function
 	name    string
 	dynamic bool
+	// users holds the functions whose own body names it.
+	users map[*sema.Function]bool
+}
+
+// A sharedName indexes the uses and declarations of a name, which each of many kernels may give to a variable.
+type sharedName struct {
+	// uses gives the tokens that refer to each symbol.
+	uses map[*sema.Symbol][]int
+	// declared counts the declarations that are no fields, outside those outside functions, and within those in each.
+	declared, outside int
+	within            map[*sema.Function]int
 }
 
 type hoisting struct {
 	*state
-	graph sema.CallGraph
-	all   []*sharedVariable
-	// uses gives the variables that each function's own body names.
-	uses map[*sema.Function][]*sharedVariable
+	graph, callers sema.CallGraph
+	names          map[string]*sharedName
+	all            []*sharedVariable
+	// uses gives the variables that each function's own body names, and needs those that its callees name too.
+	uses, needs map[*sema.Function][]*sharedVariable
 }
 
 func (h *hoisting) isKernel(f *sema.Function) bool { return h.Info.Runs(f)&ast.Kernel != 0 }
@@ -69,7 +84,7 @@ func (h *hoisting) find(node ast.Node) bool {
 		return true
 	}
 	for _, d := range n.Declarators {
-		h.add(&sharedVariable{n, d, owner, sema.LastName(d.Name), dynamic})
+		h.add(&sharedVariable{n, d, owner, sema.LastName(d.Name), dynamic, map[*sema.Function]bool{}})
 	}
 	return true
 }
@@ -102,16 +117,16 @@ func (h *hoisting) add(v *sharedVariable) {
 	}
 	h.all = append(h.all, v)
 	if v.owner != nil {
-		h.uses[v.owner] = append(h.uses[v.owner], v)
+		h.uses[v.owner], v.users[v.owner] = append(h.uses[v.owner], v), true
 	}
-	h.EachUse(symbol.Name, func(i int) {
+	for _, i := range h.indexName(symbol.Name).uses[symbol] {
 		t := h.Tokens.At(i)
 		user := h.Info.FunctionAt(t.Start)
-		if h.Info.Lookup(symbol.Name, t.Start) != symbol || h.IsMember(i) || t.Span == symbol.Span || user == nil {
-			return
+		if h.IsMember(i) || t.Span == symbol.Span || user == nil {
+			continue
 		}
-		if !slices.Contains(h.uses[user], v) {
-			h.uses[user] = append(h.uses[user], v)
+		if !v.users[user] {
+			h.uses[user], v.users[user] = append(h.uses[user], v), true
 		}
 		switch passed := !h.isKernel(user) && !v.dynamic; {
 		case passed && (h.Spelling(i-1) == "sizeof" || h.Spelling(i-2) == "sizeof") && h.Kind(i+1) != token.LBracket:
@@ -121,19 +136,51 @@ func (h *hoisting) add(v *sharedVariable) {
 		default:
 			h.Rename(t, v.name)
 		}
+	}
+}
+
+func (h *hoisting) indexName(name string) *sharedName {
+	if h.names[name] != nil {
+		return h.names[name]
+	}
+	index := &sharedName{uses: map[*sema.Symbol][]int{}, within: map[*sema.Function]int{}}
+	h.EachUse(name, func(i int) {
+		s := h.Info.Lookup(name, h.Tokens.At(i).Start)
+		index.uses[s] = append(index.uses[s], i)
 	})
+	for _, s := range slices.Concat(h.Info.Locals(name), h.Info.Named(name)) {
+		h.count(index, s, 1)
+	}
+	h.names[name] = index
+	return index
+}
+
+func (h *hoisting) count(index *sharedName, s *sema.Symbol, step int) {
+	if s.Info != h.Info || !h.MayEdit(s.Start) || s.Kind == sema.Field {
+		return
+	}
+	index.declared += step
+	if f := h.Info.FunctionAt(s.Start); f != nil {
+		index.within[f] += step
+	} else if !s.Local {
+		index.outside += step
+	}
 }
 
 // needsNewName reports whether another declaration has the name, which the move could bring into conflict.
 func (h *hoisting) needsNewName(v *sharedVariable, symbol *sema.Symbol) bool {
-	return slices.ContainsFunc(slices.Concat(h.Info.Locals(symbol.Name), h.Info.Named(symbol.Name)), func(other *sema.Symbol) bool {
-		user := h.Info.FunctionAt(other.Start)
-		return other != symbol && h.MayEdit(other.Start) && other.Kind != sema.Field &&
-			(v.owner == nil || user == nil && !other.Local || user != nil && slices.ContainsFunc(h.Info.Functions, func(f *sema.Function) bool {
-				reached := h.graph.Reach(f)
-				return slices.Contains(reached, user) && slices.Contains(reached, v.owner)
-			}))
-	})
+	others := h.indexName(symbol.Name)
+	h.count(others, symbol, -1)
+	defer h.count(others, symbol, 1)
+	if others.declared == 0 || v.owner == nil || others.outside > 0 {
+		return others.declared > 0
+	}
+	for f := range h.graph.Reach(slices.Collect(h.callers.Reach(v.owner))...) {
+		if others.within[f] > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func isArrayDeclarator(d *ast.Declarator) bool {
@@ -144,14 +191,21 @@ func isArrayDeclarator(d *ast.Declarator) bool {
 	return is
 }
 
+func (h *hoisting) findNeeds() {
+	h.needs = map[*sema.Function][]*sharedVariable{}
+	for _, v := range h.all {
+		for f := range h.callers.Reach(slices.Collect(maps.Keys(v.users))...) {
+			h.needs[f] = append(h.needs[f], v)
+		}
+	}
+}
+
 // needed returns the variables that a function or its callees use: the static ones, and one that stands for all the dynamic.
 func (h *hoisting) needed(f *sema.Function) (static []*sharedVariable, dynamic *sharedVariable) {
-	reached := h.graph.Reach(f)
-	for _, v := range h.all {
-		switch used := slices.ContainsFunc(reached, func(g *sema.Function) bool { return slices.Contains(h.uses[g], v) }); {
-		case used && !v.dynamic:
+	for _, v := range h.needs[f] {
+		if !v.dynamic {
 			static = append(static, v)
-		case used && (dynamic == nil || !slices.Contains(h.uses[f], dynamic) && slices.Contains(h.uses[f], v)):
+		} else if dynamic == nil || !dynamic.users[f] && v.users[f] {
 			dynamic = v
 		}
 	}
@@ -187,7 +241,7 @@ func (h *hoisting) declare(v *sharedVariable, parameter bool) []any {
 
 // blockName is what a function calls the block of dynamic shared memory.
 func (h *hoisting) blockName(f *sema.Function, dynamic *sharedVariable) string {
-	if slices.Contains(h.uses[f], dynamic) && len(dynamic.declarator.Derived) == 1 && !slices.ContainsFunc(h.uses[f], func(v *sharedVariable) bool {
+	if dynamic.users[f] && len(dynamic.declarator.Derived) == 1 && !slices.ContainsFunc(h.uses[f], func(v *sharedVariable) bool {
 		return v != dynamic && v.name == dynamic.name
 	}) {
 		return dynamic.name
@@ -203,7 +257,7 @@ func (h *hoisting) rewrite(f *sema.Function) {
 		if h.isKernel(f) {
 			h.insertStatement(h.statementFor(v, f), append(h.declare(v, false), ";"))
 		} else {
-			parameters = slices.Concat(parameters, []any{", "}, h.declare(v, true))
+			parameters = append(append(parameters, ", "), h.declare(v, true)...)
 		}
 	}
 	if dynamic != nil {
@@ -213,9 +267,11 @@ func (h *hoisting) rewrite(f *sema.Function) {
 			h.Advise(f.Definition.Declarator.Name, "set its size in bytes with clSetKernelArg, and a null value")
 		}
 	}
-	for _, s := range h.Info.Named(f.Symbol.Name) {
-		if s.Kind == sema.Func && parameters != nil && (s == f.Symbol || !IsDefinition(s)) {
-			h.addParameters(s.Declarator.Signature(), parameters)
+	if parameters != nil {
+		for _, s := range h.Info.Named(f.Symbol.Name) {
+			if s.Kind == sema.Func && (s == f.Symbol || !IsDefinition(s)) {
+				h.addParameters(s.Declarator.Signature(), parameters)
+			}
 		}
 	}
 	for _, v := range h.uses[f] {
@@ -245,8 +301,8 @@ func (h *hoisting) checkSize(v *sharedVariable, to *sema.Function) {
 // statementFor returns the start of the kernel's statement before which a variable is declared.
 func (h *hoisting) statementFor(v *sharedVariable, kernel *sema.Function) ast.Pos {
 	list := kernel.Definition.Body.List
-	i := slices.IndexFunc(list, func(s ast.Stmt) bool { return s.Range().Contains(v.declaration.Start) })
-	if i < 0 || h.BranchAround(list[i].Range().Start) != h.BranchAround(kernel.Start) {
+	i := sort.Search(len(list), func(i int) bool { return list[i].Range().End > v.declaration.Start })
+	if i == len(list) || !list[i].Range().Contains(v.declaration.Start) || h.BranchAround(list[i].Range().Start) != h.BranchAround(kernel.Start) {
 		i = 0
 	}
 	start := list[i].Range().Start

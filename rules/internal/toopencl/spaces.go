@@ -10,6 +10,7 @@ import (
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/spans"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
@@ -75,6 +76,11 @@ func (p *state) inferSpaces() {
 	recursions := p.cl.graph.Recursions()
 	for _, f := range device {
 		for _, edge := range p.cl.graph[f] {
+			if isGroup := edge.Callee.Definition == nil; isGroup && !called[edge.Callee] {
+				for _, member := range p.cl.graph[edge.Callee] {
+					called[member.Callee] = true
+				}
+			}
 			called[edge.Callee] = true
 		}
 		if call := recursions[f]; call != nil {
@@ -123,15 +129,15 @@ func (p *state) hasUnseenCallers(s *sema.Symbol) bool {
 	if pass.IsHeader(p.Path) {
 		return true
 	}
-	word := p.Tokens.Find(s.Name)
-	for _, def := range p.Macros[0].All {
-		for _, t := range def.Body {
-			if t.Word == word {
-				return true
+	if p.cl.macroWords == nil {
+		p.cl.macroWords = map[token.Word]bool{}
+		for _, def := range p.Macros[0].All {
+			for _, t := range def.Body {
+				p.cl.macroWords[t.Word] = true
 			}
 		}
 	}
-	return false
+	return p.cl.macroWords[p.Tokens.Find(s.Name)]
 }
 
 // unseenSpace is where the pointers of a function point if no call of it is in view.

@@ -56,6 +56,13 @@ type openCLOutput struct {
 	// passed holds the shared variables whose declarations are moved or become parameters.
 	passed               map[*ast.Declarator]bool
 	features, extensions []string
+
+	// These are worked out when first asked for: the words in macros' bodies, and the answers of isNamedByHost and anyDeducesReferent.
+	macroWords  map[token.Word]bool
+	namedByHost map[string]bool
+	deducing    map[argumentPlace]bool
+	// lastConstant and lastVariable are what namesVariable found last, which answers for the rest of a chain of casts.
+	lastConstant, lastVariable ast.Span
 }
 
 // An attempt is one way to translate a unit's device code, as far as it has come.

@@ -1,6 +1,8 @@
 package lockstep
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,9 +29,30 @@ type index struct {
 	isUnknown bool
 }
 
+// mostTerms bounds a sum, which doubles with each line of b = a + a, and mostIndices the subscripts of an access.
+const mostTerms, mostIndices = 64, 16
+
 func (i index) plus(other index) index {
-	sum := func(a, b []string) []string { return slices.Sorted(slices.Values(slices.Concat(a, b))) }
-	return index{sum(i.own, other.own), sum(i.common, other.common), i.offset + other.offset, i.isUnknown || other.isUnknown}
+	return index{sumOf(i.own, other.own), sumOf(i.common, other.common), i.offset + other.offset, i.isUnknown || other.isUnknown}
+}
+
+// sumOf joins lists of terms. Too many become one term, which equals only the same sum.
+func sumOf(a, b []string) []string {
+	terms := slices.Sorted(slices.Values(slices.Concat(a, b)))
+	if len(terms) > mostTerms {
+		return []string{fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(terms, "+"))))}
+	}
+	return terms
+}
+
+// remembered works out a fact once. Chains and definitions lead to the same expression again and again.
+func remembered[Key comparable, Fact any](facts map[Key]Fact, key Key, find func() Fact) Fact {
+	fact, known := facts[key]
+	if !known {
+		fact = find()
+		facts[key] = fact
+	}
+	return fact
 }
 
 // shifted adds to the last index, as pointer arithmetic does.
@@ -62,7 +85,16 @@ func (s *synchronizer) definition(id *ast.Ident) ast.Expr {
 	return v.Declarator.Init
 }
 
+type signedTerm struct {
+	x    ast.Expr
+	sign int
+}
+
 func (s *synchronizer) indexOf(x ast.Expr, sign int) index {
+	return remembered(s.indices, signedTerm{x, sign}, func() index { return s.findIndex(x, sign) })
+}
+
+func (s *synchronizer) findIndex(x ast.Expr, sign int) index {
 	switch n := x.(type) {
 	case *ast.Paren:
 		return s.indexOf(n.X, sign)
@@ -91,6 +123,18 @@ func (s *synchronizer) indexOf(x ast.Expr, sign int) index {
 
 // pointee returns the place that a pointer, or an array's name, points to.
 func (s *synchronizer) pointee(x ast.Expr) (access, bool) {
+	a := remembered(s.pointees, x, func() access { return orNone(s.findPointee(x)) })
+	return a, a.root != nil
+}
+
+func orNone(a access, ok bool) access {
+	if !ok {
+		return access{}
+	}
+	return a
+}
+
+func (s *synchronizer) findPointee(x ast.Expr) (access, bool) {
 	if to, operand, isCast := s.Info.CastType(x); isCast && len(to.Derived) > 0 {
 		a, ok := s.pointee(operand)
 		a.isVolatile = a.isVolatile || strings.Contains(s.text(between(x.Range().Start, operand.Range().Start)), "volatile")
@@ -110,7 +154,9 @@ func (s *synchronizer) pointee(x ast.Expr) (access, bool) {
 		}
 	case *ast.Index, *ast.Member:
 		a, ok := s.place(n)
-		a.indices = append(slices.Clip(a.indices), index{})
+		if len(a.indices) < mostIndices {
+			a.indices = append(slices.Clip(a.indices), index{})
+		}
 		return a, ok && !isPointer(s.Info.TypeOf(n))
 	case *ast.Ident:
 		return s.namedPointee(n)
@@ -151,7 +197,8 @@ func (s *synchronizer) place(x ast.Expr) (access, bool) {
 		if n.Arrow {
 			return s.pointee(n.X)
 		}
-		return s.place(n.X)
+		a := remembered(s.records, n.X, func() access { return orNone(s.place(n.X)) })
+		return a, a.root != nil
 	case *ast.Ident:
 		if v := s.Info.Lookup(n.Name, n.Start); v != nil && v.Span != n.Span && s.Info.Placed(v.Specs) == ast.SpaceShared && !isArray(s.Info.SymbolType(v)) {
 			return access{root: v, indices: []index{{}}, isVolatile: sema.HasKeyword(v.Specs, "volatile")}, true
@@ -183,27 +230,36 @@ func (s *synchronizer) leaderOf(cond ast.Node) string {
 }
 
 // isRank reports whether a value is worked out from a thread's index alone.
-func (s *synchronizer) isRank(x ast.Expr) bool {
-	fromIndex, fromData := false, false
-	var visit func(node ast.Node) bool
-	visit = func(node ast.Node) bool {
+func (s *synchronizer) isRank(x ast.Expr) bool { return s.originsOf(x) == fromIndex }
+
+// origins says what a value is worked out from.
+type origins uint8
+
+const (
+	fromIndex origins = 1 << iota
+	fromData
+)
+
+func (s *synchronizer) originsOf(x ast.Expr) (all origins) {
+	walkEvaluated(x, func(node ast.Node) bool {
 		switch n := node.(type) {
 		case *ast.Index:
-			fromData = true
+			all |= fromData
 		case *ast.Ident:
-			v := s.private(n)
 			if init := s.definition(n); init != nil {
-				walkEvaluated(init, visit)
+				all |= remembered(s.origins, init, func() origins { return s.originsOf(init) })
 			} else if s.nameVaries(n.Name, n.Start) || s.sources[n.Name] {
 				// What a parameter holds shows only in its name.
-				isRank := v == nil || slices.ContainsFunc(rankWords, func(word string) bool { return strings.Contains(strings.ToLower(n.Name), word) })
-				fromIndex, fromData = fromIndex || isRank, fromData || !isRank
+				if s.private(n) == nil || slices.ContainsFunc(rankWords, func(word string) bool { return strings.Contains(strings.ToLower(n.Name), word) }) {
+					all |= fromIndex
+				} else {
+					all |= fromData
+				}
 			}
 		}
 		return true
-	}
-	walkEvaluated(x, visit)
-	return fromIndex && !fromData
+	})
+	return all
 }
 
 var rankWords = []string{"tid", "thread", "lane", "rank", "tx"}

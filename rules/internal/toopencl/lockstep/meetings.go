@@ -73,10 +73,11 @@ type program struct {
 	meeting map[string]bool
 	groups  bool
 	memo    map[ast.Node]bool
+	pure    map[string]bool
 }
 
 func newProgram(u *unit.Unit) *program {
-	p := &program{Unit: u, named: map[string][]*function{}, memo: map[ast.Node]bool{}, groups: u.Tokens.Find("cooperative_groups") != 0}
+	p := &program{Unit: u, named: map[string][]*function{}, memo: map[ast.Node]bool{}, pure: map[string]bool{}, groups: u.Tokens.Find("cooperative_groups") != 0}
 	for _, f := range u.Info.Functions {
 		if _, inMacro := u.Tokens.DirectiveAt(f.Start); !inMacro {
 			p.add(f)
@@ -181,15 +182,14 @@ func (p *program) isMeeting(node ast.Node) bool {
 
 // meets reports whether running some code may come to a meeting.
 func (p *program) meets(root ast.Node) bool {
-	found, known := p.memo[root]
-	if !known {
-		walkEvaluated(root, func(node ast.Node) bool {
-			found = found || p.isMeeting(node)
-			return !found
-		})
-		p.memo[root] = found
-	}
-	return found
+	return root != nil && remembered(p.memo, root, func() bool {
+		if isUnevaluated(root) {
+			return false
+		}
+		found := p.isMeeting(root)
+		children(root, func(child ast.Node) { found = found || p.meets(child) })
+		return found
+	})
 }
 
 // walkEvaluated is ast.Walk without lambdas, types and the operands of sizeof.
@@ -224,7 +224,7 @@ func (p *program) text(n ast.Node) string { return p.Tokens.Text(n.Range()) }
 func between(start, end ast.Pos) ast.Span { return ast.Span{Start: start, End: end} }
 
 func (p *program) indentAt(pos ast.Pos) string {
-	line := p.Tokens.Source[strings.LastIndexAny(p.Tokens.Source[:pos], "\r\n")+1:]
+	line := p.Tokens.Source[p.Tokens.LineStart(pos):]
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 }
 

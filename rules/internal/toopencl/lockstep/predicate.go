@@ -26,6 +26,8 @@ type predication struct {
 	*variance
 	// entered holds the functions that threads which are not active call, and flagged those that must know.
 	entered, asking map[string]bool
+	// newlyEntered holds the functions whose calls are yet to be followed.
+	newlyEntered []*function
 	// declares holds the functions that need a flag, and keeps those that need a variable for their value.
 	declares, keeps map[*function]bool
 	// voted holds the loops that run while any thread is in them, and turned those with a flag for each turn.
@@ -54,6 +56,12 @@ func Predicate(u *unit.Unit) (edits []edit.Edit) {
 		if !p.changed {
 			return edits
 		}
+		// Following these now spares a whole round for each link in a chain of calls.
+		for ; len(p.newlyEntered) > 0; p.newlyEntered = p.newlyEntered[1:] {
+			if f := p.newlyEntered[0]; p.isEntered(f) {
+				p.rewrite(f)
+			}
+		}
 		p.settle()
 	}
 }
@@ -62,7 +70,7 @@ func Predicate(u *unit.Unit) (edits []edit.Edit) {
 func (p *program) checkCalls() {
 	called := map[ast.Pos]bool{}
 	for _, f := range p.functions {
-		isSpecial := f.name == "" || strings.HasPrefix(f.name, "operator") || strings.HasPrefix(f.name, "~") || slices.ContainsFunc(p.Info.Named(f.name), (*sema.Symbol).IsType)
+		isSpecial := f.name == "" || strings.HasPrefix(f.name, "operator") || strings.HasPrefix(f.name, "~") || p.Info.NamesType(f.name)
 		if isSpecial && p.meets(f.body) {
 			p.Log.Error(report.DivergentBarrier, p.Tokens.At(p.Tokens.Index(f.Start)).Span,
 				"a barrier or warp function is in an operator, a constructor or a lambda with no name, whose calls cannot be followed")
@@ -98,7 +106,12 @@ func (p *program) holdsLambda(s *sema.Symbol) bool {
 
 func (p *predication) isEntered(f *function) bool { return p.entered[f.name] && !p.isKernel(f) }
 
-func (p *predication) enter(call *ast.Call) { mark(p.variance, p.entered, callee(call)) }
+func (p *predication) enter(call *ast.Call) {
+	if name := callee(call); !p.entered[name] {
+		mark(p.variance, p.entered, name)
+		p.newlyEntered = append(p.newlyEntered, p.named[name]...)
+	}
+}
 
 // needsFlag reports whether a call's function asks which threads are active.
 func (p *predication) needsFlag(call *ast.Call) bool {

@@ -17,9 +17,11 @@ var pureFunctions = strings.Fields(`min max abs __popc __popcll __ffs __ffsll __
 // isPure reports whether a function or type of a name only computes with its arguments.
 func (p *program) isPure(name string) bool {
 	if functions := p.named[name]; functions != nil {
-		return !slices.ContainsFunc(functions, func(f *function) bool {
-			return f.Definition == nil || !sema.HasKeyword(f.Definition.Specs, "constexpr") || slices.ContainsFunc(f.params, func(param *ast.Param) bool {
-				return len(param.Declarator.Derived) > 0
+		return remembered(p.pure, name, func() bool {
+			return !slices.ContainsFunc(functions, func(f *function) bool {
+				return f.Definition == nil || !sema.HasKeyword(f.Definition.Specs, "constexpr") || slices.ContainsFunc(f.params, func(param *ast.Param) bool {
+					return len(param.Declarator.Derived) > 0
+				})
 			})
 		})
 	}

@@ -42,7 +42,7 @@ func (s *simplifier) replace(node ast.Node, pieces ...any) {
 // statementsOf returns pieces for an expression as statements, one for each operand of its commas.
 func statementsOf(x ast.Expr) []any {
 	if b, ok := x.(*ast.Binary); ok && b.Op == "," {
-		return slices.Concat(statementsOf(b.X), []any{" "}, statementsOf(b.Y))
+		return append(append(statementsOf(b.X), " "), statementsOf(b.Y)...)
 	}
 	return []any{x, ";"}
 }

@@ -233,7 +233,12 @@ func (w *writer) branches(n *ast.If) {
 	if n.Constexpr || w.isUniform(n.Cond) && (n.Init == nil || !w.meets(n.Init) && (!w.isPredicated() || w.isHarmless(n.Init))) {
 		w.within(region{}, func() {
 			w.body(n.Then, nil)
-			w.body(n.Else, nil)
+			// Braces are tried and taken back for each link of an else-if chain, so a long one must go without.
+			if next, ok := n.Else.(*ast.If); ok && len(w.extra) >= mostIndentation && next.Init == nil && w.meets(next) && w.isUniform(next.Cond) {
+				w.branches(next)
+			} else {
+				w.body(n.Else, nil)
+			}
 		})
 		return
 	}

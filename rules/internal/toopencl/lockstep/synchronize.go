@@ -27,10 +27,19 @@ type synchronizer struct {
 	scaled     map[string]bool
 	// shared holds the pointers that are given shared memory, and inStep the memory through which lanes pass values.
 	shared, inStep map[*sema.Symbol]bool
+	// passedTo gives the parameters that each other pointer is an argument for.
+	passedTo map[*sema.Symbol][]*parameters
 	// contested holds the volatile memory that a loop writes and reads back, to see whose write has won.
 	contested map[*sema.Symbol]bool
 	summaries map[*function]summary
 	edits     []edit.Edit
+	// scalings holds the places of the source's operators that may halve or double.
+	scalings []ast.Pos
+
+	// These remember what has been worked out. An access with no root stands for none.
+	indices           map[signedTerm]index
+	pointees, records map[ast.Expr]access
+	origins           map[ast.Expr]origins
 }
 
 // A summary holds the accesses of some code before its first barrier and after its last.
@@ -45,6 +54,13 @@ func Synchronize(u *unit.Unit) []edit.Edit {
 	s := &synchronizer{
 		variance: newVariance(newProgram(u)), reassigned: map[*sema.Symbol]bool{}, scaled: map[string]bool{},
 		shared: map[*sema.Symbol]bool{}, inStep: map[*sema.Symbol]bool{}, contested: map[*sema.Symbol]bool{},
+		passedTo: map[*sema.Symbol][]*parameters{},
+		indices:  map[signedTerm]index{}, pointees: map[ast.Expr]access{}, records: map[ast.Expr]access{}, origins: map[ast.Expr]origins{},
+	}
+	for i, c := range []byte(u.Tokens.Source) {
+		if c == '/' || c == '*' || (c == '<' || c == '>') && i > 0 && u.Tokens.Source[i-1] == c {
+			s.scalings = append(s.scalings, ast.Pos(i))
+		}
 	}
 	ast.Walk(u.Tree, s.noteAssignment)
 	for s.changed = true; s.changed; {
@@ -79,7 +95,7 @@ func (p *program) initialValues() (edits []edit.Edit) {
 func (s *synchronizer) noteAssignment(node ast.Node) bool {
 	if b, ok := node.(*ast.Binary); ok && isAssignment(b) && b.Op != "+=" && b.Op != "-=" && isName(b.X) {
 		s.reassigned[s.private(b.X.(*ast.Ident))] = true
-		if text := s.text(b); strings.ContainsAny(text, "/*") || strings.Contains(text, ">>") || strings.Contains(text, "<<") {
+		if i, _ := slices.BinarySearch(s.scalings, b.Start); i < len(s.scalings) && s.scalings[i] < b.End {
 			s.scaled[s.text(b.X)] = true
 		}
 	}
@@ -331,15 +347,30 @@ func (s *synchronizer) call(call *ast.Call, leader string) (all summary) {
 	if len(callees) == 0 || s.isKernel(callees[0]) {
 		return all.then(summary{waits: s.isMeeting(call)})
 	}
-	for _, f := range callees {
-		for i, arg := range call.Args {
-			if a, ok := s.pointee(arg); ok && s.isShared(a.root) && f.paramFor(i) != nil {
-				mark(s.variance, s.shared, s.private(sema.LastIdent(f.paramFor(i).Declarator.Name)))
-			}
+	for i, arg := range call.Args {
+		if a, ok := s.pointee(arg); ok && s.isShared(a.root) {
+			s.share(s.parametersFor(call, i))
+		} else if ok {
+			s.passedTo[a.root] = append(s.passedTo[a.root], s.parametersFor(call, i))
 		}
 	}
 	inner := s.summaryOf(callees[0])
 	return all.then(summary{s.bind(inner.first, callees[0], call, leader), s.bind(inner.last, callees[0], call, leader), inner.waits || s.isMeeting(call)})
+}
+
+// share notes that parameters are given shared memory, and so are all that they are passed on to.
+func (s *synchronizer) share(taking *parameters) {
+	if taking.isShared {
+		return
+	}
+	taking.isShared = true
+	for _, param := range taking.all {
+		pointer := s.private(sema.LastIdent(param.Declarator.Name))
+		mark(s.variance, s.shared, pointer)
+		for _, next := range s.passedTo[pointer] {
+			s.share(next)
+		}
+	}
 }
 
 func (s *synchronizer) bind(accesses []access, f *function, call *ast.Call, leader string) (bound []access) {

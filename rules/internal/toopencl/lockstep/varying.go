@@ -20,6 +20,9 @@ type variance struct {
 	// divergent holds the jumps that only some threads may take, and the loops that these leave.
 	divergent map[ast.Node]bool
 	changed   bool
+	dependencies
+	// parameters holds what is known of each argument's place in the calls of a name.
+	parameters map[argumentPlace]*parameters
 }
 
 var perThreadPrefixes = strings.Fields(`threadIdx hipThreadIdx atomic __atomic __hip_atomic __nv_atomic __scoped_atomic unsafeAtomic
@@ -31,7 +34,9 @@ func (p *program) isPerThread(name string) bool {
 }
 
 func newVariance(p *program) *variance {
-	v := &variance{program: p, sources: p.reaching(p.isPerThread), varying: map[*sema.Symbol]bool{}, divergent: map[ast.Node]bool{}}
+	v := &variance{program: p, sources: p.reaching(p.isPerThread), varying: map[*sema.Symbol]bool{}, divergent: map[ast.Node]bool{},
+		dependencies: dependencies{values: map[ast.Node]*value{}, readers: map[*sema.Symbol][]*value{}, guarded: map[ast.Node]bool{}},
+		parameters:   map[argumentPlace]*parameters{}}
 	for _, f := range p.functions {
 		// The calls of these are not found by name.
 		if !p.isKernel(f) && (f.name == "" || strings.HasPrefix(f.name, "operator") || f.Definition != nil && f.Definition.Inits != nil) {
@@ -49,6 +54,13 @@ func (v *variance) settle() {
 		v.changed = false
 		for _, f := range v.functions {
 			v.spread(f.body, control{})
+		}
+		for ; len(v.stale) > 0; v.stale = v.stale[1:] {
+			if u := v.stale[0]; u.isBranch && !v.guarded[u.node] {
+				v.spread(u.node, u.control)
+			} else if !u.isBranch {
+				v.spreadValues(u.node, u.control)
+			}
 		}
 	}
 }
@@ -70,7 +82,9 @@ type control struct {
 func (v *variance) spread(node ast.Node, c control) {
 	enter := func(cond ast.Node) {
 		if cond != nil && v.varies(cond) || v.divergent[node] {
-			c.from = node.Range().Start
+			c.from, v.guarded[node] = node.Range().Start, true
+		} else if _, isStatement := node.(ast.Stmt); isStatement && cond != nil {
+			v.valueOf(cond).user = user{node, c, true}
 		}
 	}
 	switch n := node.(type) {
@@ -144,16 +158,21 @@ func (v *variance) spreadJump(jump *ast.Jump, c control) {
 }
 
 func (v *variance) spreadValues(node ast.Node, c control) {
+	varies := func(x ast.Node) bool {
+		known := v.valueOf(x)
+		known.user = user{node, c, false}
+		return known.varies
+	}
 	assign := func(target ast.Expr, varies bool) {
 		for _, s := range v.owners(target) {
 			if varies || c.from > s.Start {
-				mark(v, v.varying, s)
+				v.markVarying(s)
 			}
 		}
 	}
 	switch n := node.(type) {
 	case *ast.Declarator:
-		if n.Init != nil && (v.varies(n.Init) || isReference(n)) {
+		if n.Init != nil && (varies(n.Init) || isReference(n)) {
 			if v.taint(n.Name); isReference(n) {
 				v.taint(n.Init)
 			}
@@ -162,22 +181,22 @@ func (v *variance) spreadValues(node ast.Node, c control) {
 		v.taint(n.Var.Declarator.Name)
 	case *ast.Binary:
 		if isAssignment(n) {
-			assign(n.X, v.varies(n.Y) || v.varies(n.X))
+			assign(n.X, varies(n.Y) || varies(n.X))
 		}
 	case *ast.Unary:
 		if n.Op == "&" || isStep(n) {
-			assign(n.X, n.Op == "&" || v.varies(n.X))
+			assign(n.X, n.Op == "&" || varies(n.X))
 		}
 	case *ast.AsmOperand:
 		v.taint(n.X)
 	case *ast.Ident:
 		if s := v.private(n); s != nil && s.Span != n.Span && s.Kind == sema.Variable && isArray(v.Info.SymbolType(s)) {
-			mark(v, v.varying, s)
+			v.markVarying(s)
 		}
 		v.spreadMacro(n)
 	case *ast.Call:
 		v.spreadMacro(n)
-		v.spreadCall(n)
+		v.spreadCall(n, varies)
 	}
 }
 
@@ -212,19 +231,17 @@ func (f *function) paramFor(i int) *ast.Param {
 	return nil
 }
 
-func (v *variance) spreadCall(call *ast.Call) {
+func (v *variance) spreadCall(call *ast.Call, varies func(ast.Node) bool) {
 	callees := v.named[callee(call)]
 	if method, ok := call.Fun.(*ast.Member); ok && callees != nil && !method.Arrow {
 		v.taint(method.X)
 	}
 	for i, arg := range call.Args {
-		if v.varies(arg) {
+		if varies(arg) {
 			v.taintParameter(call, i)
 		}
-		for _, f := range callees {
-			if param := f.paramFor(i); param != nil && mayChange(param) {
-				v.taint(arg)
-			}
+		if callees != nil && v.parametersFor(call, i).mayChange {
+			v.taint(arg)
 		}
 		// A functor, or std::swap, may take it by reference.
 		if callees == nil && (callee(call) == "swap" || v.private(sema.LastIdent(call.Fun)) != nil) {
@@ -233,9 +250,39 @@ func (v *variance) spreadCall(call *ast.Call) {
 	}
 }
 
+type argumentPlace struct {
+	callee string
+	index  int
+}
+
+// parameters are those that take one argument, in all the functions of a name. Each fact about them
+// is worked out once, however many calls and overloads there are.
+type parameters struct {
+	all, outsideKernels          []*ast.Param
+	mayChange, tainted, isShared bool
+}
+
+func (v *variance) parametersFor(call *ast.Call, i int) *parameters {
+	place := argumentPlace{callee(call), i}
+	if v.parameters[place] == nil {
+		found := &parameters{}
+		for _, f := range v.named[place.callee] {
+			if param := f.paramFor(i); param != nil {
+				found.all, found.mayChange = append(found.all, param), found.mayChange || mayChange(param)
+				if !v.isKernel(f) {
+					found.outsideKernels = append(found.outsideKernels, param)
+				}
+			}
+		}
+		v.parameters[place] = found
+	}
+	return v.parameters[place]
+}
+
 func (v *variance) taintParameter(call *ast.Call, i int) {
-	for _, f := range v.named[callee(call)] {
-		if param := f.paramFor(i); param != nil && !v.isKernel(f) {
+	if taking := v.parametersFor(call, i); !taking.tainted {
+		taking.tainted = true
+		for _, param := range taking.outsideKernels {
 			v.taint(param.Declarator.Name)
 		}
 	}
@@ -262,7 +309,7 @@ func changes(t macro.Token) bool {
 func (v *variance) spreadMacro(use ast.Node) {
 	if tokens, _ := v.expansion(use); slices.ContainsFunc(tokens, changes) {
 		for _, s := range v.privatesIn(tokens, use) {
-			mark(v, v.varying, s)
+			v.markVarying(s)
 		}
 	}
 }
@@ -324,28 +371,8 @@ func (p *program) owners(x ast.Expr) []*sema.Symbol {
 
 func (v *variance) taint(x ast.Expr) {
 	for _, s := range v.owners(x) {
-		mark(v, v.varying, s)
+		v.markVarying(s)
 	}
-}
-
-// varies reports whether an expression may have different values in the threads of a block.
-func (v *variance) varies(root ast.Node) (varies bool) {
-	walkEvaluated(root, func(node ast.Node) bool {
-		tokens, _ := v.expansion(node)
-		for _, t := range tokens {
-			varies = varies || t.Kind == token.Ident && v.nameVaries(t.Text, node.Range().Start)
-		}
-		switch n := node.(type) {
-		case *ast.Member:
-			name := sema.LastName(n.Name)
-			varies = varies || v.isPerThread(name) || v.sources[name] || v.varies(n.X)
-			return false
-		case *ast.Ident:
-			varies = varies || v.nameVaries(n.Name, n.Start)
-		}
-		return !varies
-	})
-	return varies
 }
 
 func (v *variance) nameVaries(name string, pos ast.Pos) bool {
@@ -359,5 +386,5 @@ func (v *variance) nameVaries(name string, pos ast.Pos) bool {
 
 func (p *program) isMethod(s *sema.Symbol) bool {
 	class := strings.TrimSuffix(s.Owner, "::")
-	return !sema.HasKeyword(s.Specs, "static") && slices.ContainsFunc(p.Info.Named(class[strings.LastIndexByte(class, ':')+1:]), (*sema.Symbol).IsType)
+	return !sema.HasKeyword(s.Specs, "static") && p.Info.NamesType(class[strings.LastIndexByte(class, ':')+1:])
 }

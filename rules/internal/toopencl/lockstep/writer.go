@@ -31,7 +31,7 @@ type writer struct {
 	isChanged      bool
 }
 
-const indentation = "  "
+const indentation, mostIndentation = "  ", 64
 
 func (w *writer) say(format string, args ...any) {
 	w.pieces, w.isChanged = append(w.pieces, edit.Text(fmt.Sprintf(format, args...))), true
@@ -66,13 +66,16 @@ func (w *writer) noteReplaced(x ast.Node) {
 func (w *writer) copy(node ast.Node) {
 	span := node.Range()
 	first, _ := slices.BinarySearchFunc(w.replaced, ast.Node(span), outerFirst)
-	for _, x := range w.replaced[first:] {
+	for i := first; i < len(w.replaced); i++ {
+		x := w.replaced[i]
 		if inner := x.Range(); inner.Start >= span.End {
 			break
 		} else if inner.Start >= span.Start && inner.End <= span.End {
 			w.copyLines(between(span.Start, inner.Start))
 			w.say("%s", w.hoisted[x])
 			span.Start = inner.End
+			// Pass over those inside it.
+			i = sort.Search(len(w.replaced), func(j int) bool { return w.replaced[j].Range().Start >= inner.End }) - 1
 		}
 	}
 	w.copyLines(span)
@@ -102,7 +105,10 @@ func (w *writer) indentsAfter(pos ast.Pos) bool {
 // braced writes a block around what inside writes.
 func (w *writer) braced(like ast.Node, inside func()) {
 	outer := w.extra
-	w.extra += indentation
+	// A long else-if chain becomes nested blocks, whose indentation would outgrow the code.
+	if len(outer) < mostIndentation {
+		w.extra += indentation
+	}
 	w.line(like, "{")
 	inside()
 	w.extra = outer

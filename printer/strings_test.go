@@ -61,6 +61,7 @@ func TestArgumentsThatMayBecomeStrings(t *testing.T) {
 		{"", "printf", false},
 		{"", "cudaFree", false},
 		{"", "hipFree", false},
+		{"", "cublasSgemm", false},
 		{"", "atomicAdd", false},
 		{"", "get_global_id", false},
 		{"", "std::clamp", false},

@@ -2,14 +2,13 @@ package stringify
 
 import (
 	_ "embed"
-	"io/fs"
 	"strings"
 	"sync"
 
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/sema"
-	"github.com/kernport/kernport/internal/headers/toolkitoverclang"
 	"github.com/kernport/kernport/internal/lazy"
+	toolkit "github.com/kernport/kernport/internal/names"
 )
 
 //go:embed library.txt
@@ -27,24 +26,13 @@ var library = sync.OnceValue(func() map[string]bool {
 	return words
 })
 
-// toolkit holds the words of the bundled CUDA and HIP headers. A prefix alone would not do: cudaCheck is a user's macro.
-var toolkit = sync.OnceValue(func() map[string]bool {
-	words := map[string]bool{}
-	_ = fs.WalkDir(toolkitoverclang.Files(), ".", func(path string, _ fs.DirEntry, _ error) error {
-		text, _ := fs.ReadFile(toolkitoverclang.Files(), path) // a folder has no text
-		// The runtime's calls are declared once for both vendors.
-		for word := range strings.FieldsFuncSeq(strings.ReplaceAll(string(text), "__KP_CALL(", " cuda"), func(c rune) bool { return c != '_' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z') }) {
-			if hasToolkitPrefix(word) {
-				words[word] = true
-			}
-		}
-		return nil
-	})
-	return words
-})
-
-func hasToolkitPrefix(name string) bool {
-	return strings.HasPrefix(name, "cu") || strings.HasPrefix(name, "hip") || strings.HasPrefix(name, "__") && name == strings.ToLower(name)
+// isToolkitName knows CUDA, HIP and their libraries. A prefix alone would not do: cudaCheck is a user's macro.
+func isToolkitName(name string) bool {
+	rows := toolkit.FromHIP(name)
+	if row, ok := toolkit.FromCUDA(name); ok {
+		rows = []toolkit.Name{row}
+	}
+	return len(rows) > 0 && (rows[0].Kind == toolkit.Function || rows[0].Kind == toolkit.Type) && !strings.Contains(name, "assert")
 }
 
 var families = lazy.Regexp(`^(__(builtin|atomic|sync|hip_atomic|scoped_atomic|nv_atomic)_\w+|_mm\d*_\w+|(native|half|sub_group|work_group)_[a-z_\d]+|` +
@@ -60,10 +48,7 @@ func isLibraryName(name string) bool {
 	_, isFloatMath := dialect.MathFunction(strings.TrimSuffix(name, "f"))
 	_, converts := sema.NamedConversion(name)
 	transfer, _ := sema.NamedTransfer(name)
-	if rest, ok := strings.CutPrefix(name, "hip"); ok && (toolkit()["cuda"+rest] || library()["cuda"+rest]) {
-		return true
-	}
-	return isMath || isFloatMath || converts || transfer != "" || hasToolkitPrefix(name) && toolkit()[name] || families.MatchString(name)
+	return isMath || isFloatMath || converts || transfer != "" || isToolkitName(name) || families.MatchString(name)
 }
 
 // isLibraryMember is isLibraryName after a dot, an arrow, or a scope that starts with the given name.

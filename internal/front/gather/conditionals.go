@@ -105,7 +105,13 @@ func (r *reader) writeCondition(d token.Directive, idle *Branch) {
 	}
 	for i, t := range operands {
 		value, known := r.Builtin(r.Tokens.Spelling(t))
-		switch {
+		if r.macros.Finds != nil && r.Tokens.Spelling(t) == "__has_include" {
+			value, known = "1", operands[max(i-1, 0)].Kind == token.LParen && i > 1 && r.Tokens.Spelling(operands[i-2]) == "defined"
+		}
+		switch answer, length := r.macros.Answer(r.Tokens, operands[i:]); {
+		case t.Start < r.copied:
+		case length > 0:
+			replace(ast.Span{Start: t.Start, End: operands[i+length-1].End}, answer)
 		case !known:
 		case i > 0 && r.Tokens.Spelling(operands[i-1]) == "defined":
 			replace(ast.Span{Start: operands[i-1].Start, End: t.End}, truth[value != ""])

@@ -97,10 +97,28 @@ func (g *gatherer) read(file File, idle *Branch) {
 			g.define(word, value)
 		}
 	}
+	outer := g.macros.Finds
+	g.macros.Finds = r.finder()
 	r.through(ast.Pos(len(source)), idle)
+	g.macros.Finds = outer
 	if source != "" && !strings.HasSuffix(source, "\n") && !strings.HasSuffix(source, "\r") {
 		g.write(file.Tokens.LineEnd(), Place{file, ast.Pos(len(source))}, false, idle)
 	}
+}
+
+// finder answers __has_include for a file that asks about one of the user's headers. The system's are out of
+// sight, so any other file is read as by a compiler without the operator, and takes its fallback.
+func (r *reader) finder() func(token.Include) bool {
+	finds := func(include token.Include) bool {
+		_, found := r.Find(include, r.File)
+		return found
+	}
+	for _, operand := range macro.Queries(r.Tokens) {
+		if name, ok := r.Tokens.HeaderName(ast.Span{Start: operand[0].Start, End: operand[len(operand)-1].End}); !ok || name.Quoted || finds(name) {
+			return finds
+		}
+	}
+	return nil
 }
 
 func (r *reader) copyTo(end ast.Pos, idle *Branch) {
@@ -153,7 +171,11 @@ func (r *reader) through(end ast.Pos, idle *Branch) {
 }
 
 func (r *reader) included(d token.Directive) (File, bool) {
-	if include, ok := r.Tokens.Include(d); ok {
+	include, ok := r.Tokens.Include(d)
+	if macro.IsComputedInclude(r.Tokens, d) {
+		include, ok = r.macros.HeaderName(r.Tokens, r.Tokens.Operands(d))
+	}
+	if ok {
 		return r.Find(include, r.File)
 	}
 	return File{}, false

@@ -11,10 +11,14 @@ import (
 )
 
 // A State is the macros that are in force at one point of a preprocessor's run.
-type State struct{ table Table }
+type State struct {
+	table Table
+	// Finds answers __has_include. If it is nil, the operator is not defined and nothing is found.
+	Finds func(token.Include) bool
+}
 
 // NewState returns a State with no macros.
-func NewState() *State { return &State{Table{overflow: new(ast.Span)}} }
+func NewState() *State { return &State{table: Table{overflow: new(ast.Span)}} }
 
 // Apply carries out a #define or an #undef.
 func (s *State) Apply(file *token.File, d token.Directive) {
@@ -29,7 +33,9 @@ func (s *State) Apply(file *token.File, d token.Directive) {
 }
 
 // Defined reports whether a name is a macro.
-func (s *State) Defined(name string) bool { return s.table.byName.Get(name) != nil }
+func (s *State) Defined(name string) bool {
+	return s.table.byName.Get(name) != nil || name == hasInclude && s.Finds != nil
+}
 
 // Scope returns the macros that are in force. It changes with the state.
 func (s *State) Scope() Scope { return Scope{&s.table} }
@@ -58,14 +64,33 @@ func (s *State) Holds(file *token.File, d token.Directive) bool {
 		return s.Defined(file.Spelling(operands[0])) != strings.HasSuffix(d.Name, "ndef")
 	}
 	var input []Token
-	for i := range operands {
-		t := spelled(file, operands, i, nil)
-		t.painted = i > 0 && input[i-1].Text == "defined" || i > 1 && input[i-1].Text == "(" && input[i-2].Text == "defined"
+	for i := 0; i < len(operands); i++ {
+		t, n := spelled(file, operands, i, nil), len(input)
+		t.painted = n > 0 && input[n-1].Text == "defined" || n > 1 && input[n-1].Text == "(" && input[n-2].Text == "defined"
+		if value, length := s.Answer(file, operands[i:]); length > 0 {
+			t, i = Token{Kind: token.Number, Text: value}, i+length-1
+		}
 		input = append(input, t)
 	}
 	e := expander{scope: Scope{&s.table}}
 	c := condition{State: s, tokens: e.expand(input)}
 	return c.expression(0) != 0
+}
+
+// Answer gives 1 or 0 for the __has_include that some tokens start with, and its length. The length
+// is 0 if there is none, or if it may ask for a header of the system's, which Finds cannot see.
+func (s *State) Answer(file *token.File, tokens []token.Token) (value string, length int) {
+	if s.Finds == nil {
+		return "", 0
+	}
+	operand, length := query(file, tokens)
+	switch name, ok := s.HeaderName(file, operand); {
+	case ok && s.Finds(name):
+		return "1", length
+	case ok && name.Quoted:
+		return "0", length
+	}
+	return "", 0
 }
 
 type condition struct {
@@ -127,7 +152,7 @@ func (c *condition) operand() int64 {
 		}
 		return truth(c.Defined(c.next().Text))
 	default:
-		// A query such as __has_include(<x>) is taken to fail.
+		// Any other query, such as __has_builtin(x), is taken to fail.
 		if c.skip("(") {
 			for len(c.tokens) > 0 && c.next().Text != ")" {
 				continue

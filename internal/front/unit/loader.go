@@ -48,8 +48,9 @@ type Header struct {
 	// IsInput is set if it is among the files being translated.
 	IsInput bool
 
-	includes []string
-	outlines [2]func() *sema.Info
+	includes           []string
+	hasComputedInclude bool
+	outlines           [2]func() *sema.Info
 }
 
 // NewLoader returns a Loader with nothing read yet.
@@ -166,6 +167,7 @@ func (l *Loader) read(path, source string) *Header {
 		if include, ok := h.Tokens.Include(d); ok {
 			h.includes = append(h.includes, l.find(include, path))
 		}
+		h.hasComputedInclude = h.hasComputedInclude || macro.IsComputedInclude(h.Tokens, d)
 	}
 	for i, d := range []ast.Dialect{ast.CUDA, ast.OpenCL} {
 		h.outlines[i] = sync.OnceValue(func() *sema.Info {

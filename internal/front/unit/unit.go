@@ -63,11 +63,32 @@ func (l *Loader) load(path, source string, m *memory) *Unit {
 			}
 		}
 	}
+	// A macro that names a file may come from any header, so those includes are followed last.
+	followComputed := func(h *Header, path string) {
+		for _, d := range h.Tokens.Directives {
+			if !macro.IsComputedInclude(h.Tokens, d) {
+				continue
+			}
+			for _, include := range l.scope(own.Macros, tables).HeaderNames(h.Tokens, h.Tokens.Operands(d)) {
+				reach(l.header(l.find(include, path)), 1)
+			}
+		}
+	}
+	followComputed(own, self)
+	for i := 0; i < len(u.Headers); i++ {
+		if h := u.Headers[i]; h.hasComputedInclude {
+			followComputed(h, h.Path)
+		}
+	}
+	u.Macros = l.scope(own.Macros, tables)
+	return u
+}
+
+func (l *Loader) scope(own *macro.Table, tables []*macro.Table) macro.Scope {
 	if l.predefined != nil {
 		tables = append(tables, l.predefined)
 	}
-	u.Macros = own.Macros.Including(tables)
-	return u
+	return own.Including(tables)
 }
 
 // Parse builds the tree and resolves its names.

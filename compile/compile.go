@@ -12,7 +12,9 @@ import (
 	"slices"
 
 	"github.com/kernport/kernport/compile/internal/backend"
+	"github.com/kernport/kernport/compile/internal/inputs"
 	"github.com/kernport/kernport/compile/internal/stage"
+	"github.com/kernport/kernport/compile/internal/store"
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/save"
@@ -36,6 +38,10 @@ type build struct {
 	serial  int
 	outputs []output
 	batch   *save.Batch
+	// env is added to that of each command.
+	env []string
+	// recorder is set while a program is built for the cache.
+	recorder *inputs.Recorder
 }
 
 // Files builds source files, and returns the paths that it wrote. For an Executable they may
@@ -76,7 +82,28 @@ func withScratch(options Options, work func(*build) error) (err error) {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(b.scratch) }()
+	// Compilers leave copies of the source in temporary files that anyone can read. A launcher's server outlives the build.
+	if b.Launcher == "" {
+		b.env = []string{"TMPDIR=" + b.scratch}
+	} else if lasting, err := store.Folder("temporary"); err == nil {
+		b.env = []string{"TMPDIR=" + lasting}
+	}
 	return work(b)
+}
+
+// environmentDirs returns the user's include folders that a compiler finds through the environment.
+// Their headers are translated like those of -I, since kernels may need them. Those of the system and of SDKs are not.
+func environmentDirs() (dirs []string) {
+	for _, dir := range slices.Concat(filepath.SplitList(os.Getenv("CPATH")), filepath.SplitList(os.Getenv("CPLUS_INCLUDE_PATH"))) {
+		isSystem := slices.ContainsFunc([]string{"stdio.h", "cstdio", "stddef.h", "bits", "CL", "cuda_runtime.h", "hip"}, func(name string) bool {
+			_, err := os.Stat(filepath.Join(dir, name))
+			return err == nil
+		})
+		if !isSystem {
+			dirs = append(dirs, cmp.Or(dir, "."))
+		}
+	}
+	return dirs
 }
 
 func (b *build) all(ctx context.Context, paths []string, sources []*stage.Source, libraries []string) error {
@@ -104,6 +131,9 @@ func (b *build) all(ctx context.Context, paths []string, sources []*stage.Source
 
 // read reads the sources, and tells them from the files for the linker.
 func (b *build) read(paths []string) (sources []*stage.Source, libraries []string, refusal error) {
+	if b.To == ast.OpenCL {
+		b.IncludeDirs = slices.Concat(b.IncludeDirs, environmentDirs())
+	}
 	for _, path := range paths {
 		if slices.Contains(linkable, filepath.Ext(path)) {
 			if b.Product != Executable {

@@ -24,7 +24,11 @@ func Host(ctx context.Context, command []string, options Options) error {
 	if len(command) == 0 {
 		return errors.New("no host compiler was given, as in: kernport compile --host -- c++ -c scan.cpp")
 	}
-	return withScratch(options, func(b *build) error { return b.host(ctx, command) })
+	return withScratch(options, func(b *build) error {
+		// The command is the user's own, and may start a server that outlives the scratch folder.
+		b.env = nil
+		return b.host(ctx, command)
+	})
 }
 
 // A hostLine is a compiler's command line, taken apart.
@@ -165,6 +169,7 @@ func (b *build) kernelsFor(ctx context.Context, object, kernels string, hostFlag
 	if err != nil {
 		return err
 	}
+	lines[0] = slices.Insert(lines[0], 1, b.recorder.DependencyFlags(b.temporary(".d"))...)
 	err = b.rewrite(object, wrappers, func(content []byte) ([]byte, error) {
 		text, err := instances.Kernels(content)
 		return []byte(text), err

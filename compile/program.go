@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/compile/internal/backend"
+	"github.com/kernport/kernport/compile/internal/inputs"
 	"github.com/kernport/kernport/compile/internal/stage"
 	"github.com/kernport/kernport/compile/internal/store"
 	"github.com/kernport/kernport/grammar/ast"
@@ -31,7 +31,8 @@ type RunOptions struct {
 	Device string
 }
 
-// ForRun translates a CUDA or HIP program to OpenCL, and builds it in the user's cache unless it is there already.
+// ForRun translates a CUDA or HIP program to OpenCL, and builds it in the user's cache unless
+// one is there that was built from the same files, by the same tools and in the same environment.
 func ForRun(ctx context.Context, paths []string, options Options, run RunOptions) (program Runnable, err error) {
 	if run.Lanes != 0 && run.Lanes != 32 && run.Lanes != 64 {
 		return program, fmt.Errorf("a warp has 32 or 64 lanes, not %d", run.Lanes)
@@ -55,23 +56,20 @@ func ForRun(ctx context.Context, paths []string, options Options, run RunOptions
 		if program.Env, err = h.backend.RunEnv(run.Device, b.scratch); err != nil {
 			return err
 		}
-		line := slices.Concat(h.flags, h.units, libraries, h.libraries)
-		program.Path, err = store.Built("programs", stamps(line), func(path string) error { return b.hostAll(ctx, h, libraries, path) })
+		for i, library := range libraries {
+			libraries[i] = absolute(library)
+		}
+		key := inputs.Key(slices.Concat(h.flags, h.units, libraries, h.libraries))
+		program.Path, err = store.Built(key, func(path string) (list inputs.List, complete bool, err error) {
+			b.recorder = inputs.NewRecorder(b.scratch)
+			if err = b.hostAll(ctx, h, libraries, path); err == nil {
+				list, complete = b.recorder.Finish(libraries)
+			}
+			return list, complete, err
+		})
 		return err
 	})
 	return program, err
-}
-
-// stamps adds to a command what shows that its compiler, its libraries or kernport itself has changed.
-func stamps(line []string) []string {
-	self, _ := os.Executable()
-	all := slices.Clone(line)
-	for i, path := range append(slices.Clone(line), self) {
-		if info, err := os.Stat(path); err == nil && (i == 0 || i == len(line) || slices.Contains(linkable, filepath.Ext(path))) {
-			all = append(all, fmt.Sprint(absolute(path), info.Size(), info.ModTime()))
-		}
-	}
-	return all
 }
 
 // A hostBuild is a translated program with the parts of its command line.
@@ -115,7 +113,6 @@ func (b *build) hostBuild(sources []*stage.Source) (h hostBuild, err error) {
 				h.flags = append(h.flags, "-I"+dir)
 			}
 		}
-		h.flags = append(h.flags, "-DKERNPORT_SOURCES="+stage.Digest(sources))
 	} else {
 		program, diagnostics, err := stage.PrepareProgram(sources, b.translation(ast.OpenCL), b.scratch)
 		if b.report(diagnostics); err != nil || program == nil {
@@ -134,11 +131,12 @@ func (b *build) hostBuild(sources []*stage.Source) (h hostBuild, err error) {
 
 // object compiles one unit. C stays C, as it does under nvcc.
 func (b *build) object(ctx context.Context, h hostBuild, unit, output string) error {
-	flags := h.flags
+	flags, language := h.flags, "c++"
 	if filepath.Ext(unit) == ".c" {
-		flags = slices.Concat(flags[:1], []string{"-x", "c"}, flags[2:])
+		flags, language = slices.Concat(flags[:1], []string{"-x", "c"}, flags[2:]), "c"
 	}
-	return b.host(ctx, slices.Concat(flags, []string{"-c", unit, "-o", output}))
+	b.recorder.AskCompiler(ctx, flags, language)
+	return b.host(ctx, slices.Concat(flags, b.recorder.DependencyFlags(b.temporary(".d")), []string{"-c", unit, "-o", output}))
 }
 
 func (b *build) hostAll(ctx context.Context, h hostBuild, libraries []string, output string) error {
@@ -152,7 +150,7 @@ func (b *build) hostAll(ctx context.Context, h hostBuild, libraries []string, ou
 	for _, library := range libraries {
 		line = append(line, absolute(library))
 	}
-	return b.run(ctx, slices.Concat(line, h.libraries, []string{"-o", output}), "")
+	return b.run(ctx, slices.Concat(line, h.libraries, b.recorder.LinkerFlags(filepath.Join(h.backend.Prefix, "lib")), []string{"-o", output}), "")
 }
 
 // isProgramForOpenCL reports whether the build is of host code that runs kernels through OpenCL.

@@ -169,7 +169,7 @@ func (b *build) run(ctx context.Context, line driver.Line, launcher string) erro
 
 // execute runs a command, and tells errors in the source from a broken tool.
 func (b *build) execute(ctx context.Context, line driver.Line, launcher string) error {
-	command := process.Command{Args: line}
+	command := process.Command{Args: line, Env: b.env}
 	if launcher != "" {
 		command.Args = slices.Concat([]string{launcher}, line)
 	}
@@ -183,6 +183,8 @@ func (b *build) execute(ctx context.Context, line driver.Line, launcher string) 
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
+	b.recorder.Ran(line[0])
+	messages = b.recorder.Linked(messages)
 	_, _ = io.WriteString(b.Stderr, messages)
 	if err == nil {
 		return nil

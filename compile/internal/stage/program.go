@@ -1,15 +1,13 @@
 package stage
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/compile/internal/store"
 	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/front/macro"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/headers/support"
@@ -79,13 +77,28 @@ func withHeaders(sources []*Source, options translate.Options) (paths []string, 
 	loader := unit.NewLoader(unit.Search{Dirs: options.IncludeDirs, Defines: options.Defines, IsToolkit: names.IsToolkitHeader, IsSupport: support.IsForOpenCL})
 	included = map[string]bool{}
 	for _, s := range sources {
-		for _, h := range loader.Load(s.Name, s.tokens[s.Name].Source).Headers {
+		u := loader.Load(s.Name, s.tokens[s.Name].Source)
+		for _, h := range slices.Concat(u.Headers, askedFor(loader, u)) {
 			if !included[h.Path] {
 				included[h.Path], paths = true, append(paths, unit.Shown(h.Path))
 			}
 		}
 	}
 	return paths, included
+}
+
+// askedFor returns the headers that a unit's __has_include finds. The mirror must have them, even if nothing includes them.
+func askedFor(loader *unit.Loader, u *unit.Unit) (headers []*unit.Header) {
+	for _, from := range append([]*unit.Header{{Path: u.Path, Tokens: u.Tokens}}, u.Headers...) {
+		for _, operand := range macro.Queries(from.Tokens) {
+			for _, name := range u.Macros.HeaderNames(from.Tokens, operand) {
+				if h := loader.Find(name, from.Path); h != nil {
+					headers = append(headers, h)
+				}
+			}
+		}
+	}
+	return headers
 }
 
 // IsHostCodeForOpenCL reports whether the source is what a translation to OpenCL wrote for the host.
@@ -128,17 +141,4 @@ func (s *Source) prepareKernels(options translate.Options, scratch string) (*Uni
 	}
 	root, err := store.Put("sources", files, scratch)
 	return &Unit{Path: filepath.Join(root, name)}, diagnostics, err
-}
-
-// Digest sums up the content of sources that are built where they are, with their headers and kernels.
-func Digest(sources []*Source) string {
-	hash := sha256.New()
-	for _, s := range sources {
-		for _, name := range s.names {
-			hash.Write([]byte(s.tokens[name].Source))
-		}
-		kernels, _ := os.ReadFile(strings.TrimSuffix(s.Name, filepath.Ext(s.Name)) + ".clcpp")
-		hash.Write(kernels)
-	}
-	return fmt.Sprintf("%.10x", hash.Sum(nil))
 }

@@ -22,6 +22,29 @@ func Cache() (string, error) {
 	return filepath.Join(cache, "kernport"), nil
 }
 
+// kinds are the cache's folders that hold the user's text, or what is made of it. The backend beside them may be shared.
+var kinds = []string{"sources", "programs", "include", "drivers", "temporary"}
+
+// Folder returns the cache's folder of a kind. Only its owner can enter it or its siblings, however they were made.
+func Folder(kind string) (string, error) {
+	cache, err := Cache()
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(cache, 0o777); err != nil {
+		return "", err
+	}
+	for _, sibling := range kinds {
+		if info, err := os.Stat(filepath.Join(cache, sibling)); err == nil && info.Mode().Perm()&0o077 != 0 {
+			if err := os.Chmod(filepath.Join(cache, sibling), 0o700); err != nil && sibling == kind {
+				return "", fmt.Errorf("the cache cannot be made private: %w", err)
+			}
+		}
+	}
+	dir := filepath.Join(cache, kind)
+	return dir, os.MkdirAll(dir, 0o700)
+}
+
 // Put returns a folder that holds files, which are keyed by their paths in it. It is in the
 // cache's folder of that kind, or else under fallback.
 func Put(kind string, files map[string][]byte, fallback string) (string, error) {
@@ -31,8 +54,8 @@ func Put(kind string, files map[string][]byte, fallback string) (string, error) 
 		hash.Write(files[name])
 	}
 	name := fmt.Sprintf("%.10x", hash.Sum(nil))
-	if cache, err := Cache(); err == nil {
-		if dir := filepath.Join(cache, kind, name); put(dir, files) == nil {
+	if folder, err := Folder(kind); err == nil {
+		if dir := filepath.Join(folder, name); put(dir, files) == nil {
 			return dir, nil
 		}
 	}
@@ -44,7 +67,7 @@ func put(dir string, files map[string][]byte) error {
 	if now := time.Now(); os.Chtimes(dir, now, now) == nil && holds(dir, files) {
 		return nil
 	}
-	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Dir(dir), 0o700); err != nil {
 		return err
 	}
 	prune(filepath.Dir(dir))
@@ -55,10 +78,10 @@ func put(dir string, files map[string][]byte) error {
 	defer func() { _ = os.RemoveAll(partial) }()
 	for name, text := range files {
 		path := filepath.Join(partial, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 			return err
 		}
-		if err := os.WriteFile(path, text, 0o666); err != nil {
+		if err := os.WriteFile(path, text, 0o600); err != nil {
 			return err
 		}
 	}
@@ -95,29 +118,4 @@ func prune(parent string) {
 			_ = os.RemoveAll(filepath.Join(parent, entry.Name()))
 		}
 	}
-}
-
-// Built returns the path of the file that a key stands for. If the cache lacks it, build must write it to the path given.
-func Built(kind string, key []string, build func(path string) error) (string, error) {
-	cache, err := Cache()
-	if err != nil {
-		return "", err
-	}
-	path := filepath.Join(cache, kind, fmt.Sprintf("%.10x", sha256.Sum256(fmt.Appendf(nil, "%q", key))))
-	if now := time.Now(); os.Chtimes(path, now, now) == nil {
-		return path, nil
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return "", err
-	}
-	prune(filepath.Dir(path))
-	partial, err := os.MkdirTemp(filepath.Dir(path), "partial")
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = os.RemoveAll(partial) }()
-	if err := build(filepath.Join(partial, "program")); err != nil {
-		return "", err
-	}
-	return path, os.Rename(filepath.Join(partial, "program"), path)
 }

@@ -44,6 +44,7 @@ func TestArgumentsThatMayBecomeStrings(t *testing.T) {
 		{"const char *name;", "name", true},
 		{"void g(Functor name);", "name", true},
 		{"REGISTER(a * b);", "REGISTER", true},
+		{"BEGIN_NAMESPACE\nenrol(a * b);", "enrol", true},
 		{"", "assert", true},
 		{"", "cudaCheck", true},
 		{"", "__STRING", true},

@@ -37,8 +37,8 @@ var (
 	cDirective = lazy.Regexp(`^#\s*((include|include_next)\s*[<"]|(define|undef|ifdef|ifndef) +[A-Z_]|pragma\s|endif\b)`)
 	directives = strings.Fields("include include_next import embed define undef if ifdef ifndef elif elifdef elifndef else endif line error warning pragma cmakedefine")
 	// otherLine matches how other languages with braces start a line, and JSON's keys.
-	otherLine = lazy.Regexp(`^(package [\w.]+;?\s*$|import (\w+\.|[{*("'])|using System\b|use (\w+::|strict)|(pub )?(fn|func|function|def) \w+\s*\(|` +
-		`(let|var) (mut )?\w+\s*[=:]|public (static|class|final) |[{\[\s]*"[^"]*"\s*:\s*["{\[\dtfn-])`)
+	otherLine = lazy.Regexp(`^(package [\w.:]+;?\s*$|import (\w+\.|[{*("'])|using System\b|use (\w+::|strict)|(pub )?(fn|func|function|def) \w+\s*\(|` +
+		`(my|our) [$@%(]|(let|var) (mut )?\w+\s*[=:]|public (static|class|final) |[{\[\s]*"[^"]*"\s*:\s*["{\[\dtfn-])`)
 )
 
 // LinesAreC reports whether a text's lines could be C's. Those of scripts, settings and prose do not end as C's do.
@@ -61,7 +61,7 @@ func LinesAreC(file *token.File) bool {
 		if t.InDirective {
 			continue
 		}
-		if t.StartsLine || i == 0 {
+		if t.StartsLine && depth == 0 || i == 0 {
 			first = t
 		}
 		switch t.Kind {
@@ -75,9 +75,9 @@ func LinesAreC(file *token.File) bool {
 			continue
 		}
 		switch word := file.Spelling(first); {
-		case otherLine.MatchString(file.Source[first.Start:min(t.End, first.Start+200)]):
+		case depth == 0 && otherLine.MatchString(file.Source[first.Start:min(t.End, first.Start+200)]):
 			score -= directiveWeight
-		case t.Kind == token.Semicolon:
+		case t.Kind == token.Semicolon, t.Kind == token.RBrace && file.At(i-1).Kind == token.Semicolon:
 			score++
 		case depth > 0, slices.Contains(joiners, t.Kind), slices.Contains(joiners, next.Kind):
 		case slices.Contains(lineStarts, word) && (t.Kind != token.Colon || word != "if" && word != "for" && word != "while" && word != "else"):
@@ -95,7 +95,7 @@ func LinesAreC(file *token.File) bool {
 // joiners tie a line to the next, and say nothing of its language.
 var joiners = []token.Kind{
 	token.Comma, token.LBrace, token.RBrace, token.Assign, token.CompoundAssign, token.Star, token.Amp, token.AndAnd,
-	token.OrOr, token.ShiftLeft, token.Question, token.Operator, token.Arrow,
+	token.OrOr, token.ShiftLeft, token.Question, token.Operator, token.Arrow, token.Scope,
 }
 
 // lineStarts begin the lines of C that go on in the next.

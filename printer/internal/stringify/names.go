@@ -171,20 +171,29 @@ func (s *source) readConditions() {
 }
 
 // declaresCall reports whether a symbol is a type, or is declared with parentheses, which a macro of its name would have taken.
-// A macro's use can read as a declaration too: one with no type, or with a name in capitals and nothing like a parameter.
+// A macro's use can read as a declaration too: one with no type, or one where the name or the type looks like
+// a macro and nothing is plainly a parameter.
 func declaresCall(s *sema.Symbol) bool {
 	if s.IsType() {
 		return true
 	} else if s.Declarator == nil || !hasType(s.Specs) {
 		return false
 	}
-	isCapitals := s.Name == strings.ToUpper(s.Name) && len(s.Name) > 2
+	inDoubt := looksLikeMacro(s.Name) || len(s.Declarator.Derived) < 2 && !slices.ContainsFunc(s.Specs, isKeyword) &&
+		(sema.TypeName(s.Specs) == nil || looksLikeMacro(sema.LastName(sema.TypeName(s.Specs))))
 	if signature := s.Declarator.Signature(); signature != nil {
 		_, isDefined := s.Node.(*ast.Function)
-		return !isCapitals || isDefined || slices.ContainsFunc(signature.Params, func(p *ast.Param) bool { return slices.ContainsFunc(p.Specs, isKeyword) })
+		return !inDoubt || isDefined || slices.ContainsFunc(signature.Params, isPlainParameter)
 	}
 	_, isConstructed := s.Declarator.Init.(*ast.Arguments)
-	return isConstructed && !isCapitals
+	return isConstructed && !inDoubt
+}
+
+func looksLikeMacro(name string) bool { return len(name) > 2 && name == strings.ToUpper(name) }
+
+// isPlainParameter is true of int and of T x, and not of a * b.
+func isPlainParameter(p *ast.Param) bool {
+	return slices.ContainsFunc(p.Specs, isKeyword) || p.Declarator != nil && p.Declarator.Name != nil && p.Declarator.Derived == nil
 }
 
 func isKeyword(spec ast.Spec) bool {

@@ -11,13 +11,13 @@ func prerequisites(rule string) (paths []string) {
 		backslashes, c := len(rest)-len(next), next[0]
 		rest = next[1:]
 		ends := c == '\n'
-		switch {
-		case c == ' ' || c == '\t':
+		switch c {
+		case ' ', '\t':
 			// Backslashes before a blank are doubled, and one more makes it part of the name.
 			backslashes, ends = backslashes/2, backslashes%2 == 0
-		case c == '\n' || c == '#':
+		case '\n', '#':
 			backslashes = max(backslashes-1, 0)
-		case c == '$':
+		case '$':
 			rest = strings.TrimPrefix(rest, "$")
 		}
 		if path.WriteString(strings.Repeat(`\`, backslashes)); !ends {

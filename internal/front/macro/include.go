@@ -84,9 +84,10 @@ func query(file *token.File, tokens []token.Token) (operand []token.Token, lengt
 	}
 	depth := 0
 	for i, t := range tokens {
-		if t.Kind == token.LParen {
+		switch t.Kind {
+		case token.LParen:
 			depth++
-		} else if t.Kind == token.RParen {
+		case token.RParen:
 			if depth--; depth == 0 {
 				return tokens[2:i], i + 1
 			}

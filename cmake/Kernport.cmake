@@ -61,13 +61,18 @@ function(kernport_translate target)
   target_include_directories(${target} BEFORE PRIVATE ${mirrors})
   target_include_directories(${target} PRIVATE ${INCLUDE_DIRECTORIES} ${beside})
 
+  # A new kernport translates again.
+  set(program "")
+  if(IS_ABSOLUTE "${KERNPORT}")
+    set(program "${KERNPORT}")
+  endif()
   set(defines "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
   add_custom_command(
     OUTPUT "${out}.stamp"
     BYPRODUCTS ${units}
     COMMAND "${KERNPORT}" translate --to ${arg_TO} --out-dir "${out}" ${flags} "$<$<BOOL:${defines}>:-D$<JOIN:${defines},;-D>>" -- ${inputs}
     COMMAND "${CMAKE_COMMAND}" -E touch "${out}.stamp"
-    DEPENDS ${inputs}
+    DEPENDS ${inputs} ${program}
     WORKING_DIRECTORY "${root}"
     COMMENT "Translating the sources of ${target} to ${arg_TO}"
     COMMAND_EXPAND_LISTS VERBATIM)

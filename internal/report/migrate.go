@@ -31,7 +31,7 @@ var (
 		Name:    "verify",
 		Summary: "`migrate --verify` could not compile a translated unit.",
 		Detail:  "Units are compiled one by one, with the -I and -D of the command line, kernport.toml and compile_commands.json.",
-		Advice:  "mend it in the port, or pass the -I and -D that its build uses",
+		Advice:  "mend it in the source or the port, or pass the -I and -D that its build uses",
 	})
 	Control = kind(Kind{
 		Name:       "control-comment",

@@ -74,7 +74,7 @@ func isEmpty(path string) bool {
 	}
 	defer func() { _ = folder.Close() }() // it was only read
 	_, err = folder.Readdirnames(1)
-	return err == io.EOF
+	return errors.Is(err, io.EOF)
 }
 
 // Add checks an output. A file in its way is no error yet, since Commit names them all.
@@ -125,11 +125,11 @@ func (b *Batch) check(o Output) *write {
 
 // claim is the rule for replacing a file. Its error completes a sentence about the output.
 func (b *Batch) claim(w *write) error {
-	real := b.realPath(w.target)
-	if other, taken := b.paths[real]; taken {
+	resolved := b.realPath(w.target)
+	if other, taken := b.paths[resolved]; taken {
 		return fmt.Errorf("is the same file as the output %s", other)
 	}
-	if b.paths[real] = w.Path; w.old == nil {
+	if b.paths[resolved] = w.Path; w.old == nil {
 		return nil
 	}
 	for _, input := range b.inputs()[w.old.Size()] {
@@ -141,8 +141,11 @@ func (b *Batch) claim(w *write) error {
 	if err != nil {
 		return fmt.Errorf("is there already, and cannot be read: %w", cause(err))
 	}
+	if w.same = bytes.Equal(text, w.Text); !w.same && w.InPlace && w.wouldChangeOwner() {
+		return errors.New("is another user's, and you may not write to it")
+	}
 	// An empty file, as from mktemp, has nothing to lose.
-	if w.same = bytes.Equal(text, w.Text); w.same || len(text) == 0 || w.InPlace || w.MayReplace != nil && w.MayReplace(w.target, text) {
+	if w.same || len(text) == 0 || w.InPlace || w.MayReplace != nil && w.MayReplace(w.target, text) {
 		return nil
 	}
 	wrote, unedited := b.record.find(w.Path, text)
@@ -163,18 +166,18 @@ func (b *Batch) claim(w *write) error {
 // realPath follows the links among a path's folders, as far as they exist.
 func (b *Batch) realPath(path string) string {
 	folder := filepath.Dir(path)
-	real, known := b.folders[folder]
+	resolved, known := b.folders[folder]
 	if !known {
 		var err error
-		if real, _ = filepath.Abs(folder); filepath.Dir(real) != real {
-			absolute := real
-			if real, err = filepath.EvalSymlinks(absolute); err != nil {
-				real = b.realPath(absolute)
+		if resolved, _ = filepath.Abs(folder); filepath.Dir(resolved) != resolved {
+			absolute := resolved
+			if resolved, err = filepath.EvalSymlinks(absolute); err != nil {
+				resolved = b.realPath(absolute)
 			}
 		}
-		b.folders[folder] = real
+		b.folders[folder] = resolved
 	}
-	return filepath.Join(real, filepath.Base(path))
+	return filepath.Join(resolved, filepath.Base(path))
 }
 
 func (b *Batch) refusal() error {

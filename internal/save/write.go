@@ -99,7 +99,15 @@ func (w *write) correctMode() error {
 	return os.Chmod(w.target, mode)
 }
 
-var errOwner = errors.New("it cannot be rewritten without changing its owner")
+// wouldChangeOwner reports whether the old file is another user's, and can be replaced but not written into.
+func (w *write) wouldChangeOwner() bool {
+	// Root may give a file away, and Windows has no such number.
+	if user := os.Geteuid(); user <= 0 || user == ownerOf(w.old).user {
+		return false
+	}
+	file, err := os.OpenFile(w.target, os.O_WRONLY, 0)
+	return err != nil || file.Close() != nil
+}
 
 // replace writes a draft, and renames it.
 func (w *write) replace() error {
@@ -126,14 +134,11 @@ func (w *write) replace() error {
 	}
 	if err = cmp.Or(err, file.Close()); err == nil && !given && w.old != nil {
 		// Only root can give a file away, so the one way to keep its owner is to write into it.
-		into, denied := w.openOld()
-		if denied == nil {
+		if into, denied := w.openOld(); denied == nil {
 			if err = overwrite(into, w.Text); err != nil {
 				return fmt.Errorf("%w; its new text is in %s", cause(err), file.Name())
 			}
 			return os.Remove(file.Name())
-		} else if w.InPlace && ownerOf(w.old).user != os.Geteuid() {
-			err = errOwner
 		}
 	}
 	if err == nil {

@@ -46,10 +46,14 @@ func (r *Run) storedAccess() (access save.Access) {
 
 // origins returns, by path, the file that each new one of a journal stands for, if that has another path.
 func (t *Target) origins(j *journal) map[string]string {
-	origins, ports := map[string]string{}, j.Record.InPlace
-	if j.Action == outAction {
+	origins := map[string]string{}
+	var ports []port
+	switch j.Action {
+	case outAction:
 		ports = []port{*j.Record.Out}
-	} else if j.Action == undoAction {
+	case inPlaceAction:
+		ports = j.Record.InPlace
+	case undoAction:
 		ports = t.record.InPlace
 	}
 	for _, p := range ports {
@@ -126,6 +130,9 @@ func (t *Target) settleStored(draft *os.File, name string) error {
 	access := t.access
 	if texts, err := os.Stat(t.full(textsFile)); err == nil {
 		access = access.And(save.AccessOf(texts))
+	}
+	if gitFiles[name] != "" {
+		access = save.Access{} // everyone's git reads them
 	}
 	model := t.firstOf(name)
 	if model.IsDir() && !t.inPlace && access != (save.Access{}) {

@@ -3,19 +3,19 @@ package translate_test
 import (
 	"bytes"
 	"flag"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
-	"github.com/kernport/kernport/internal/toolchain"
+	"github.com/kernport/kernport/internal/translation"
+	"github.com/kernport/kernport/rules"
 	"github.com/kernport/kernport/translate"
 )
 
@@ -24,15 +24,34 @@ var update = flag.Bool("update", false, "rewrite the golden outputs")
 // goldenPrefix starts the names of an archive's outputs. Its other files are inputs.
 const goldenPrefix = "want/"
 
+// checkOutput carries out a line that needs a compiler. The build tag toolchain gives it one that does.
+var checkOutput = func(_ *tree, t *testing.T, verb string, _ []string) {
+	if !slices.Contains([]string{"compiles", "runs", "computes", "prints", "grinds"}, verb) {
+		t.Fatalf("unknown check %q", verb)
+	}
+}
+
 // TestGolden runs the archives of testdata/golden. The README there gives their format.
 func TestGolden(t *testing.T) {
 	paths, err := filepath.Glob("../testdata/golden/*/*.txtar")
 	if err != nil || paths == nil {
 		t.Fatalf("no golden cases: %v", err)
 	}
+	var fired sync.Map
+	translation.Fired = func(rule string) { fired.Store(rule, true) }
+	cases := 0
+	t.Cleanup(func() {
+		translation.Fired = nil
+		for _, topic := range rules.List() {
+			if _, did := fired.Load(topic.Name); topic.Rule && !did && cases == len(paths) {
+				t.Errorf("the rule %s acts in no golden case", topic.Name)
+			}
+		}
+	})
 	for _, path := range paths {
 		name := filepath.Base(filepath.Dir(path)) + "/" + strings.TrimSuffix(filepath.Base(path), ".txtar")
 		t.Run(name, func(t *testing.T) {
+			cases++
 			t.Parallel()
 			runArchive(t, path)
 		})
@@ -74,7 +93,7 @@ func runArchive(t *testing.T, path string) {
 		case "then":
 			last = last.translate(t, args, false, archive)
 		default:
-			last.check(t, verb, args)
+			checkOutput(last, t, verb, args)
 		}
 	}
 	if after := txtar.Format(archive); *update {
@@ -106,6 +125,9 @@ func parseOptions(t *testing.T, args []string) (options translate.Options) {
 			options.CLExt = append(options.CLExt, value)
 		case "define":
 			options.Defines = append(options.Defines, value)
+		case "name":
+			from, to, _ := strings.Cut(value, ":")
+			options.Names = map[string]string{from: to}
 		case "native":
 			options.NativeWarp = true
 		case "hip-version":
@@ -162,52 +184,4 @@ func (tr *tree) translate(t *testing.T, args []string, refused bool, archive *tx
 		}
 	}
 	return out
-}
-
-func (tr *tree) units() []string {
-	return slices.DeleteFunc(slices.Clone(tr.files), func(name string) bool {
-		return dialect.OfPath(name) == 0 && filepath.Ext(name) != ".cpp"
-	})
-}
-
-func (tr *tree) check(t *testing.T, verb string, args []string) {
-	units := tr.units()
-	target := tr.options.To
-	if target == 0 {
-		target = dialect.OfPath(units[0])
-	}
-	compiler, std := map[ast.Dialect]toolchain.Compiler{ast.CUDA: toolchain.NVCC, ast.HIP: toolchain.HIPCC}[target], tr.options.CLStd
-	if std == "" {
-		std = "CL3.0"
-	}
-	if target == ast.OpenCL {
-		units = slices.DeleteFunc(units, func(name string) bool { return filepath.Ext(name) == ".cpp" })
-	}
-	switch {
-	case verb == "compiles" && target == ast.OpenCL:
-		for _, unit := range units {
-			toolchain.CheckOpenCL(t, tr.dir, unit, std, args...)
-		}
-	case verb == "compiles":
-		for _, unit := range units {
-			compiler.Run(t, tr.dir, append([]string{"-c", unit, "-o", "unit.o"}, args...)...)
-		}
-	case verb == "prints":
-		tr.prints = args
-		tr.checkProgram(t)
-	case verb == "grinds":
-		tr.checkProgram(t, "oclgrind", "--data-races", "--check-api")
-	case verb == "runs":
-		compiler.Execute(t, tr.dir, append(units, args...)...)
-	case verb == "computes":
-		got := strings.Fields(strings.Trim(fmt.Sprint(toolchain.Probe(t, tr.dir, units[0], std)), "[]"))
-		if !slices.Equal(got[:len(args)], args) {
-			t.Errorf("%s computes %v, want %v", tr.label, got[:len(args)], args)
-		}
-		if std == "CL1.2" {
-			toolchain.Grind(t, tr.dir, units[0])
-		}
-	default:
-		t.Fatalf("unknown check %q", verb)
-	}
 }

@@ -27,6 +27,9 @@ func (t *translator) apply(u *unit.Unit, settings translation.Settings) translat
 		return rules.Apply(u, settings)
 	}
 	output := translation.Output{From: ast.OpenCL, Edits: t.port.Host(u, settings.SupportPath)}
+	if output.Edits != nil && translation.Fired != nil {
+		translation.Fired(translation.HostRule)
+	}
 	if output.Edits != nil || t.port.Unit(u.Path) != "" {
 		output.Support = t.port.Support()
 	}

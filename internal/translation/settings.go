@@ -48,3 +48,6 @@ type Program struct {
 	// IsWanted reports whether any file declares a device variable extern.
 	IsWanted func(variable string) bool
 }
+
+// Fired is told the name of a rule whenever that has an effect. Tests set it, before any translation.
+var Fired func(rule string)

@@ -52,6 +52,12 @@ type Symbol struct {
 // IsType reports whether the symbol names a type.
 func (s *Symbol) IsType() bool { return s.Kind == Alias || s.Kind == Tag || s.Kind == TypeParameter }
 
+// IsDefinition reports whether the symbol is a function with its body.
+func (s *Symbol) IsDefinition() bool {
+	_, is := s.Node.(*ast.Function)
+	return is
+}
+
 // IsGlobal reports whether the symbol is a member of the global namespace.
 func (s *Symbol) IsGlobal() bool { return !s.Local && s.Owner == "" }
 

@@ -1,6 +1,7 @@
 package cudahip
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,24 +13,27 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var amdAssembly = pass.Rule[*state]{
+var amdBuiltinStarts = []string{"__builtin_amdgcn_", "__ockl_", "__ocml_"}
+
+var amdAssembly = rule{
 	Name:    "amd-assembly",
 	Doc:     "Reports AMD's inline assembly and built-in functions, which NVIDIA's GPUs cannot run.",
 	Targets: pass.ToCUDA,
 	Always:  true,
-	Node: func(p *state, node ast.Node) {
-		if asm, ok := node.(*ast.Asm); ok {
+	Cues:    &pass.Cues{Words: meaning.AsmKeywords, Prefixes: amdBuiltinStarts},
+	Nodes: hooks{
+		pass.On(func(p *state, asm *ast.Asm) {
 			if template, whole := meaning.StringValue(p.Pass, asm.Template); whole && strings.TrimSpace(template) == "" && p.MayRunOnDevice(asm.Start) {
 				p.retypeBarrier(asm)
 			} else if meaning.AmdPattern().MatchString(template) {
 				p.Fail(report.InlinePTX, asm, "AMD's instruction `%s` has no CUDA equivalent", strings.TrimSpace(meaning.AmdPattern().FindString(template)))
 				p.Advise(asm, "write it in C++, or guard it with #ifdef __HIP_PLATFORM_AMD__")
 			}
-		}
+		}),
 	},
 	Finish: func(p *state) {
 		p.EachWord(func(w token.Word, text string) bool {
-			return p.Words[w] == nil && (strings.HasPrefix(text, "__builtin_amdgcn_") || strings.HasPrefix(text, "__ockl_") || strings.HasPrefix(text, "__ocml_"))
+			return p.Words[w] == nil && slices.ContainsFunc(amdBuiltinStarts, func(start string) bool { return strings.HasPrefix(text, start) })
 		}, func(i int) {
 			if t := p.Tokens.At(i); !p.Claimed[t.Start] && p.Kind(i+1) == token.LParen {
 				p.Fail(report.NoEquivalent, t, "`%s` has no CUDA equivalent", p.Spelling(i))

@@ -15,10 +15,11 @@ var atomicOperations = strings.Fields("atomicAdd atomicSub atomicExch atomicMin 
 	"atomicCAS atomicAnd atomicOr atomicXor")
 
 // A block-scope atomic may widen to device scope, which every release has.
-var blockAtomics = pass.Rule[*state]{
+var blockAtomics = rule{
 	Name:    "atomic-scope",
 	Doc:     "Widens atomicAdd_block and its like to device scope, since HIP has no block-scope forms.",
 	Targets: pass.ToHIP,
+	Cues:    &pass.Cues{Prefixes: atomicOperations},
 	Finish: func(p *state) {
 		p.EachWord(func(_ token.Word, text string) bool {
 			return strings.HasSuffix(text, "_block") && slices.Contains(atomicOperations, strings.TrimSuffix(text, "_block"))
@@ -54,23 +55,25 @@ var typeMarks = map[string][]string{
 	"unsigned long": {"long", "uint64_t"}, "unsigned long long": {"long"},
 }
 
-var atomicOverloads = pass.Rule[*state]{
+var atomicOverloads = rule{
 	Name:    "atomic-overloads",
 	Doc:     "Includes a support header for atomics on types that the target's own functions do not take.",
 	Targets: pass.BothWays,
-	When:    pass.Reaching[*state](func(name string) bool { return strings.HasPrefix(name, "atomic") }),
-	Call: func(p *state, call *ast.Call) {
-		name, _ := p.Callee(call)
-		if !strings.HasPrefix(name, "atomic") || len(call.Args) == 0 {
-			return
-		}
-		operation, _, _ := strings.Cut(name, "_")
-		pointee := p.Info.TypeOf(call.Args[0]).Elem()
-		for _, gap := range overloadGaps {
-			if gap.target == p.To && slices.Contains(gap.operations, operation) && p.mayBe(pointee, gap.pointees) {
-				p.Need(gap.header, call)
+	Cues:    &pass.Cues{Prefixes: atomicOperations},
+	Nodes: hooks{
+		pass.On(func(p *state, call *ast.Call) {
+			name, _ := p.Callee(call)
+			if !strings.HasPrefix(name, "atomic") || len(call.Args) == 0 {
+				return
 			}
-		}
+			operation, _, _ := strings.Cut(name, "_")
+			pointee := p.Info.TypeOf(call.Args[0]).Elem()
+			for _, gap := range overloadGaps {
+				if gap.target == p.To && slices.Contains(gap.operations, operation) && p.mayBe(pointee, gap.pointees) {
+					p.Need(gap.header, call)
+				}
+			}
+		}),
 	},
 }
 

@@ -12,12 +12,12 @@ import (
 
 var bitCountFunctions = []string{"__popc", "__popcll", "__ffs", "__ffsll"}
 
-var bitCounts = pass.Rule[*state]{
+var bitCounts = rule{
 	Name: "bit-counts",
 	Doc: "Casts the results of __popc and __ffs to int where the sign matters, as in __ffs(m) - 1 < 0. They are int in " +
 		"CUDA and unsigned in HIP.",
 	Targets: pass.ToHIP,
-	When:    pass.Reaching[*state](func(name string) bool { return slices.Contains(bitCountFunctions, name) }),
+	Cues:    &pass.Cues{Words: bitCountFunctions},
 	Start: func(p *state) {
 		c := &counting{state: p, plain: map[*ast.Call]bool{}}
 		ast.Walk(p.Tree, c.visit)

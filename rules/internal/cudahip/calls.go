@@ -13,25 +13,28 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var callForms = pass.Rule[*state]{
+var callForms = rule{
 	Name:    "call-forms",
 	Doc:     "Rewrites calls that rely on an overload or a default argument which the target lacks.",
 	Targets: pass.BothWays,
 	Always:  true,
-	Call: func(p *state, call *ast.Call) {
-		name, id := p.Callee(call)
-		forms := names.Calls(name)
-		if forms == nil || p.WordOf(name) == nil || p.WordOf(name).Vendor != p.Source() || p.Claimed[id.Start] || !p.IsBuiltin(name, id) {
-			return
-		}
-		for _, form := range forms {
-			switch {
-			case form.Arguments >= 0 && p.IsVariadic(call.Args):
-				p.usedIndirectly(name, id.Span)
-			case form.Arguments < 0 || form.Arguments == len(call.Args):
-				p.applyForm(call, id, form)
+	Cues:    &pass.Cues{Toolkit: true},
+	Nodes: hooks{
+		pass.On(func(p *state, call *ast.Call) {
+			name, id := p.Callee(call)
+			forms := names.Calls(name)
+			if forms == nil || p.WordOf(name) == nil || p.WordOf(name).Vendor != p.Source() || p.Claimed[id.Start] || !p.IsBuiltin(name, id) {
+				return
 			}
-		}
+			for _, form := range forms {
+				switch {
+				case form.Arguments >= 0 && p.IsVariadic(call.Args):
+					p.usedIndirectly(name, id.Span)
+				case form.Arguments < 0 || form.Arguments == len(call.Args):
+					p.applyForm(call, id, form)
+				}
+			}
+		}),
 	},
 	Finish: func(p *state) {
 		p.EachWord(func(w token.Word, text string) bool { return p.Words[w] != nil && names.Calls(text) != nil }, func(i int) {

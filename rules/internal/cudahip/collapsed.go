@@ -25,11 +25,12 @@ type collapse struct {
 	settled map[*ast.Call]bool
 }
 
-var collapsedTypes = pass.Rule[*state]{
+var collapsedTypes = rule{
 	Name: "collapsed-types",
 	Doc: "Keeps overloads and specializations on a driver type and a runtime type apart, where HIP has one type for " +
 		"both: the driver's becomes kernport::Driver<T>.",
 	Targets: pass.ToHIP,
+	Cues:    &pass.Cues{Toolkit: true},
 	When: func(p *state) bool {
 		return slices.ContainsFunc(p.Files(), func(file *token.File) bool { return slices.ContainsFunc(file.Words, isDriverType) })
 	},
@@ -45,22 +46,24 @@ var collapsedTypes = pass.Rule[*state]{
 			}
 		}
 	},
-	Call: func(p *state, call *ast.Call) {
-		if p.apart == nil {
-			return
-		}
-		name, id := p.Callee(call)
-		if row, ok := driverRow(name); ok && row.Kind == names.Function && slices.Contains(p.apart, "hipError_t") && p.IsBuiltin(name, id) {
-			p.Wrap(call, "kernport::driver(", ")")
-			p.Need("driver.h", call)
-		}
-		if slices.Contains(p.overloaded, sema.LastName(call.Fun)) {
-			for _, arg := range call.Args {
-				if row, ok := driverRow(sema.LastName(arg)); ok && row.Kind == names.Constant {
-					p.asDriver(arg.Range(), row)
+	Nodes: hooks{
+		pass.On(func(p *state, call *ast.Call) {
+			if p.apart == nil {
+				return
+			}
+			name, id := p.Callee(call)
+			if row, ok := driverRow(name); ok && row.Kind == names.Function && slices.Contains(p.apart, "hipError_t") && p.IsBuiltin(name, id) {
+				p.Wrap(call, "kernport::driver(", ")")
+				p.Need("driver.h", call)
+			}
+			if slices.Contains(p.overloaded, sema.LastName(call.Fun)) {
+				for _, arg := range call.Args {
+					if row, ok := driverRow(sema.LastName(arg)); ok && row.Kind == names.Constant {
+						p.asDriver(arg.Range(), row)
+					}
 				}
 			}
-		}
+		}),
 	},
 	Finish: func(p *state) {
 		p.EachWord(func(_ token.Word, text string) bool {

@@ -11,17 +11,18 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var collapsedLabels = pass.Rule[*state]{
+var collapsedLabels = rule{
 	Name:    "collapsed-labels",
 	Doc:     "Keeps a switch valid when two of its labels have one HIP name: it merges those that share a branch, and gives another a value of its own.",
 	Targets: pass.ToHIP,
+	Cues:    &pass.Cues{Toolkit: true},
 	When:    pass.Mentioning[*state]("switch"),
-	Node: func(p *state, node ast.Node) {
-		if s, ok := node.(*ast.Switch); ok {
+	Nodes: hooks{
+		pass.On(func(p *state, s *ast.Switch) {
 			if body, ok := s.Body.(*ast.Block); ok {
 				p.separateLabels(body.List)
 			}
-		}
+		}),
 	},
 	Finish: func(p *state) {
 		p.EachWord(func(_ token.Word, text string) bool { return p.spare[text] != "" }, func(i int) {
@@ -33,25 +34,24 @@ var collapsedLabels = pass.Rule[*state]{
 	},
 }
 
-var absentLabels = pass.Rule[*state]{
+var absentLabels = rule{
 	Name:    "absent-labels",
 	Doc:     "Gives a case label that the target has no name for a value that never comes, as in a function that names each status of a library.",
 	Targets: pass.BothWays,
+	Cues:    &pass.Cues{Toolkit: true},
 	When:    pass.Mentioning[*state]("case"),
-	Node: func(p *state, node ast.Node) {
-		c, _ := node.(*ast.Case)
-		if c == nil {
-			return
-		}
-		id, isName := c.Value.(*ast.Ident)
-		if !isName || p.Native.Has(id.Start) {
-			return
-		}
-		// A value that the program makes itself is an error where it is made.
-		if w := p.WordOf(id.Name); w != nil && w.Vendor == p.Source() && w.Shims == nil && w.Rows != nil &&
-			p.counterpart(p.forRelease(w.Rows[0])) == "" && p.isToolkitName(p.Tokens.Index(id.Start)) {
-			p.Rename(id, p.spareLabel(c, id.Name))
-		}
+	Nodes: hooks{
+		pass.On(func(p *state, c *ast.Case) {
+			id, isName := c.Value.(*ast.Ident)
+			if !isName || p.Native.Has(id.Start) {
+				return
+			}
+			// A value that the program makes itself is an error where it is made.
+			if w := p.WordOf(id.Name); w != nil && w.Vendor == p.Source() && w.Shims == nil && w.Rows != nil &&
+				p.counterpart(p.forRelease(w.Rows[0])) == "" && p.isToolkitName(p.Tokens.Index(id.Start)) {
+				p.Rename(id, p.spareLabel(c, id.Name))
+			}
+		}),
 	},
 }
 

@@ -13,27 +13,31 @@ import (
 
 var hostConstexpr = strings.Fields("std::min std::max std::clamp std::get std::make_pair std::make_tuple std::swap")
 
-var constexprCalls = pass.Rule[*state]{
+var constexprCalls = rule{
 	Name: "constexpr-calls",
 	Doc: "Deals with device code that calls constexpr functions of the host, which clang allows and nvcc does not by " +
 		"default. std::numeric_limits becomes libcu++'s; other calls get a warning that names nvcc's flag.",
 	Targets: pass.ToCUDA,
-	Call: func(p *state, call *ast.Call) {
-		if _, qualified := call.Fun.(*ast.Qualified); !qualified && !p.Mentions("constexpr") && len(p.Headers) == 0 {
-			return
-		}
-		if p.Info.ExecutionAt(call.Start)&ast.OnDevice == 0 {
-			return
-		}
-		path := sema.Path(call.Fun)
-		switch symbols := p.Info.Resolve(call.Fun); {
-		case strings.HasPrefix(path, "std::numeric_limits::"):
-			p.Insert(call.Start, "cuda::")
-			p.NeedToolkit("cuda/std/limits", call)
-		case slices.Contains(hostConstexpr, path), symbols != nil && !slices.ContainsFunc(symbols, p.runsOnDevice) && !p.inConstant(call):
-			p.Warn(report.Differs, call.Fun, "device code calls a constexpr function of the host, which nvcc allows only with --expt-relaxed-constexpr")
-			p.Advise(call.Fun, "pass that flag to nvcc")
-		}
+	// It acts only in device code, which is always parsed.
+	Cues: &pass.Cues{EveryFile: true},
+	Nodes: hooks{
+		pass.On(func(p *state, call *ast.Call) {
+			if _, qualified := call.Fun.(*ast.Qualified); !qualified && !p.Mentions("constexpr") && len(p.Headers) == 0 {
+				return
+			}
+			if p.Info.ExecutionAt(call.Start)&ast.OnDevice == 0 {
+				return
+			}
+			path := sema.Path(call.Fun)
+			switch symbols := p.Info.Resolve(call.Fun); {
+			case strings.HasPrefix(path, "std::numeric_limits::"):
+				p.Insert(call.Start, "cuda::")
+				p.NeedToolkit("cuda/std/limits", call)
+			case slices.Contains(hostConstexpr, path), symbols != nil && !slices.ContainsFunc(symbols, p.runsOnDevice) && !p.inConstant(call):
+				p.Warn(report.Differs, call.Fun, "device code calls a constexpr function of the host, which nvcc allows only with --expt-relaxed-constexpr")
+				p.Advise(call.Fun, "pass that flag to nvcc")
+			}
+		}),
 	},
 }
 

@@ -10,14 +10,13 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var dim3Conversions = pass.Rule[*state]{
+var dim3Conversions = rule{
 	Name:    "dim3-conversions",
 	Doc:     "Spells out the conversions between dim3 and uint3, which are implicit in CUDA and missing in HIP.",
 	Targets: pass.ToHIP,
 	When:    func(p *state) bool { return p.AnyFileMentions("uint3") || p.AnyFileMentions("make_uint3") },
-	Node: func(p *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.Declaration:
+	Nodes: hooks{
+		pass.On(func(p *state, n *ast.Declaration) {
 			for _, d := range n.Declarators {
 				value := d.Init
 				if args, ok := value.(*ast.Arguments); ok && len(args.Args) == 1 {
@@ -27,26 +26,29 @@ var dim3Conversions = pass.Rule[*state]{
 					p.convertDimensions(value, p.Info.Declared(n.Specs, d.Derived))
 				}
 			}
-		case *ast.Binary:
+		}),
+		pass.On(func(p *state, n *ast.Binary) {
 			if n.Op == "=" {
 				p.convertDimensions(n.Y, p.Info.TypeOf(n.X))
 			}
-		case *ast.Jump:
+		}),
+		pass.On(func(p *state, n *ast.Jump) {
 			p.convertDimensions(n.X, p.resultAt(n.Start))
-		case *ast.Launch:
+		}),
+		pass.On(func(p *state, n *ast.Launch) {
 			for _, size := range n.Config[:min(len(n.Config), 2)] {
 				p.convertDimensions(size, sema.Type{Base: "dim3"})
 			}
-		}
-	},
-	Call: func(p *state, call *ast.Call) {
-		for i, arg := range call.Args {
-			if sema.LastName(call.Fun) == "dim3" {
-				p.convertDimensions(arg, sema.Type{Base: "dim3"})
-			} else {
-				p.convertDimensions(arg, p.parameterType(call, i))
+		}),
+		pass.On(func(p *state, call *ast.Call) {
+			for i, arg := range call.Args {
+				if sema.LastName(call.Fun) == "dim3" {
+					p.convertDimensions(arg, sema.Type{Base: "dim3"})
+				} else {
+					p.convertDimensions(arg, p.parameterType(call, i))
+				}
 			}
-		}
+		}),
 	},
 }
 

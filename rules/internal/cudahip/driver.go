@@ -11,12 +11,13 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var driverStatus = pass.Rule[*state]{
+var driverStatus = rule{
 	Name: "driver-or-runtime",
 	Doc: "Picks CUDA's driver name or its runtime name by use, where HIP has one for both. A driver call's status is " +
 		"converted where the runtime's is expected: the two number their errors alike.",
 	Targets: pass.ToCUDA,
 	Always:  true,
+	Cues:    &pass.Cues{Toolkit: true},
 	Start: func(p *state) {
 		var driver, runtime bool
 		for i, w := range p.Words {
@@ -36,25 +37,27 @@ var driverStatus = pass.Rule[*state]{
 			ast.Walk(p.Tree, p.settleStatus)
 		}
 	},
-	Call: func(p *state, call *ast.Call) {
-		if p.settled == nil {
-			return
-		}
-		name, _ := p.Callee(call)
-		switch {
-		case p.isDriverCall(call):
-			for _, arg := range call.Args {
-				p.preferDriver(arg)
+	Nodes: hooks{
+		pass.On(func(p *state, call *ast.Call) {
+			if p.settled == nil {
+				return
 			}
-			if !p.driverOnly && strings.HasPrefix(name, "hipDrvGetError") && len(call.Args) > 0 {
-				p.Wrap(call.Args[0], "static_cast<CUresult>(int(", "))")
+			name, _ := p.Callee(call)
+			switch {
+			case p.isDriverCall(call):
+				for _, arg := range call.Args {
+					p.preferDriver(arg)
+				}
+				if !p.driverOnly && strings.HasPrefix(name, "hipDrvGetError") && len(call.Args) > 0 {
+					p.Wrap(call.Args[0], "static_cast<CUresult>(int(", "))")
+				}
+				if !p.driverOnly && !p.settled[call] {
+					p.Wrap(call, "static_cast<cudaError_t>(", ")")
+				}
+			case p.driverOnly && slices.Contains(statusReaders, name) && len(call.Args) == 1:
+				p.Wrap(call.Args[0], "static_cast<cudaError_t>(", ")")
 			}
-			if !p.driverOnly && !p.settled[call] {
-				p.Wrap(call, "static_cast<cudaError_t>(", ")")
-			}
-		case p.driverOnly && slices.Contains(statusReaders, name) && len(call.Args) == 1:
-			p.Wrap(call.Args[0], "static_cast<cudaError_t>(", ")")
-		}
+		}),
 	},
 	Finish: func(p *state) {
 		p.EachWord(func(w token.Word, _ string) bool {

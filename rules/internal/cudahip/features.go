@@ -21,20 +21,23 @@ var restoredNumbers = map[string]string{
 	"KERNPORT_HIP_MINOR": "HIP_VERSION_MINOR", "KERNPORT_HIP_PATCH": "HIP_VERSION_PATCH",
 }
 
-var featureTests = pass.Rule[*state]{
+var featureTests = rule{
 	Name: "feature-tests",
 	Doc: "Makes tests of the compiler, the device pass, the architecture and the toolkit's version take the branch " +
 		"for a current GPU. A vendor's branch that has a sibling for the target stays as it is.",
 	Targets: pass.BothWays,
 	Always:  true,
+	Cues:    &pass.Cues{Match: func(*pass.Pass) func(string) bool { return isFeatureMacro }, EveryFile: true},
 	Finish: func(p *state) {
 		p.leaveToVendor()
 		p.TopLines = p.switchDefinitions()
-		p.EachWord(func(_ token.Word, text string) bool {
-			_, known := names.VendorMacro(text)
-			return known || restoredNumbers[text] != ""
-		}, p.featureTest)
+		p.EachWord(func(_ token.Word, text string) bool { return isFeatureMacro(text) }, p.featureTest)
 	},
+}
+
+func isFeatureMacro(name string) bool {
+	_, known := names.VendorMacro(name)
+	return known || strings.HasPrefix(name, "KERNPORT_") && restoredNumbers[name] != ""
 }
 
 func (p *state) featureTest(i int) {

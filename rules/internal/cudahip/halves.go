@@ -18,26 +18,26 @@ var (
 	halfScalars = []string{"half", "__half"}
 )
 
-var halfValues = pass.Rule[*state]{
+var halfValues = rule{
 	Name: "half-values",
 	Doc: "Keeps the values of halves on HIP 5, where the members of __half2 are integers that hold the bits, " +
 		"and host code has no operators on __half.",
 	Targets: pass.ToHIP,
 	When:    (*state).usesHalves,
-	Call: func(p *state, call *ast.Call) {
-		// Only the __hadd of integers differs.
-		if id, ok := call.Fun.(*ast.Ident); ok && id.Name == "__hadd" &&
-			slices.ContainsFunc(call.Args, func(x ast.Expr) bool { t := p.Info.TypeOf(x); return !t.Varies && t.Is(halfScalars...) }) {
-			p.Claimed[id.Start] = true
-		}
-	},
-	Node: func(p *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.Member:
+	Nodes: hooks{
+		pass.On(func(p *state, call *ast.Call) {
+			// Only the __hadd of integers differs.
+			if id, ok := call.Fun.(*ast.Ident); ok && id.Name == "__hadd" &&
+				slices.ContainsFunc(call.Args, func(x ast.Expr) bool { t := p.Info.TypeOf(x); return !t.Varies && t.Is(halfScalars...) }) {
+				p.Claimed[id.Start] = true
+			}
+		}),
+		pass.On(func(p *state, n *ast.Member) {
 			if name := sema.LastName(n.Name); n.X != nil && (name == "x" || name == "y") && p.Oldest < halfMembersSince && p.mayBeHalfPair(n) {
 				p.readHalves(n)
 			}
-		case *ast.Binary:
+		}),
+		pass.On(func(p *state, n *ast.Binary) {
 			if list, ok := n.Y.(*ast.InitList); ok && list.Type == nil && p.Info.TypeOf(n.X).Is(halfPairs...) {
 				p.Wrap(list, "__half2", "")
 			}
@@ -45,7 +45,7 @@ var halfValues = pass.Rule[*state]{
 				(p.Info.TypeOf(n.X).Known() || p.Info.FunctionAt(n.Start).Template) {
 				p.Need("host_half.h", n)
 			}
-		}
+		}),
 	},
 }
 

@@ -46,10 +46,11 @@ func (m headerMacro) in(d ast.Dialect) string {
 	return m.cuda
 }
 
-var headerGuards = pass.Rule[*state]{
+var headerGuards = rule{
 	Name:    "header-guards",
 	Doc:     "Makes a test of whether a toolkit's header is included, such as #ifdef _CUFFT_H_, ask about the target's header.",
 	Targets: pass.BothWays,
+	Cues:    &pass.Cues{EveryFile: true},
 	Finish: func(p *state) {
 		for _, c := range p.Conditionals {
 			for _, branch := range c.Branches {

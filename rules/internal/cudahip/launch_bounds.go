@@ -11,28 +11,29 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var launchBounds = pass.Rule[*state]{
+var launchBounds = rule{
 	Name:    "launch-bounds",
 	Doc:     "Keeps the first argument of __launch_bounds__, and drops the tuning arguments, which count other things in the target.",
 	Targets: pass.BothWays,
-	When:    pass.Reaching[*state](func(name string) bool { return slices.Contains(tunings, name) || strings.HasPrefix(name, "amdgpu_") }),
-	Node: func(p *state, node ast.Node) {
-		attribute, ok := node.(*ast.Attribute)
-		if !ok || len(attribute.Args) == 0 {
-			return
-		}
-		switch {
-		case attribute.Name == "__maxnreg__" && p.To == ast.HIP:
-			p.RemoveSpecifier(attribute)
-			p.Warn(report.LaunchBounds, attribute, "`__maxnreg__` is dropped, because HIP has no such limit")
-		case attribute.Name == "__cluster_dims__" && p.To == ast.HIP:
-			p.Fail(report.NoEquivalent, attribute, "`__cluster_dims__` has no HIP equivalent")
-		case attribute.Name == "__attribute__" && p.To == ast.CUDA && len(attribute.Args) == 1:
-			p.amdTuning(attribute)
-		case attribute.Name == "__launch_bounds__":
-			p.Claimed[attribute.Start] = true
-			p.keepFirstBound(attribute.Span, attribute.Args[0].Range(), attribute.Args[len(attribute.Args)-1].Range().End)
-		}
+	Cues:    &pass.Cues{Words: tunings, Prefixes: []string{"amdgpu_"}},
+	Nodes: hooks{
+		pass.On(func(p *state, attribute *ast.Attribute) {
+			if len(attribute.Args) == 0 {
+				return
+			}
+			switch {
+			case attribute.Name == "__maxnreg__" && p.To == ast.HIP:
+				p.RemoveSpecifier(attribute)
+				p.Warn(report.LaunchBounds, attribute, "`__maxnreg__` is dropped, because HIP has no such limit")
+			case attribute.Name == "__cluster_dims__" && p.To == ast.HIP:
+				p.Fail(report.NoEquivalent, attribute, "`__cluster_dims__` has no HIP equivalent")
+			case attribute.Name == "__attribute__" && p.To == ast.CUDA && len(attribute.Args) == 1:
+				p.amdTuning(attribute)
+			case attribute.Name == "__launch_bounds__":
+				p.Claimed[attribute.Start] = true
+				p.keepFirstBound(attribute.Span, attribute.Args[0].Range(), attribute.Args[len(attribute.Args)-1].Range().End)
+			}
+		}),
 	},
 	// A macro's body may be the attribute alone, which the tree does not have.
 	Finish: func(p *state) {

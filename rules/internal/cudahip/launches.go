@@ -1,6 +1,7 @@
 package cudahip
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,48 +12,52 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var launchBrackets = pass.Rule[*state]{
+var launchBrackets = rule{
 	Name:    "launch-brackets",
 	Doc:     "Joins launch brackets that have spaces in them. nvcc accepts << < and >> >, and clang does not.",
 	Targets: pass.ToHIP,
 	Always:  true,
-	Node: func(p *state, node ast.Node) {
-		if launch, ok := node.(*ast.Launch); ok {
+	Cues:    &pass.Cues{Forms: pass.Launches},
+	Nodes: hooks{
+		pass.On(func(p *state, launch *ast.Launch) {
 			p.Rename(launch.Open, "<<<")
 			p.Rename(launch.Close, ">>>")
-		}
+		}),
 	},
 }
 
-var launchMacros = pass.Rule[*state]{
+var launchMacros = rule{
 	Name:    "launch-macros",
 	Doc:     "Writes hipLaunchKernelGGL as a launch with <<< >>>, and HIP's other macros as what they stand for.",
 	Targets: pass.ToCUDA,
 	Always:  true,
-	Call: func(p *state, call *ast.Call) {
-		name, id := p.Callee(call)
-		if names.HIPMacros[name] != "(" || len(call.Args) == 0 || p.Claimed[id.Start] || p.Macros.Lookup(name) != nil {
-			return
-		}
-		first, last := call.Args[0].Range(), call.Args[len(call.Args)-1].Range()
-		switch {
-		case name == "hipLaunchKernelGGL":
-			p.Claimed[id.Start] = p.writeLaunch(call)
-		case name == "HIP_DYNAMIC_SHARED" && len(call.Args) == 2:
-			p.Claimed[id.Start] = true
-			end := "[];"
-			if p.Kind(p.Tokens.Index(call.End)) == token.Semicolon {
-				end = "[]"
+	Cues:    &pass.Cues{Words: slices.Collect(maps.Keys(names.HIPMacros))},
+	Nodes: hooks{
+		pass.On(func(p *state, call *ast.Call) {
+			name, id := p.Callee(call)
+			if names.HIPMacros[name] != "(" || len(call.Args) == 0 || p.Claimed[id.Start] || p.Macros.Lookup(name) != nil {
+				return
 			}
-			p.Replace(call, "extern __shared__ ", first, " ", last, end)
-		case name != "HIP_DYNAMIC_SHARED":
-			p.Claimed[id.Start] = true
-			if inner := spans.Between(first.Start, last.End); p.hasBareComma(inner) && p.inMacroArgument(call.Start) {
-				p.Replace(call, "(", inner, ")")
-			} else {
-				p.Replace(call, inner)
+			first, last := call.Args[0].Range(), call.Args[len(call.Args)-1].Range()
+			switch {
+			case name == "hipLaunchKernelGGL":
+				p.Claimed[id.Start] = p.writeLaunch(call)
+			case name == "HIP_DYNAMIC_SHARED" && len(call.Args) == 2:
+				p.Claimed[id.Start] = true
+				end := "[];"
+				if p.Kind(p.Tokens.Index(call.End)) == token.Semicolon {
+					end = "[]"
+				}
+				p.Replace(call, "extern __shared__ ", first, " ", last, end)
+			case name != "HIP_DYNAMIC_SHARED":
+				p.Claimed[id.Start] = true
+				if inner := spans.Between(first.Start, last.End); p.hasBareComma(inner) && p.inMacroArgument(call.Start) {
+					p.Replace(call, "(", inner, ")")
+				} else {
+					p.Replace(call, inner)
+				}
 			}
-		}
+		}),
 	},
 	Finish: func(p *state) {
 		p.EachWord(func(_ token.Word, text string) bool {

@@ -11,40 +11,42 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var minMax = pass.Rule[*state]{
+var minMax = rule{
 	Name: "min-max",
 	Doc: "Keeps CUDA's min and max, whose result has the type of a + b. HIP's give a double for mixed types on the " +
 		"device, and convert everything to int on the host.",
 	Targets: pass.BothWays,
-	When:    pass.Reaching[*state](func(name string) bool { return name == "min" || name == "max" }),
-	Call: func(p *state, call *ast.Call) {
-		name, id := p.Callee(call)
-		if name != "min" && name != "max" || len(call.Args) != 2 || p.Macros.Lookup(name) != nil {
-			return
-		}
-		a, b := p.Info.TypeOf(call.Args[0]).Promoted(), p.Info.TypeOf(call.Args[1]).Promoted()
-		if p.To == ast.CUDA {
-			if p.hasSupport("min_max.h") {
+	Cues:    &pass.Cues{Calls: []string{"min", "max"}},
+	Nodes: hooks{
+		pass.On(func(p *state, call *ast.Call) {
+			name, id := p.Callee(call)
+			if name != "min" && name != "max" || len(call.Args) != 2 || p.Macros.Lookup(name) != nil {
 				return
 			}
-			signed := call.Args[0]
-			if a.IsUnsigned() {
-				signed = call.Args[1]
+			a, b := p.Info.TypeOf(call.Args[0]).Promoted(), p.Info.TypeOf(call.Args[1]).Promoted()
+			if p.To == ast.CUDA {
+				if p.hasSupport("min_max.h") {
+					return
+				}
+				signed := call.Args[0]
+				if a.IsUnsigned() {
+					signed = call.Args[1]
+				}
+				if _, literal := signed.(*ast.Literal); a.IsInteger() && b.IsInteger() && a.IsUnsigned() != b.IsUnsigned() && !literal && !p.IsMacro(signed) {
+					p.Warn(report.MixedSign, id, "CUDA's min and max convert a signed argument to unsigned, where HIP's keep it negative")
+				}
+				return
 			}
-			if _, literal := signed.(*ast.Literal); a.IsInteger() && b.IsInteger() && a.IsUnsigned() != b.IsUnsigned() && !literal && !p.IsMacro(signed) {
-				p.Warn(report.MixedSign, id, "CUDA's min and max convert a signed argument to unsigned, where HIP's keep it negative")
+			if own := p.Info.Lookup(name, id.Start); own != nil && !own.IsGlobal() {
+				return
 			}
-			return
-		}
-		if own := p.Info.Lookup(name, id.Start); own != nil && !own.IsGlobal() {
-			return
-		}
-		onDevice := p.Info.ExecutionAt(id.Start)&(ast.OnHost|ast.OnDevice) == ast.OnDevice
-		same := a.Base == b.Base && !a.Varies && !b.Varies && !p.isCoordinate(call.Args[0]) && !p.isCoordinate(call.Args[1])
-		isClass := a.Known() && !a.IsArithmetic() && p.Info.Lookup(a.Base, id.Start) != nil || meaning.IsVector(p.Pass, call.Args[0])
-		if !isClass && (!same || !a.Is("int") && (!onDevice || !a.IsArithmetic())) {
-			p.Need("min_max.h", call)
-		}
+			onDevice := p.Info.ExecutionAt(id.Start)&(ast.OnHost|ast.OnDevice) == ast.OnDevice
+			same := a.Base == b.Base && !a.Varies && !b.Varies && !p.isCoordinate(call.Args[0]) && !p.isCoordinate(call.Args[1])
+			isClass := a.Known() && !a.IsArithmetic() && p.Info.Lookup(a.Base, id.Start) != nil || meaning.IsVector(p.Pass, call.Args[0])
+			if !isClass && (!same || !a.Is("int") && (!onDevice || !a.IsArithmetic())) {
+				p.Need("min_max.h", call)
+			}
+		}),
 	},
 }
 

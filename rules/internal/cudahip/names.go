@@ -14,21 +14,22 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var apiNames = pass.Rule[*state]{
+var apiNames = rule{
 	Name: "api-names",
 	Doc: "Gives the toolkit's functions, types and constants their names in the target, in code and in macro bodies. " +
 		"Names that you declare yourself, members, strings and comments stay as they are.",
 	Targets: pass.BothWays,
 	Always:  true,
-	Call: func(p *state, call *ast.Call) {
-		if id, ok := call.Fun.(*ast.Ident); ok && id.Name == "offsetof" && len(call.Args) == 2 {
-			p.Claimed[call.Args[1].Range().Start] = true
-		}
-	},
-	Node: func(p *state, node ast.Node) {
-		if label, ok := node.(*ast.Label); ok {
+	Cues:    &pass.Cues{Toolkit: true},
+	Nodes: hooks{
+		pass.On(func(p *state, call *ast.Call) {
+			if id, ok := call.Fun.(*ast.Ident); ok && id.Name == "offsetof" && len(call.Args) == 2 {
+				p.Claimed[call.Args[1].Range().Start] = true
+			}
+		}),
+		pass.On(func(p *state, label *ast.Label) {
 			p.Claimed[label.Start] = true
-		}
+		}),
 	},
 	Finish: func(p *state) {
 		p.findTakenNames()

@@ -1,6 +1,7 @@
 package cudahip
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,13 +14,14 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var namespaces = pass.Rule[*state]{
+var namespaces = rule{
 	Name: "namespaces",
 	Doc: "Maps cub to hipcub, thrust::cuda to thrust::hip and cuda::std to std, and gives the names of kernport's " +
 		"support headers back their native spelling.",
 	Targets: pass.BothWays,
 	Always:  true,
-	Call:    (*state).unwrapSupport,
+	Nodes:   hooks{pass.On((*state).unwrapSupport)},
+	Cues:    &pass.Cues{Words: append(slices.Collect(maps.Keys(namespaceActions)), "cooperative_groups")},
 	Finish: func(p *state) {
 		p.EachWord(func(_ token.Word, text string) bool { return namespaceActions[text] != nil }, func(i int) {
 			isScope := p.Kind(i+1) == token.Scope || (p.Kind(i+1) == token.Semicolon || p.Kind(i+1) == token.LBrace) && meaning.InNamespaceDirective(p.Pass, i)

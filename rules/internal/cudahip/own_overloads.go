@@ -34,23 +34,22 @@ var lateOverloads = map[string][]string{
 	"atomicAnd": {"unsigned long long"}, "atomicOr": {"unsigned long long"}, "atomicXor": {"unsigned long long"},
 }
 
-var ownOverloads = pass.Rule[*state]{
+var ownOverloads = rule{
 	Name: "own-overloads",
 	Doc: "Marks your operators on vector types, and your atomics on types that HIP has its own for, as preferred. " +
 		"They neither clash with HIP's nor lose to them.",
 	Targets: pass.BothWays,
-	When: pass.Reaching[*state](func(name string) bool {
-		return name == "operator" || name == preferred || strings.HasPrefix(name, "atomic")
-	}),
-	Node: func(p *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.Function:
+	Cues:    &pass.Cues{Words: []string{"operator", preferred}, Prefixes: atomicOperations},
+	When:    (*state).mayOverloadHIP,
+	Nodes: hooks{
+		pass.On(func(p *state, n *ast.Function) {
 			p.preferOwn(n, n.Specs, n.Declarator, n.Body)
-		case *ast.Declaration:
+		}),
+		pass.On(func(p *state, n *ast.Declaration) {
 			if len(n.Declarators) == 1 {
 				p.preferOwn(n, n.Specs, n.Declarators[0], nil)
 			}
-		}
+		}),
 	},
 	Finish: func(p *state) {
 		if p.To == ast.HIP && p.MentionsVectors() {
@@ -62,6 +61,15 @@ var ownOverloads = pass.Rule[*state]{
 			}
 		})
 	},
+}
+
+// mayOverloadHIP is false where a file's operators can only be on types that HIP knows nothing of.
+func (p *state) mayOverloadHIP() (may bool) {
+	if p.Mentions(preferred) || slices.ContainsFunc(atomicOperations, p.Mentions) || p.MentionsVectors() || slices.ContainsFunc(complexTypes, p.AnyFileMentions) {
+		return true
+	}
+	p.EachUse("operator", func(i int) { may = may || p.Tokens.At(i).InDirective })
+	return may
 }
 
 func (p *state) preferOwn(declaration ast.Node, specs []ast.Spec, d *ast.Declarator, body *ast.Block) {

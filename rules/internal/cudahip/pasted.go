@@ -14,12 +14,17 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var pastedNames = pass.Rule[*state]{
+var pastedNames = rule{
 	Name: "pasted-names",
 	Doc: "Finds names that macros build with ##. The edit goes in the macro's body or in the argument; where neither " +
 		"gives the right name, that one use is expanded.",
 	Targets: pass.BothWays,
 	Always:  true,
+	Cues: &pass.Cues{Match: func(p *pass.Pass) func(string) bool {
+		return func(name string) bool {
+			return mayStartToolkitName(name) && mayPasteToolkitName(name, p.Macros.Lookup(name))
+		}
+	}},
 	When: func(p *state) bool {
 		return slices.ContainsFunc(p.Macros, func(table *macro.Table) bool { return table.Pastes })
 	},

@@ -20,23 +20,25 @@ var propertyTypes = []string{"cudaDeviceProp", "hipDeviceProp_t"}
 var queriedProperties = strings.Fields("clockRate memoryClockRate computeMode deviceOverlap kernelExecTimeoutEnabled " +
 	"singleToDoublePrecisionPerfRatio maxTexture1DLinear")
 
-var deviceProperties = pass.Rule[*state]{
+var deviceProperties = rule{
 	Name:    "device-properties",
 	Doc:     "Maps the members of the device's properties that differ, and points out tests of the compute capability.",
 	Targets: pass.BothWays,
+	Cues:    &pass.Cues{Match: func(*pass.Pass) func(string) bool { return isProperty }},
 	When:    func(p *state) bool { return slices.ContainsFunc(propertyTypes, p.AnyFileMentions) },
-	Node: func(p *state, node ast.Node) {
-		member, ok := node.(*ast.Member)
-		if !ok || member.X == nil {
-			return
-		}
-		name := sema.LastName(member.Name)
-		if name == "major" && p.isProperties(member) && p.isComputedWith(member) {
-			p.Warn(report.Differs, member, "AMD GPUs report their gfx number as `major` and `minor`, so a test for a feature by them does not carry over")
-		}
-		if row, differs := names.Field(name); differs && p.isProperties(member) {
-			p.translateProperty(member, name, row)
-		}
+	Nodes: hooks{
+		pass.On(func(p *state, member *ast.Member) {
+			if member.X == nil {
+				return
+			}
+			name := sema.LastName(member.Name)
+			if name == "major" && p.isProperties(member) && p.isComputedWith(member) {
+				p.Warn(report.Differs, member, "AMD GPUs report their gfx number as `major` and `minor`, so a test for a feature by them does not carry over")
+			}
+			if row, differs := names.Field(name); differs && p.isProperties(member) {
+				p.translateProperty(member, name, row)
+			}
+		}),
 	},
 }
 
@@ -75,24 +77,26 @@ func (p *state) isComputedWith(x ast.Node) bool {
 // From this release on, HIP calls the member type, as CUDA does.
 const pointerTypeSince release.Version = 600
 
-var pointerAttributes = pass.Rule[*state]{
+var pointerAttributes = rule{
 	Name:    "pointer-attributes",
 	Doc:     "Maps the kind of memory in a pointer's attributes, which HIP 5 calls memoryType.",
 	Targets: pass.BothWays,
+	Cues:    &pass.Cues{Words: []string{"type", "memoryType"}},
 	When: func(p *state) bool {
 		return p.AnyFileMentions("cudaPointerAttributes") || p.AnyFileMentions("hipPointerAttribute_t")
 	},
-	Node: func(p *state, node ast.Node) {
-		member, ok := node.(*ast.Member)
-		if !ok || member.X == nil {
-			return
-		}
-		switch name := sema.LastName(member.Name); {
-		case name == "memoryType" && p.To == ast.CUDA && meaning.OwnerOf(p.Pass, member).Is("hipPointerAttribute_t"):
-			p.Rename(member.Name, "type")
-		case name == "type" && p.To == ast.HIP && p.Oldest < pointerTypeSince && meaning.OwnerOf(p.Pass, member).Is("cudaPointerAttributes"):
-			p.readThrough(member, "kernport::memory_type")
-		}
+	Nodes: hooks{
+		pass.On(func(p *state, member *ast.Member) {
+			if member.X == nil {
+				return
+			}
+			switch name := sema.LastName(member.Name); {
+			case name == "memoryType" && p.To == ast.CUDA && meaning.OwnerOf(p.Pass, member).Is("hipPointerAttribute_t"):
+				p.Rename(member.Name, "type")
+			case name == "type" && p.To == ast.HIP && p.Oldest < pointerTypeSince && meaning.OwnerOf(p.Pass, member).Is("cudaPointerAttributes"):
+				p.readThrough(member, "kernport::memory_type")
+			}
+		}),
 	},
 }
 
@@ -103,4 +107,9 @@ func (p *state) readThrough(member *ast.Member, function string) {
 	}
 	p.Replace(member, function, member.X, ")")
 	p.Need("runtime.h", member)
+}
+
+func isProperty(name string) bool {
+	_, differs := names.Field(name)
+	return differs || name == "major"
 }

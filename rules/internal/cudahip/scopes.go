@@ -11,16 +11,14 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var libcuAtomics = pass.Rule[*state]{
+var libcuAtomics = rule{
 	Name: "libcu-atomics",
 	Doc: "Gives HIP cuda::atomic, cuda::atomic_ref and their fences from a support header, and gives CUDA " +
 		"<cuda/atomic> back.",
 	Targets: pass.BothWays,
 	Always:  true,
+	Cues:    &pass.Cues{Words: []string{"cuda"}},
 	Start: func(p *state) {
-		if !p.Mentions("cuda") {
-			return
-		}
 		included := p.replaceLibcuIncludes()
 		p.EachUse("cuda", func(i int) {
 			t := p.Tokens.At(i)
@@ -65,11 +63,12 @@ func (p *state) replaceLibcuIncludes() (included bool) {
 	return included
 }
 
-var amdFences = pass.Rule[*state]{
+var amdFences = rule{
 	Name: "amd-fences",
 	Doc: "Turns __builtin_amdgcn_fence into the __threadfence of its scope, and clang's __atomic and " +
 		"__scoped_atomic built-ins in device code into ones that nvcc can build.",
 	Targets: pass.ToCUDA,
+	Cues:    &pass.Cues{Prefixes: strings.Fields("__builtin_amdgcn_fence __hip_atomic_ __atomic_ __scoped_atomic_ __opencl_atomic_ __MEMORY_SCOPE_")},
 	Start: func(p *state) {
 		meaning.WalkUsage(p.Pass, func(node ast.Node, u meaning.Usage) bool {
 			if call, ok := node.(*ast.Call); ok {

@@ -34,14 +34,13 @@ var standardHeaders = []standardHeader{
 	{"vector", "", "vector"},
 }
 
-var standardIncludes = pass.Rule[*state]{
+var standardIncludes = rule{
 	Name:    "standard-headers",
 	Doc:     "Includes the standard headers that a HIP program used without including, since HIP's own header brought them along.",
 	Targets: pass.ToCUDA,
+	Cues:    &pass.Cues{Forms: pass.Declarations},
+	When:    func(p *state) bool { return len(p.Tokens.Tokens) > 0 && (p.IsUnit() || p.includesLibrary("runtime")) },
 	Finish: func(p *state) {
-		if !p.IsUnit() && !p.includesLibrary("runtime") || len(p.Tokens.Tokens) == 0 {
-			return
-		}
 		for _, h := range standardHeaders {
 			paths := strings.Fields(h.paths)
 			has := func(file *token.File) bool { return includesAny(file, paths) }

@@ -11,25 +11,25 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var strictCXX = pass.Rule[*state]{
+var strictCXX = rule{
 	Name: "strict-cxx",
 	Doc: "Mends what nvcc lets pass and clang rejects: the keyword register, a missing keyword template before a " +
 		"dependent name, and a variable that is narrowed in braces.",
 	Targets: pass.ToHIP,
+	Cues:    &pass.Cues{Words: []string{"register"}, Forms: pass.BracedLists | pass.MemberTemplates},
 	When:    (*state).isGPUSource,
-	Node: func(p *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.Qualified:
+	Nodes: hooks{
+		pass.On(func(p *state, n *ast.Qualified) {
 			if _, isInstance := n.Name.(*ast.Instance); isInstance && !n.Template && n.Scope != nil && p.isCalled(n) && p.isDependent(n.Scope) {
 				p.Insert(n.Name.Range().Start, "template ")
 			}
-		case *ast.Member:
+		}),
+		pass.On(func(p *state, n *ast.Member) {
 			if _, isInstance := n.Name.(*ast.Instance); isInstance && !n.Template && p.isCalled(n) && p.hasDependentType(n.X) {
 				p.Insert(n.Name.Range().Start, "template ")
 			}
-		default:
-			p.eachList(node, p.castNarrowed)
-		}
+		}),
+		pass.On(func(p *state, node ast.Node) { p.eachList(node, p.castNarrowed) }),
 	},
 	Finish: func(p *state) {
 		if path.Ext(p.Path) == ".c" {

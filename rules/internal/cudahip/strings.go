@@ -12,31 +12,34 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var sourceInStrings = pass.Rule[*state]{
+var sourceInStrings = rule{
 	Name: "source-in-string",
 	Doc: "Points out kernel source, PTX and compiler options that are held in strings. An argument that a macro only " +
 		"turns into a string stays as it is.",
 	Targets: pass.BothWays,
 	Always:  true,
-	Call: func(p *state, call *ast.Call) {
-		id, ok := call.Fun.(*ast.Ident)
-		if !ok || len(call.Args) == 0 {
-			return
-		}
-		def := p.Macros.At(id.Name, id.Start)
-		if def == nil || !def.Function {
-			return
-		}
-		for param, arg := range call.Args[:min(len(call.Args), len(def.Params))] {
-			span := arg.Range()
-			if def.Variadic && param == len(def.Params)-1 {
-				span.End = call.End - 1
+	Cues:    &pass.Cues{Match: quotingMacros, EveryFile: true},
+	Nodes: hooks{
+		pass.On(func(p *state, call *ast.Call) {
+			id, ok := call.Fun.(*ast.Ident)
+			if !ok || len(call.Args) == 0 {
+				return
 			}
-			if p.onlyQuotes(def, param) {
-				p.checkString(span, p.Text(span))
-				p.Frozen = p.Frozen.With(span)
+			def := p.Macros.At(id.Name, id.Start)
+			if def == nil || !def.Function {
+				return
 			}
-		}
+			for param, arg := range call.Args[:min(len(call.Args), len(def.Params))] {
+				span := arg.Range()
+				if def.Variadic && param == len(def.Params)-1 {
+					span.End = call.End - 1
+				}
+				if p.onlyQuotes(def, param) {
+					p.checkString(span, p.Text(span))
+					p.Frozen = p.Frozen.With(span)
+				}
+			}
+		}),
 	},
 	Finish: func(p *state) {
 		tokens := p.Tokens.Tokens
@@ -102,4 +105,16 @@ func (p *state) onlyQuotes(def *macro.Definition, param int) (quoted bool) {
 	}
 	// Under another #if, the same macro may run its argument.
 	return quoted && len(p.Macros.Lookup(def.Name)) == 1
+}
+
+// quotingMacros accepts the macros that make strings, in a file where those may hold PTX or a compiler's options.
+func quotingMacros(p *pass.Pass) func(string) bool {
+	if !slices.ContainsFunc([]string{"visible", "target", "nvrtcCompileProgram", "hiprtcCompileProgram"}, p.Mentions) {
+		return nil
+	}
+	return func(name string) bool {
+		return slices.ContainsFunc(p.Macros.Lookup(name), func(def *macro.Definition) bool {
+			return slices.ContainsFunc(def.Body, func(t token.Token) bool { return t.Kind == token.Hash })
+		})
+	}
 }

@@ -14,18 +14,21 @@ var Rules = []pass.Any{
 	&pastedNames, &collapsedTypes, &collapsedLabels, &driverStatus,
 	&warpLanes, &warpMasks, &blockAtomics, &atomicOverloads, &callForms, &deviceProperties, &pointerAttributes,
 	&meaning.InlinePTX, &amdAssembly,
-	&ownOverloads, &vectorOperators, &vectorValues, &vectorLayout, &dim3Conversions, &halfValues, &minMax, &bitCounts,
+	&ownOverloads, &vectorOperators, &vectorValues, &vectorConstructors, &vectorLayout, &dim3Conversions, &halfValues, &minMax, &bitCounts,
 	&constexprCalls, &strictCXX,
 	&absentLabels, &headerGuards, &namespaces, &apiNames, &meaning.SkippedText,
 	&featureTests, &standardIncludes, &meaning.Includes,
 }
 
+type (
+	rule  = pass.Rule[*state]
+	hooks = []pass.Hook[*state]
+)
+
 // state is a pass between CUDA and HIP.
 type state struct {
 	*pass.Pass
 	collapse
-	// plain is set if the file has been left unparsed.
-	plain bool
 	// switches holds the user's macros that must be defined for their branches for the target to be taken.
 	switches []token.Token
 
@@ -38,20 +41,15 @@ type state struct {
 // Translate parses what the rules need of a file, and runs them.
 func Translate(file *pass.Pass) translation.Output {
 	p := &state{Pass: file}
-	p.skim()
-	return p.runRules()
+	return p.run(p.skim())
 }
 
-func (p *state) runRules() translation.Output {
+func (p *state) run(rules []pass.Any) translation.Output {
 	p.findVendorBranches()
 	if p.ReadControls(); p.From == 0 {
 		p.From = p.detect()
 	}
 	p.Tree.Dialect = p.From
-	rules := Rules
-	if p.plain {
-		rules = plainRules
-	}
 	pass.Run(p, pass.Serving(rules, p.From, p.To))
 	p.joinReleaseWarnings()
 	return translation.Output{From: p.From, Edits: p.Edits, Support: p.SupportFiles()}

@@ -11,33 +11,33 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var vectorLayout = pass.Rule[*state]{
+var vectorLayout = rule{
 	Name:    "vector-layout",
 	Doc:     "Points out structs and casts whose layout depends on the alignment of double4 and its like.",
 	Targets: pass.BothWays,
 	When: func(p *state) bool {
 		return slices.ContainsFunc(strings.Fields("double4 long4 ulong4 longlong4 ulonglong4"), p.AnyFileMentions)
 	},
-	Node: func(p *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.Record:
+	Nodes: hooks{
+		pass.On(func(p *state, n *ast.Record) {
 			p.checkMembers(n)
-		case *ast.Cast:
+		}),
+		pass.On(func(p *state, n *ast.Cast) {
 			p.checkPointerCast(n)
-		}
-	},
-	Call: func(p *state, call *ast.Call) {
-		if _, isInstance := call.Fun.(*ast.Instance); isInstance {
-			p.checkPointerCast(call)
-		}
-		// A copy of bytes asks for no alignment.
-		if name, _ := p.Callee(call); strings.Contains(name, "emcpy") || strings.Contains(name, "emset") {
-			for _, arg := range call.Args {
-				if _, _, isCast := p.Info.CastType(arg); isCast {
-					p.Claimed[arg.Range().Start] = true
+		}),
+		pass.On(func(p *state, call *ast.Call) {
+			if _, isInstance := call.Fun.(*ast.Instance); isInstance {
+				p.checkPointerCast(call)
+			}
+			// A copy of bytes asks for no alignment.
+			if name, _ := p.Callee(call); strings.Contains(name, "emcpy") || strings.Contains(name, "emset") {
+				for _, arg := range call.Args {
+					if _, _, isCast := p.Info.CastType(arg); isCast {
+						p.Claimed[arg.Range().Start] = true
+					}
 				}
 			}
-		}
+		}),
 	},
 }
 

@@ -10,43 +10,46 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var vectorOperators = pass.Rule[*state]{
+var vectorOperators = rule{
 	Name:    "vector-operators",
 	Doc:     "Includes the operators on vector types that HIP has and CUDA lacks, where the code uses them.",
 	Targets: pass.ToCUDA,
 	When:    (*state).MentionsVectors,
-	Node: func(p *state, node ast.Node) {
-		uses := false
-		switch n := node.(type) {
-		case *ast.Binary:
-			uses = n.Op != "=" && n.Op != "," && (meaning.IsVector(p.Pass, n.X) || meaning.IsVector(p.Pass, n.Y)) && !p.hasOwnOperator(n.Op, n.X, n.Y)
-		case *ast.Unary:
-			uses = slices.Contains([]string{"-", "+", "~", "++", "--"}, n.Op) && meaning.IsVector(p.Pass, n.X) && !p.hasOwnOperator(n.Op, n.X)
-		case *ast.Instance:
+	Nodes: hooks{
+		pass.On(func(p *state, n *ast.Binary) {
+			if n.Op != "=" && n.Op != "," && (meaning.IsVector(p.Pass, n.X) || meaning.IsVector(p.Pass, n.Y)) && !p.hasOwnOperator(n.Op, n.X, n.Y) {
+				p.Need("vector_operators.h", n)
+			}
+		}),
+		pass.On(func(p *state, n *ast.Unary) {
+			if slices.Contains([]string{"-", "+", "~", "++", "--"}, n.Op) && meaning.IsVector(p.Pass, n.X) && !p.hasOwnOperator(n.Op, n.X) {
+				p.Need("vector_operators.h", n)
+			}
+		}),
+		pass.On(func(p *state, n *ast.Instance) {
 			// A template may apply operators to whatever it is given.
-			uses = p.Info.Resolve(n) != nil && slices.ContainsFunc(n.Args, func(arg ast.Expr) bool {
+			if p.Info.Resolve(n) != nil && slices.ContainsFunc(n.Args, func(arg ast.Expr) bool {
 				_, isVector := p.Info.Vector(p.Info.AsType(arg))
 				return isVector
-			})
-		}
-		if uses {
-			p.Need("vector_operators.h", node)
-		}
-	},
-	Call: func(p *state, call *ast.Call) {
-		fun := call.Fun
-		if launch, ok := fun.(*ast.Launch); ok {
-			fun = launch.Kernel
-		}
-		symbols := p.Info.Resolve(fun)
-		generic := symbols != nil && symbols[0].Template || p.Macros.Lookup(sema.LastName(fun)) != nil && sema.LastName(fun) != ""
-		if generic && slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
-			t := p.Info.TypeOf(arg)
-			_, isVector := p.Info.Vector(sema.Type{Base: t.Base})
-			return isVector
-		}) {
-			p.Need("vector_operators.h", call)
-		}
+			}) {
+				p.Need("vector_operators.h", n)
+			}
+		}),
+		pass.On(func(p *state, call *ast.Call) {
+			fun := call.Fun
+			if launch, ok := fun.(*ast.Launch); ok {
+				fun = launch.Kernel
+			}
+			symbols := p.Info.Resolve(fun)
+			generic := symbols != nil && symbols[0].Template || p.Macros.Lookup(sema.LastName(fun)) != nil && sema.LastName(fun) != ""
+			if generic && slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+				t := p.Info.TypeOf(arg)
+				_, isVector := p.Info.Vector(sema.Type{Base: t.Base})
+				return isVector
+			}) {
+				p.Need("vector_operators.h", call)
+			}
+		}),
 	},
 }
 

@@ -1,6 +1,7 @@
 package cudahip
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -15,11 +16,12 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var warpLanes = pass.Rule[*state]{
+var warpLanes = rule{
 	Name: "warp-lanes",
 	Doc: "Keeps the meaning of code written for 32-lane warps: shuffles, votes, masks, warpSize and the host's " +
 		"queries of the width go through kernport/warp.h. With --warp-size native they span the whole wavefront.",
 	Targets: pass.ToHIP,
+	Cues:    &pass.Cues{Toolkit: true, Words: []string{"warpSize"}, EveryFile: true},
 	Start: func(p *state) {
 		// Someone who wrote a branch for AMD's 64 lanes has ported the rest of the file for them too.
 		p.EachWord(func(_ token.Word, text string) bool { return len(p.Native) > 0 && speaksOfLanes(text) }, func(i int) {
@@ -30,22 +32,23 @@ var warpLanes = pass.Rule[*state]{
 			}
 		})
 	},
-	Node: func(p *state, node ast.Node) {
-		member, ok := node.(*ast.Member)
-		if !ok || p.NativeWarp || sema.LastName(member.Name) != "warpSize" || !p.mayBeProperties(member) {
-			return
-		}
-		if before := p.Tokens.Index(member.Start); p.Spelling(before-2) != "host_warp_size" && p.isReadOnly(member) {
-			p.Wrap(member, "kernport::host_warp_size(", ")")
-			meaning.DependsOnLanes(p.Pass, member)
-		}
-	},
-	Call: func(p *state, call *ast.Call) {
-		name, id := p.Callee(call)
-		if !p.NativeWarp && (name == "cudaDeviceGetAttribute" || name == "cuDeviceGetAttribute") && len(call.Args) == 3 && p.mayAskForWidth(call.Args[1]) {
-			p.Rename(id, "kernport::device_attribute")
-			meaning.DependsOnLanes(p.Pass, call)
-		}
+	Nodes: hooks{
+		pass.On(func(p *state, member *ast.Member) {
+			if p.NativeWarp || sema.LastName(member.Name) != "warpSize" || !p.mayBeProperties(member) {
+				return
+			}
+			if before := p.Tokens.Index(member.Start); p.Spelling(before-2) != "host_warp_size" && p.isReadOnly(member) {
+				p.Wrap(member, "kernport::host_warp_size(", ")")
+				meaning.DependsOnLanes(p.Pass, member)
+			}
+		}),
+		pass.On(func(p *state, call *ast.Call) {
+			name, id := p.Callee(call)
+			if !p.NativeWarp && (name == "cudaDeviceGetAttribute" || name == "cuDeviceGetAttribute") && len(call.Args) == 3 && p.mayAskForWidth(call.Args[1]) {
+				p.Rename(id, "kernport::device_attribute")
+				meaning.DependsOnLanes(p.Pass, call)
+			}
+		}),
 	},
 }
 
@@ -95,28 +98,31 @@ var masklessFunctions = map[string]maskless{
 	"__ballot": {"static_cast<unsigned long long>(", ")"}, "__ballot64": {"static_cast<unsigned long long>(", ")"},
 }
 
-var warpMasks = pass.Rule[*state]{
+var warpMasks = rule{
 	Name:    "warp-masks",
 	Doc:     "Gives HIP's shuffles and votes the mask of the running lanes, which CUDA's need, and keeps ballots 64 bits wide.",
 	Targets: pass.ToCUDA,
-	Call: func(p *state, call *ast.Call) {
-		name, id := p.Callee(call)
-		form, isMaskless := masklessFunctions[name]
-		if !isMaskless || len(call.Args) == 0 || !p.MayEdit(id.Start) || p.Macros.Lookup(name) != nil {
-			return
-		}
-		if own := p.Info.Lookup(name, id.Start); own != nil && !p.Info.TypeOf(call.Args[0]).IsArithmetic() {
-			return
-		}
-		if form.before != "" {
-			p.Wrap(call, form.before, form.after)
-		}
-		p.Rename(id, strings.TrimSuffix(name, "64")+"_sync")
-		p.Wrap(call.Args[0], "__activemask(), ", "")
-		const widthPosition = 2
-		if len(call.Args) <= widthPosition || !p.fitsWarp(call.Args[widthPosition]) {
-			p.assumesWavefront(call)
-		}
+	Cues:    &pass.Cues{Words: []string{"warpSize"}, Prefixes: append(slices.Collect(maps.Keys(masklessFunctions)), "__AMDGCN_WAVEFRONT_SIZE")},
+	Nodes: hooks{
+		pass.On(func(p *state, call *ast.Call) {
+			name, id := p.Callee(call)
+			form, isMaskless := masklessFunctions[name]
+			if !isMaskless || len(call.Args) == 0 || !p.MayEdit(id.Start) || p.Macros.Lookup(name) != nil {
+				return
+			}
+			if own := p.Info.Lookup(name, id.Start); own != nil && !p.Info.TypeOf(call.Args[0]).IsArithmetic() {
+				return
+			}
+			if form.before != "" {
+				p.Wrap(call, form.before, form.after)
+			}
+			p.Rename(id, strings.TrimSuffix(name, "64")+"_sync")
+			p.Wrap(call.Args[0], "__activemask(), ", "")
+			const widthPosition = 2
+			if len(call.Args) <= widthPosition || !p.fitsWarp(call.Args[widthPosition]) {
+				p.assumesWavefront(call)
+			}
+		}),
 	},
 	Finish: func(p *state) {
 		mentions64 := sync.OnceValue(p.mentions64)

@@ -20,7 +20,7 @@ const (
 	wideWord                               = "unsigned long long"
 )
 
-var atomicsFromOpenCL = pass.Rule[*state]{
+var atomicsFromOpenCL = rule{
 	Name: "opencl-atomics",
 	Doc: "Turns OpenCL's atomics and fences into the target's own, with the same order and scope or wider. Where a " +
 		"macro or variable hides the type, order or scope, the call stays and a support header declares it.",

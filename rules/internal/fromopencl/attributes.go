@@ -13,17 +13,19 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var fromCLAttributes = pass.Rule[*state]{
+var fromCLAttributes = rule{
 	Name: "from-opencl-attributes",
 	Doc: "Turns reqd_work_group_size into __launch_bounds__ and opencl_unroll_hint into #pragma unroll, " +
 		"and drops the hints that the target has no use for.",
 	Targets: pass.BothWays,
 	Sources: pass.OpenCL,
-	Finish: onOpenCLNodes(func(c *state, node ast.Node) {
-		if a, ok := node.(*ast.Attribute); ok && strings.HasPrefix(a.Name, "__attribute") && !c.Claimed[a.Start] {
-			c.translateAttribute(a)
-		}
-	}),
+	Nodes: hooks{
+		pass.On(func(c *state, a *ast.Attribute) {
+			if strings.HasPrefix(a.Name, "__attribute") && !c.Claimed[a.Start] {
+				c.translateAttribute(a)
+			}
+		}),
+	},
 }
 
 // clAttributes says what becomes of OpenCL's attributes. Any other is GNU's, and stays.

@@ -11,22 +11,22 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var fromCLBuiltins = pass.Rule[*state]{
+var fromCLBuiltins = rule{
 	Name: "from-opencl-builtins",
 	Doc: "Translates calls of OpenCL's built-in functions. On scalars they get the target's own spelling where that " +
 		"means the same; the rest go to the support headers.",
 	Targets: pass.BothWays,
 	Sources: pass.OpenCL,
-	Finish: onOpenCLNodes(func(c *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.Call:
+	Nodes: hooks{
+		pass.On(func(c *state, n *ast.Call) {
 			if id := c.builtinCallee(n); id != nil {
 				c.translateBuiltin(n, id)
 			}
-		case *ast.Literal:
+		}),
+		pass.On(func(c *state, n *ast.Literal) {
 			c.translateNumber(n)
-		}
-	}),
+		}),
+	},
 }
 
 func (c *state) translateNumber(literal *ast.Literal) {
@@ -125,7 +125,7 @@ func isCastOnly(conversion sema.Conversion) bool {
 // writeForm replaces a call by an expression from a table.
 func (c *state) writeForm(call *ast.Call, form string) {
 	c.Claimed[call.Start] = true
-	if _, whole := c.parent(0).(*ast.ExprStmt); whole && strings.HasPrefix(form, "(void)(") && !c.InDirective(call.Start) {
+	if _, whole := c.Parent(0).(*ast.ExprStmt); whole && strings.HasPrefix(form, "(void)(") && !c.InDirective(call.Start) {
 		form = form[len("(void)(") : len(form)-1]
 	}
 	if strings.HasPrefix(form, "(") && c.bindsTighter(call, dialect.UnaryPrecedence) {

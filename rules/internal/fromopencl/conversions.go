@@ -12,34 +12,36 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var fromCLConversions = pass.Rule[*state]{
+var fromCLConversions = rule{
 	Name: "from-opencl-conversions",
 	Doc: "Writes out the conversions that OpenCL C makes and C++ refuses: between pointers, to an enumeration, " +
 		"from a scalar to a vector, and between half and other types.",
 	Targets: pass.BothWays,
 	Sources: pass.OpenCL,
-	Start: onOpenCLNodes(func(c *state, node ast.Node) {
-		c.eachConversion(node, c.convert)
-		if c.hasVectors || c.hasHalves {
-			c.balanceOperands(node)
-		}
-		if cast, ok := node.(*ast.Cast); ok && c.hasHalves && c.facts.TypeOf(cast).Is("double") && c.facts.TypeOf(cast.X).Is("half") {
-			c.cast(cast.X, "float")
-		}
-		if target := sema.StoredTo(node); target != nil && c.isEnumeration(c.facts.TypeOf(target)) {
-			if b, ok := node.(*ast.Binary); !ok || b.Op != "=" {
-				c.Fail(report.NotCXX, node, "C++ does no arithmetic in place on an enumeration")
-				c.Advise(node, "make the variable an int")
-				c.assignInstead(node, target)
+	Nodes: hooks{
+		pass.On(func(c *state, node ast.Node) {
+			c.eachConversion(node, c.convert)
+			if c.hasVectors || c.hasHalves {
+				c.balanceOperands(node)
 			}
-		}
-	}),
+			if cast, ok := node.(*ast.Cast); ok && c.hasHalves && c.facts.TypeOf(cast).Is("double") && c.facts.TypeOf(cast.X).Is("half") {
+				c.cast(cast.X, "float")
+			}
+			if target := sema.StoredTo(node); target != nil && c.isEnumeration(c.facts.TypeOf(target)) {
+				if b, ok := node.(*ast.Binary); !ok || b.Op != "=" {
+					c.Fail(report.NotCXX, node, "C++ does no arithmetic in place on an enumeration")
+					c.Advise(node, "make the variable an int")
+					c.assignInstead(node, target)
+				}
+			}
+		}),
+	},
 }
 
 // assignInstead rewords an update in place as an assignment, whose value is then converted.
 func (c *state) assignInstead(update ast.Node, target ast.Expr) {
-	_, isStatement := c.parent(0).(*ast.ExprStmt)
-	loop, _ := c.parent(0).(*ast.For)
+	_, isStatement := c.Parent(0).(*ast.ExprStmt)
+	loop, _ := c.Parent(0).(*ast.For)
 	switch n := update.(type) {
 	case *ast.Unary:
 		if !meaning.HasEffects(target) && (isStatement || loop != nil && loop.Post == ast.Expr(n)) {

@@ -12,7 +12,7 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var fromCLFeatures = pass.Rule[*state]{
+var fromCLFeatures = rule{
 	Name: "from-opencl-features",
 	Doc: "Settles OpenCL's version and feature macros, so that each #if takes the branch that it took there, " +
 		"and translates #pragma OPENCL.",

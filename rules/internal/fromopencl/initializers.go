@@ -13,45 +13,45 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var fromCLInitializers = pass.Rule[*state]{
+var fromCLInitializers = rule{
 	Name: "from-opencl-initializers",
 	Doc: "Turns C's compound literals and designators into C++'s braces, and casts the values in braces " +
 		"that C++ would refuse to narrow.",
 	Targets: pass.BothWays,
 	Sources: pass.OpenCL,
-	Start: onOpenCLNodes(func(c *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.Declaration:
+	Nodes: hooks{
+		pass.On(func(c *state, n *ast.Declaration) {
 			for _, d := range n.Declarators {
 				if list, ok := d.Init.(*ast.InitList); ok {
 					c.initializeList(c.declaredTarget(n.Specs, d.Derived), list)
 				}
 			}
-		case *ast.Cast:
+		}),
+		pass.On(func(c *state, n *ast.Cast) {
 			if list, ok := n.X.(*ast.InitList); ok {
 				c.compoundLiteral(n, list)
 			}
-		}
-	}),
+		}),
+	},
 }
 
-var fromCLJumps = pass.Rule[*state]{
+var fromCLJumps = rule{
 	Name:    "from-opencl-jumps",
 	Doc:     "Splits an initialization that a goto or case jumps over, which C++ forbids, into a declaration and an assignment.",
 	Targets: pass.BothWays,
 	Sources: pass.OpenCL,
-	Start: onOpenCLNodes(func(c *state, node ast.Node) {
-		if block, ok := node.(*ast.Block); ok {
+	Nodes: hooks{
+		pass.On(func(c *state, block *ast.Block) {
 			c.splitSkipped(block)
-		}
-	}),
+		}),
+	},
 }
 
 func (c *state) compoundLiteral(literal *ast.Cast, list *ast.InitList) {
 	to := c.declaredTarget(literal.Type.Specs, literal.Type.Derived)
 	c.initializeList(to, list)
 	name := sema.TypeName(literal.Type.Specs)
-	switch unary, _ := c.user().(*ast.Unary); {
+	switch unary, _ := c.User().(*ast.Unary); {
 	case sema.IsArray(to.Type) || unary != nil && unary.Op == "&":
 		c.Fail(report.NotCXX, literal, "in C++ a compound literal is a temporary, whose address cannot be kept")
 		c.Advise(literal, "declare a variable for it")

@@ -13,7 +13,7 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var fromCLKernels = pass.Rule[*state]{
+var fromCLKernels = rule{
 	Name: "from-opencl-kernels",
 	Doc: "Marks kernels __global__ and other functions __device__. A kernel's __local parameters become dynamic " +
 		"shared memory, and a kernel that another one calls gets a __device__ function for its body.",
@@ -21,11 +21,11 @@ var fromCLKernels = pass.Rule[*state]{
 	Sources: pass.OpenCL,
 	Finish: func(c *state) {
 		k := &clKernels{state: c, called: map[string]bool{}, arrays: map[[2]string]bool{}}
-		if c.eachNode(k.redirectCall); c.HostLayer {
+		if pass.EachNode(c.Pass, k.redirectCall); c.HostLayer {
 			c.readKernelHeads()
 			k.readLaunch()
 		}
-		c.eachNode(func(_ *state, node ast.Node) {
+		pass.EachNode(c.Pass, func(node ast.Stmt) {
 			switch n := node.(type) {
 			case *ast.Function:
 				k.translate(n.Specs, n.Declarator, n.Body)
@@ -59,11 +59,7 @@ func kernelKeyword(specs []ast.Spec) ast.Spec {
 
 func (k *clKernels) bodyName(kernel string) string { return k.unusedName(kernel + "_body") }
 
-func (k *clKernels) redirectCall(_ *state, node ast.Node) {
-	call, ok := node.(*ast.Call)
-	if !ok {
-		return
-	}
+func (k *clKernels) redirectCall(call *ast.Call) {
 	symbols := k.Info.Resolve(call.Fun)
 	if len(symbols) == 0 || symbols[0].Kind != sema.Func || k.Info.Execution(symbols[0].Specs)&ast.Kernel == 0 {
 		return

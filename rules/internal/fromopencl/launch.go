@@ -13,7 +13,6 @@ import (
 	"github.com/kernport/kernport/internal/translation"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
-	"github.com/kernport/kernport/rules/internal/toopencl"
 )
 
 // clLaunchForms gives the work-item functions that depend on the host layer's launch, as a kernel's own body has them.
@@ -85,8 +84,8 @@ func (k *clKernels) seesLaunch(call *ast.Call) bool {
 
 // readLaunch translates the calls in the kernels' bodies, and notes whether there are others.
 func (k *clKernels) readLaunch() {
-	k.eachNode(func(_ *state, node ast.Node) {
-		if call, ok := node.(*ast.Call); ok && clLaunchForms[sema.LastName(call.Fun)] != nil && k.builtinCallee(call) != nil && k.seesLaunch(call) {
+	pass.EachNode(k.Pass, func(call *ast.Call) {
+		if clLaunchForms[sema.LastName(call.Fun)] != nil && k.builtinCallee(call) != nil && k.seesLaunch(call) {
 			axis, _ := literalAxis(call)
 			q := clLaunchForms[sema.LastName(call.Fun)]
 			text := strings.NewReplacer("$", k.launchName(), "#", "012"[axis:axis+1], "@", "xyz"[axis:axis+1]).Replace(q.formula)
@@ -98,7 +97,7 @@ func (k *clKernels) readLaunch() {
 	})
 	// A header's kernels may call functions that it cannot see, and so may those of a file that only declares some.
 	k.sharesLaunch = pass.IsHeader(k.Path) || slices.ContainsFunc(k.Info.Members, func(s *sema.Symbol) bool {
-		return s.Kind == sema.Func && !slices.ContainsFunc(k.Info.Qualified("", s.Name), toopencl.IsDefinition)
+		return s.Kind == sema.Func && !slices.ContainsFunc(k.Info.Qualified("", s.Name), (*sema.Symbol).IsDefinition)
 	})
 	for name := range clLaunchForms {
 		k.EachUse(name, func(i int) { k.sharesLaunch = k.sharesLaunch || !k.Claimed[k.Tokens.At(i).Start] })
@@ -108,15 +107,13 @@ func (k *clKernels) readLaunch() {
 }
 
 // callsUndeclared reports whether the file calls a function that another source of its program must have.
-func (k *clKernels) callsUndeclared() bool {
-	return slices.ContainsFunc(k.nodes, func(n nestedNode) bool {
-		call, ok := n.Node.(*ast.Call)
-		if !ok || k.builtinCallee(call) == nil || k.InDirective(call.Start) {
-			return false
+func (k *clKernels) callsUndeclared() (found bool) {
+	pass.EachNode(k.Pass, func(call *ast.Call) {
+		if name := sema.LastName(call.Fun); !found && k.builtinCallee(call) != nil && !k.InDirective(call.Start) {
+			found = !k.changesInTarget(name) && !meaning.IsKnownToOpenCL(k.Pass, name) && clAnyType[name] == "" && clAttributes[name] == "" && !isOpenCLAtomicName(name)
 		}
-		name := sema.LastName(call.Fun)
-		return !k.changesInTarget(name) && !meaning.IsKnownToOpenCL(k.Pass, name) && clAnyType[name] == "" && clAttributes[name] == "" && !isOpenCLAtomicName(name)
 	})
+	return found
 }
 
 // launchParameter returns the text that follows a kernel's other parameters, of which some may be left.

@@ -19,7 +19,7 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var fromCLMacros = pass.Rule[*state]{
+var fromCLMacros = rule{
 	Name: "from-opencl-macros",
 	Doc: "Points out OpenCL C that no edit can reach: names made by ##, -D macros, headers that are not inputs, " +
 		"and text that the parser skipped. The operands of ## keep their spelling.",
@@ -32,8 +32,8 @@ var fromCLMacros = pass.Rule[*state]{
 				c.Warn(report.UntranslatedHeader, d.Span, "`%s` holds OpenCL C, and is not translated with this file", filepath.Base(header.Path))
 			}
 		}
-		c.eachNode((*state).checkSkipped)
 	},
+	Nodes: hooks{pass.On((*state).checkSkipped)},
 }
 
 // changesInTarget reports whether a name of OpenCL C means nothing, or something else, in CUDA and HIP.
@@ -182,7 +182,7 @@ func (c *state) holdsOpenCL(header *unit.Header) bool {
 	})
 }
 
-func (c *state) checkSkipped(node ast.Node) {
+func (c *state) checkSkipped(node ast.Stmt) {
 	switch node.(type) {
 	case *ast.Opaque:
 		c.Warn(report.Unparsed, node, "this text could not be parsed, so only the names in it are translated")

@@ -12,7 +12,7 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var fromCLNames = pass.Rule[*state]{
+var fromCLNames = rule{
 	Name: "from-opencl-names",
 	Doc: "Translates OpenCL's types, constants and remaining built-ins by name, and reports those with no translation. " +
 		"A name of yours that is taken in C++, CUDA or HIP gets an underscore after it.",

@@ -15,17 +15,19 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var fromCLPrintf = pass.Rule[*state]{
+var fromCLPrintf = rule{
 	Name:    "from-opencl-printf",
 	Doc:     "Prints a vector lane by lane, and gives printf OpenCL's result where that is used.",
 	Targets: pass.BothWays,
 	Sources: pass.OpenCL,
 	When:    pass.Mentioning[*state]("printf"),
-	Start: onOpenCLNodes(func(c *state, node ast.Node) {
-		if call, ok := node.(*ast.Call); ok && len(call.Args) > 0 && sema.LastName(call.Fun) == "printf" && c.builtinCallee(call) != nil {
-			c.translatePrintf(call)
-		}
-	}),
+	Nodes: hooks{
+		pass.On(func(c *state, call *ast.Call) {
+			if len(call.Args) > 0 && sema.LastName(call.Fun) == "printf" && c.builtinCallee(call) != nil {
+				c.translatePrintf(call)
+			}
+		}),
+	},
 }
 
 // clConversion matches one conversion of printf: its flags and widths, its lanes, its length and its letter.
@@ -39,7 +41,7 @@ func (c *state) translatePrintf(call *ast.Call) {
 	if _, named := format.(*ast.Ident); named && len(c.facts.TypeOf(format).Derived) > 0 && c.isRepeatable(format) {
 		c.cast(format, "const char *")
 	}
-	if _, unused := c.parent(0).(*ast.ExprStmt); !unused {
+	if _, unused := c.Parent(0).(*ast.ExprStmt); !unused {
 		// OpenCL's gives 0 or -1, and the targets' a count.
 		c.Wrap(call, "(", " < 0 ? -1 : 0)")
 	}

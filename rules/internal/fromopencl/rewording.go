@@ -17,7 +17,7 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var fromCLRewording = pass.Rule[*state]{
+var fromCLRewording = rule{
 	Name: "from-opencl-rewording",
 	Doc: "Where macros hide what must be translated, expands those uses, defines the -D macros in the file or settles " +
 		"its #if branches, and translates the result. The output then holds for the -D options given.",

@@ -8,16 +8,18 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var fromCLShifts = pass.Rule[*state]{
+var fromCLShifts = rule{
 	Name:    "from-opencl-shifts",
 	Doc:     "Takes a shift's count modulo the width, as OpenCL does, unless the count is provably in range.",
 	Targets: pass.BothWays,
 	Sources: pass.OpenCL,
-	Start: onOpenCLNodes(func(c *state, node ast.Node) {
-		if b, ok := node.(*ast.Binary); ok && isShiftOperator(b.Op) {
-			c.maskCount(b)
-		}
-	}),
+	Nodes: hooks{
+		pass.On(func(c *state, b *ast.Binary) {
+			if isShiftOperator(b.Op) {
+				c.maskCount(b)
+			}
+		}),
+	},
 }
 
 func isShiftOperator(op string) bool { return op == "<<" || op == ">>" || op == "<<=" || op == ">>=" }

@@ -15,43 +15,45 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var fromCLSpaces = pass.Rule[*state]{
+var fromCLSpaces = rule{
 	Name: "from-opencl-spaces",
 	Doc: "Moves address spaces from types to variables: a pointer into __local memory is a plain pointer, and one into " +
 		"__constant memory points to const. Reports writes to constant memory, and conflicting spaces.",
 	Targets: pass.BothWays,
 	Sources: pass.OpenCL,
-	Finish: onOpenCLNodes(func(c *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.Declaration:
-			c.placeVariables(n)
-			c.unqualify(n.Specs)
-			for _, d := range n.Declarators {
-				c.checkOneSpace(n.Specs, d.Derived)
+	Nodes: hooks{
+		pass.On(func(c *state, node ast.Node) {
+			switch n := node.(type) {
+			case *ast.Declaration:
+				c.placeVariables(n)
+				c.unqualify(n.Specs)
+				for _, d := range n.Declarators {
+					c.checkOneSpace(n.Specs, d.Derived)
+				}
+			case *ast.Function:
+				c.unqualify(n.Specs)
+			case *ast.Param:
+				c.unqualify(n.Specs)
+				c.checkOneSpace(n.Specs, n.Declarator.Derived)
+			case *ast.Type:
+				c.unqualify(n.Specs)
+				c.checkOneSpace(n.Specs, n.Derived)
+			case *ast.Pointer:
+				c.unqualify(n.Specs)
+			case *ast.Array:
+				// C++ has no qualifiers inside an array parameter's brackets.
+				for _, spec := range n.Specs {
+					c.drop(spec)
+				}
+			case *ast.Cast:
+				to := c.declaredTarget(n.Type.Specs, n.Type.Derived)
+				to.isCast = true
+				c.checkSameSpace(to, n.X)
 			}
-		case *ast.Function:
-			c.unqualify(n.Specs)
-		case *ast.Param:
-			c.unqualify(n.Specs)
-			c.checkOneSpace(n.Specs, n.Declarator.Derived)
-		case *ast.Type:
-			c.unqualify(n.Specs)
-			c.checkOneSpace(n.Specs, n.Derived)
-		case *ast.Pointer:
-			c.unqualify(n.Specs)
-		case *ast.Array:
-			// C++ has no qualifiers inside an array parameter's brackets.
-			for _, spec := range n.Specs {
-				c.drop(spec)
-			}
-		case *ast.Cast:
-			to := c.declaredTarget(n.Type.Specs, n.Type.Derived)
-			to.isCast = true
-			c.checkSameSpace(to, n.X)
-		}
-		c.eachConversion(node, c.checkSameSpace)
-		c.checkWritable(node)
-	}),
+			c.eachConversion(node, c.checkSameSpace)
+			c.checkWritable(node)
+		}),
+	},
 }
 
 // unqualify takes the spaces out of a type.
@@ -87,8 +89,8 @@ func (c *state) macroGives(specs []ast.Spec, space ast.Space) (found bool) {
 // placement returns the words that put one variable of a declaration where OpenCL has it.
 func (c *state) placement(d *ast.Declaration, v *ast.Declarator) string {
 	to := c.declaredTarget(d.Specs, v.Derived)
-	_, atTop := c.parent(0).(*ast.File)
-	_, inMacro := c.parent(0).(*ast.Directive)
+	_, atTop := c.Parent(0).(*ast.File)
+	_, inMacro := c.Parent(0).(*ast.Directive)
 	static := "static "
 	if sema.HasKeyword(d.Specs, "static") || sema.HasKeyword(d.Specs, "extern") {
 		static = ""

@@ -10,6 +10,7 @@ import (
 	"github.com/kernport/kernport/internal/front/spans"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/rules/internal/pass"
 )
 
 var clLaneNames = strings.Fields("x y z w s4 s5 s6 s7 s8 s9 sa sb sc sd se sf")
@@ -43,11 +44,11 @@ func (c *state) pickedLanes(m *ast.Member) []int {
 func (c *state) inMacroCall(pos ast.Pos) bool {
 	if c.macroCalls == nil {
 		var calls []ast.Span
-		for _, n := range c.nodes {
-			if call, ok := n.Node.(*ast.Call); ok && c.Macros.Lookup(sema.LastName(call.Fun)) != nil {
+		pass.EachNode(c.Pass, func(call *ast.Call) {
+			if c.Macros.Lookup(sema.LastName(call.Fun)) != nil {
 				calls = append(calls, call.Span)
 			}
-		}
+		})
 		c.macroCalls = new(spans.Merge(calls))
 	}
 	return c.macroCalls.Has(pos)
@@ -55,7 +56,7 @@ func (c *state) inMacroCall(pos ast.Pos) bool {
 
 // halveAnyVector translates .lo and its like, where the number of lanes is not known.
 func (c *state) halveAnyVector(m *ast.Member, name string) {
-	isChanged := slices.ContainsFunc(c.path, func(n ast.Node) bool {
+	isChanged := c.Inside(func(n ast.Node) bool {
 		target := sema.StoredTo(n)
 		return target != nil && target.Range().Contains(m.Start)
 	})
@@ -136,7 +137,7 @@ func (c *state) gather(m, root *ast.Member, lanes []int) {
 		opening, closing = "(", "))"
 	}
 	t := c.facts.TypeOf(m)
-	switch stored := sema.Bare(sema.StoredTo(c.user())) == ast.Expr(m); {
+	switch stored := sema.Bare(sema.StoredTo(c.User())) == ast.Expr(m); {
 	case !sema.NamedShape("int" + strconv.Itoa(len(lanes))).IsVector():
 		c.Fail(report.InvalidOpenCL, m.Name, "no vector has %d lanes", len(lanes))
 	case stored && len(slices.Compact(slices.Sorted(slices.Values(lanes)))) < len(lanes):
@@ -158,7 +159,7 @@ func (c *state) gather(m, root *ast.Member, lanes []int) {
 
 // isStoredByMacro reports whether the node being visited is the argument for a parameter that a macro changes.
 func (c *state) isStoredByMacro(x ast.Expr) bool {
-	call, ok := c.parent(0).(*ast.Call)
+	call, ok := c.Parent(0).(*ast.Call)
 	if !ok {
 		return false
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-// Rules translate OpenCL C to CUDA and HIP. Those that put something around an
-// expression run in the Start round, so that their edits are outside those that replace it.
+// Rules run in turn. Those that put something around an expression come first, so that their
+// edits are outside those that replace it.
 var Rules = []pass.Any{
 	&meaning.OwnNames, &fromCLHost, &atomicsFromOpenCL,
 	&fromCLFeatures, &fromCLMacros, &fromCLValidity, &fromCLPrintf, &fromCLShifts, &fromCLConversions,
@@ -38,14 +38,15 @@ const (
 	clScalarsHeader   = "opencl_scalars.h"
 )
 
+type (
+	rule  = pass.Rule[*state]
+	hooks = []pass.Hook[*state]
+)
+
 // state is a pass over OpenCL C.
 type state struct {
 	*pass.Pass
 	facts *sema.OpenCL
-	// nodes is the tree in source order, which is quicker to go through than to walk.
-	nodes []nestedNode
-	// path holds the nodes around the one being visited, outermost first.
-	path []ast.Node
 	// macroCalls holds the uses of macros with arguments, once asked for.
 	macroCalls *spans.Set
 	// hasVectors is set if the file or its includes name a vector type, so that an unknown type may be one.
@@ -70,64 +71,10 @@ func Translate(p *pass.Pass) translation.Output { return translate(p, reworded{}
 
 func translate(p *pass.Pass, earlier reworded) translation.Output {
 	Read(p)
-	c := &state{Pass: p, reworded: earlier, facts: sema.ReadOpenCL(p.Info, p.Tree), nodes: nestedNodes(p.Tree, len(p.Tokens.Tokens))}
+	c := &state{Pass: p, reworded: earlier, facts: sema.ReadOpenCL(p.Info, p.Tree)}
 	c.hasVectors, c.hasHalves = c.namesAny(sema.Shape.IsVector), c.namesAny(sema.Shape.IsHalf)
-	pass.Run(c, pass.Serving(Rules, p.From, p.To))
+	pass.RunInTurn(c, pass.Serving(Rules, p.From, p.To))
 	return c.finish(translation.Output{From: p.From, Edits: p.Edits, Support: p.SupportFiles()})
-}
-
-// onOpenCLNodes makes a hook that visits every node, each before those inside it.
-func onOpenCLNodes(visit func(*state, ast.Node)) func(*state) {
-	return func(c *state) { c.eachNode(visit) }
-}
-
-// A nestedNode is a node with the number of those around it.
-type nestedNode struct {
-	ast.Node
-	depth int
-}
-
-func nestedNodes(tree *ast.File, room int) []nestedNode {
-	nodes, depth := make([]nestedNode, 0, room), 0
-	var step func(ast.Node) bool
-	step = func(node ast.Node) bool {
-		if last := len(nodes) - 1; last >= 0 && nodes[last].Node == node {
-			return true
-		}
-		nodes = append(nodes, nestedNode{node, depth})
-		depth++
-		ast.Walk(node, step)
-		depth--
-		return false
-	}
-	step(tree)
-	return nodes
-}
-
-func (c *state) eachNode(visit func(*state, ast.Node)) {
-	for _, n := range c.nodes {
-		c.path = c.path[:n.depth]
-		visit(c, n.Node)
-		c.path = append(c.path, n.Node)
-	}
-	c.path = c.path[:0]
-}
-
-// parent returns the node that is up+1 levels above the one being visited, or nil.
-func (c *state) parent(up int) ast.Node {
-	if up >= len(c.path) {
-		return nil
-	}
-	return c.path[len(c.path)-1-up]
-}
-
-// user returns the nearest node above the one being visited that is not a pair of parentheses.
-func (c *state) user() ast.Node {
-	for up := 0; ; up++ {
-		if _, paren := c.parent(up).(*ast.Paren); !paren {
-			return c.parent(up)
-		}
-	}
 }
 
 // namesAny reports whether the file, its includes or its -D macros name such a type.
@@ -234,7 +181,7 @@ func (c *state) cast(x ast.Expr, to string) {
 }
 
 // Package openclhost does its work, since that spans files.
-var fromCLHost = pass.Rule[*state]{
+var fromCLHost = rule{
 	Name: translation.HostRule,
 	Doc: "Points an OpenCL host program's includes at a layer over the CUDA or HIP runtime, and compiles ahead of time " +
 		"the kernels in its files and strings.",

@@ -12,30 +12,17 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var fromCLValidity = pass.Rule[*state]{
+var fromCLValidity = rule{
 	Name:    "from-opencl-validity",
 	Doc:     "Reports what OpenCL C forbids and C++ might build: misplaced address spaces, misused vectors and images. Refuses blocks.",
 	Targets: pass.BothWays,
 	Sources: pass.OpenCL,
-	Start: func(c *state) {
-		c.eachNode(func(_ *state, node ast.Node) {
-			switch n := node.(type) {
-			case *ast.Function:
-				c.checkKernelParameters(n)
-			case *ast.Declaration:
-				c.checkVariables(n)
-			case *ast.Binary:
-				c.checkOperands(n)
-			case *ast.If:
-				c.checkCondition(n.Cond)
-			case *ast.While:
-				c.checkCondition(n.Cond)
-			case *ast.Call:
-				c.checkImageAccess(n)
-			}
-		})
-		c.refuseBlocks()
+	Nodes: hooks{
+		pass.On((*state).checkKernelParameters), pass.On((*state).checkVariables), pass.On((*state).checkOperands), pass.On((*state).checkImageAccess),
+		pass.On(func(c *state, n *ast.If) { c.checkCondition(n.Cond) }),
+		pass.On(func(c *state, n *ast.While) { c.checkCondition(n.Cond) }),
 	},
+	Finish: (*state).refuseBlocks,
 }
 
 // certainShape returns an expression's shape, if every #if branch and use of a macro gives the same.

@@ -12,37 +12,42 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var fromCLVectors = pass.Rule[*state]{
+var fromCLVectors = rule{
 	Name: "from-opencl-vectors",
 	Doc: "Translates vector literals, swizzles, and the operators whose meaning on vectors is OpenCL's own: " +
 		"comparisons, logic and ?:.",
 	Targets: pass.BothWays,
 	Sources: pass.OpenCL,
-	Finish: onOpenCLNodes(func(c *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.Cast:
+	Nodes: hooks{
+		pass.On(func(c *state, n *ast.Cast) {
 			c.vectorLiteral(n)
-		case *ast.Member:
+		}),
+		pass.On(func(c *state, n *ast.Member) {
 			c.translateSwizzle(n)
-		case *ast.Unary:
+		}),
+		pass.On(func(c *state, n *ast.Unary) {
 			c.vectorUnary(n)
-		case *ast.Binary:
+		}),
+		pass.On(func(c *state, n *ast.Binary) {
 			if c.hasVectors {
 				c.vectorBinary(n)
 			}
-		case *ast.Conditional:
+		}),
+		pass.On(func(c *state, n *ast.Conditional) {
 			if n.Then != nil && c.facts.Shape(n.Cond).IsVector() {
 				c.asCall("choose", n, n.Cond, n.Then, n.Else)
 			}
-		case *ast.Call:
+		}),
+		pass.On(func(c *state, n *ast.Call) {
 			c.checkHeaderMacro(n)
-		case *ast.Index:
+		}),
+		pass.On(func(c *state, n *ast.Index) {
 			if c.hasVectors && c.facts.Shape(n.X).IsVector() {
 				c.Need(clVectorsHeader, n)
 				c.Replace(n, "kernport::lane(", n.X, ", ", n.Index, ")")
 			}
-		}
-	}),
+		}),
+	},
 }
 
 var clVectorOperators = map[string]string{
@@ -167,7 +172,7 @@ func commaList(x ast.Expr) []ast.Expr {
 
 // isStatic reports whether the node being visited may be in the initializer of a variable outside any thread.
 func (c *state) isStatic(at ast.Node) bool {
-	return c.Info.FunctionAt(at.Range().Start) == nil || slices.ContainsFunc(c.path, func(n ast.Node) bool {
+	return c.Info.FunctionAt(at.Range().Start) == nil || c.Inside(func(n ast.Node) bool {
 		d, ok := n.(*ast.Declaration)
 		return ok && (sema.HasKeyword(d.Specs, "static") || c.facts.DeclaredLevels(d.Specs, nil)[0].Space == ast.SpaceConstant)
 	})

@@ -12,29 +12,27 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var fromCLWorkItems = pass.Rule[*state]{
+var fromCLWorkItems = rule{
 	Name: "from-opencl-work-items",
 	Doc: "Translates get_global_id and its like, and barriers. OpenCL's indices are size_t, so they are widened " +
 		"wherever 32 bits could give another result.",
 	Targets: pass.BothWays,
 	Sources: pass.OpenCL,
-	Finish: onOpenCLNodes(func(c *state, node ast.Node) {
-		call, ok := node.(*ast.Call)
-		if !ok {
-			return
-		}
-		switch id := c.builtinCallee(call); {
-		case id == nil:
-		case id.Name == "barrier" || id.Name == "work_group_barrier":
-			c.translateBarrier(call, "__syncthreads()")
-		case id.Name == "sub_group_barrier":
-			c.Need(clGroupsHeader, call)
-			c.translateBarrier(call, "kernport::sub_group_barrier()")
-		case c.HostLayer && clLaunchForms[id.Name] != nil:
-		case clQuantities[id.Name] != nil:
-			c.translateQuantity(call, clQuantities[id.Name])
-		}
-	}),
+	Nodes: hooks{
+		pass.On(func(c *state, call *ast.Call) {
+			switch id := c.builtinCallee(call); {
+			case id == nil:
+			case id.Name == "barrier" || id.Name == "work_group_barrier":
+				c.translateBarrier(call, "__syncthreads()")
+			case id.Name == "sub_group_barrier":
+				c.Need(clGroupsHeader, call)
+				c.translateBarrier(call, "kernport::sub_group_barrier()")
+			case c.HostLayer && clLaunchForms[id.Name] != nil:
+			case clQuantities[id.Name] != nil:
+				c.translateQuantity(call, clQuantities[id.Name])
+			}
+		}),
+	},
 }
 
 // A clQuantity is what a work-item function gives. In its formula, @ stands for the axis.
@@ -116,18 +114,18 @@ func (c *state) translateQuantity(call *ast.Call, q *clQuantity) {
 
 // needsPlainValue reports whether HIP's threadIdx.x, which may be an object that converts to unsigned, would not do.
 func (c *state) needsPlainValue() bool {
-	_, chosen := c.user().(*ast.Conditional)
+	_, chosen := c.User().(*ast.Conditional)
 	return chosen || c.hasVectors && c.facts.Shape(c.userExpr()).IsVector()
 }
 
 func (c *state) userExpr() ast.Expr {
-	x, _ := c.user().(ast.Expr)
+	x, _ := c.User().(ast.Expr)
 	return x
 }
 
 // bindsTighter reports whether what replaces the node being visited needs parentheses there.
 func (c *state) bindsTighter(x ast.Expr, precedence int) bool {
-	switch parent := c.parent(0).(type) {
+	switch parent := c.Parent(0).(type) {
 	case *ast.Binary:
 		outer := dialect.Precedence(parent.Op)
 		// Arithmetic beside a shift or a bitwise operator is hard to read without them.
@@ -155,7 +153,7 @@ func (c *state) widthShows(x ast.Expr) bool {
 	_, exact := c.facts.RangeOf(x)
 	for up := 0; ; up++ {
 		var to sema.Type
-		switch parent := c.parent(up).(type) {
+		switch parent := c.Parent(up).(type) {
 		case *ast.Paren:
 			x = parent
 			continue
@@ -167,7 +165,7 @@ func (c *state) widthShows(x ast.Expr) bool {
 		case *ast.Index, *ast.If, *ast.While, *ast.For, *ast.Switch:
 			return !exact
 		case *ast.Declarator:
-			if d, ok := c.parent(up + 1).(*ast.Declaration); ok {
+			if d, ok := c.Parent(up + 1).(*ast.Declaration); ok {
 				to = c.facts.Declared(d.Specs, parent.Derived)
 			}
 		case *ast.Jump, *ast.Call:

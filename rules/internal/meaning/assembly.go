@@ -23,29 +23,32 @@ var (
 	AmdPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\s)(v|s|ds|flat|global|buffer)_[a-z]\w+`) })
 )
 
+// AsmKeywords start an asm statement.
+var AsmKeywords = []string{"asm", "__asm", "__asm__"}
+
 // InlinePTX turns inline PTX into C++.
-var InlinePTX = pass.Rule[*pass.Pass]{
+var InlinePTX = rule{
 	Name:    "inline-ptx",
 	Doc:     "Writes common inline PTX as C++ that computes the same. Other PTX is an error.",
-	Targets: pass.ToHIP,
+	Targets: []ast.Dialect{ast.HIP, ast.OpenCL},
 	Always:  true,
-	When:    pass.Mentioning[*pass.Pass]("asm", "__asm", "__asm__"),
-	Node: func(p *pass.Pass, node ast.Node) {
-		asm, ok := node.(*ast.Asm)
-		if !ok {
-			return
-		}
-		template, whole := StringValue(p, asm.Template)
-		onDevice := p.ExecutionOf(asm.Start)&(ast.OnHost|ast.OnDevice) == ast.OnDevice || InDeviceBranch(p, asm.Start)
-		switch {
-		case whole && strings.TrimSpace(template) == "":
-			compilerBarrier(p, asm)
-		case AmdPattern().MatchString(template), !onDevice && !ptxPattern().MatchString(template):
-		case !whole:
-			p.Fail(report.InlinePTX, asm, "this inline PTX is built by a macro, so it cannot be translated")
-		default:
-			lowerPTX(p, asm, template)
-		}
+	Cues:    &pass.Cues{Words: AsmKeywords},
+	Stages:  pass.PrepareCXX,
+	When:    pass.Mentioning[*pass.Pass](AsmKeywords...),
+	Nodes: hooks{
+		pass.On(func(p *pass.Pass, asm *ast.Asm) {
+			template, whole := StringValue(p, asm.Template)
+			onDevice := p.ExecutionOf(asm.Start)&(ast.OnHost|ast.OnDevice) == ast.OnDevice || InDeviceBranch(p, asm.Start)
+			switch {
+			case whole && strings.TrimSpace(template) == "":
+				compilerBarrier(p, asm)
+			case AmdPattern().MatchString(template), !onDevice && !ptxPattern().MatchString(template):
+			case !whole:
+				p.Fail(report.InlinePTX, asm, "this inline PTX is built by a macro, so it cannot be translated")
+			default:
+				lowerPTX(p, asm, template)
+			}
+		}),
 	},
 }
 

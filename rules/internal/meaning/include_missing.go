@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/spans"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/names"
@@ -106,8 +105,7 @@ func (plan *IncludePlan) needsRuntime() bool {
 	// A header that relies on nvcc's implicit include.
 	needed := false
 	plan.EachWord(func(_ token.Word, text string) bool {
-		_, isVector := dialect.VectorType(text, ast.CUDA)
-		return (slices.Contains(names.DeviceWords, text) || isVector) && plan.Macros.Lookup(text) == nil && !plan.Info.Declares(text)
+		return (slices.Contains(names.DeviceWords, text) || isVectorName(text)) && plan.Macros.Lookup(text) == nil && !plan.Info.Declares(text)
 	}, func(i int) {
 		t := plan.Tokens.At(i)
 		needed = needed || !t.InDirective && !plan.IsConditional(plan.Tokens, t.Start)

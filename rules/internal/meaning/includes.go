@@ -17,13 +17,14 @@ import (
 )
 
 // Includes runs last, since it adds the headers that the other rules ask for.
-var Includes = pass.Rule[*pass.Pass]{
+var Includes = rule{
 	Name: "includes",
 	Doc: "Maps the toolkit's headers, follows the renaming of included .cu and .hip files, and adds the runtime's " +
 		"header and the support headers where they are needed. A header of yours is never taken for the toolkit's.",
 	Targets: pass.BothWays,
 	Sources: pass.AnyDialect,
 	Always:  true,
+	Cues:    &pass.Cues{Words: names.DeviceWords, Match: func(*pass.Pass) func(string) bool { return isVectorName }, EveryFile: true},
 	Finish: func(p *pass.Pass) {
 		plan := &IncludePlan{Pass: p, present: map[string]*presentHeader{}}
 		plan.FindTop()

@@ -6,12 +6,14 @@ import (
 )
 
 // OwnNames applies the user's own mappings.
-var OwnNames = pass.Rule[*pass.Pass]{
+var OwnNames = rule{
 	Name:    "own-names",
 	Doc:     "Applies the mappings under [names] in kernport.toml, in place of kernport's own for those names.",
 	Targets: pass.AnyDialect,
 	Sources: pass.AnyDialect,
 	Always:  true,
+	Cues:    &pass.Cues{EveryFile: true},
+	Stages:  pass.Kernels | pass.WriteHost,
 	When:    func(p *pass.Pass) bool { return len(p.Names) > 0 },
 	Start: func(p *pass.Pass) {
 		p.EachWord(func(_ token.Word, text string) bool { return p.Names[text] != "" }, func(i int) {

@@ -18,22 +18,24 @@ import (
 )
 
 // DeviceShadows lowers the variables that live on the host and that the device may name.
-var DeviceShadows = pass.Rule[*pass.Pass]{
+var DeviceShadows = rule{
 	Name: "device-shadows",
 	Doc: "Lowers device_shadow, hip_pinned_shadow and __shadow_variable__, which today's compilers ignore or reject. " +
 		"The host keeps the variable; the device gets an uninitialised twin, of which it may use the address and the size.",
 	Targets: pass.AnyDialect,
 	Always:  true,
-	When:    HasShadowMarks,
-	Node: func(p *pass.Pass, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.Declaration:
+	Stages:  pass.Kernels | pass.WriteHost,
+	When:    hasShadowMarks,
+	Nodes: hooks{
+		pass.On(func(p *pass.Pass, n *ast.Declaration) {
 			lowerShadows(p, n)
-		case *ast.Function:
+		}),
+		pass.On(func(p *pass.Pass, n *ast.Function) {
 			misplacedMark(p, n.Specs, n.Declarator, "a function")
-		case *ast.Param:
+		}),
+		pass.On(func(p *pass.Pass, n *ast.Param) {
 			misplacedMark(p, n.Specs, n.Declarator, "a parameter")
-		}
+		}),
 	},
 	Finish: func(p *pass.Pass) {
 		p.EachWord(func(_ token.Word, text string) bool {
@@ -43,8 +45,8 @@ var DeviceShadows = pass.Rule[*pass.Pass]{
 	},
 }
 
-// HasShadowMarks reports whether the file or its includes may declare a device shadow.
-func HasShadowMarks(p *pass.Pass) bool {
+// hasShadowMarks reports whether the file or its includes may declare a device shadow.
+func hasShadowMarks(p *pass.Pass) bool {
 	return p.AnyFileMentions(sema.ShadowMarker) || slices.ContainsFunc(sema.DeviceShadowAttributes, p.AnyFileMentions)
 }
 
@@ -240,13 +242,17 @@ func executionOfMacro(p *pass.Pass, name string) (execution ast.Execution) {
 }
 
 // HostShadows warns of host code that uses a device variable's shadow.
-var HostShadows = pass.Rule[*pass.Pass]{
+var HostShadows = rule{
 	Name:    "host-shadows",
 	Doc:     "Points out host code that reads or writes a __device__ or __constant__ variable directly, and so gets its empty shadow.",
-	Targets: pass.BothWays,
+	Targets: pass.AnyDialect,
 	Always:  true,
+	Cues: &pass.Cues{Declared: func(p *pass.Pass) map[string]bool {
+		return variableNames(p, func(s *sema.Symbol) bool { return hasHostShadow(p, s) })
+	}},
+	Stages: pass.WriteHost,
 	Finish: func(p *pass.Pass) {
-		eachVariableUse(p, func(s *sema.Symbol) bool { return HasHostShadow(p, s) }, func(use variableUse) {
+		eachVariableUse(p, func(s *sema.Symbol) bool { return hasHostShadow(p, s) }, func(use variableUse) {
 			if p.Info.ExecutionAt(use.name.Range().Start) != ast.OnHost || p.Info.FunctionAt(use.name.Range().Start).Lambda != nil {
 				return
 			}
@@ -263,8 +269,8 @@ var HostShadows = pass.Rule[*pass.Pass]{
 	},
 }
 
-// HasHostShadow reports whether host code that names a device variable gets an empty stand-in.
-func HasHostShadow(p *pass.Pass, s *sema.Symbol) bool {
+// hasHostShadow reports whether host code that names a device variable gets an empty stand-in.
+func hasHostShadow(p *pass.Pass, s *sema.Symbol) bool {
 	space := p.Info.Placed(s.Specs)
 	return (space == ast.SpaceGlobal || space == ast.SpaceConstant) && !IsConstant(s.Specs, s.Declarator)
 }

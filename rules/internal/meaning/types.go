@@ -45,3 +45,8 @@ func IsVector(p *pass.Pass, x ast.Expr) bool {
 	_, isVector := p.Info.Vector(t)
 	return isVector || t.Is("hipComplex", "hipFloatComplex", "hipDoubleComplex")
 }
+
+func isVectorName(name string) bool {
+	_, is := dialect.VectorType(name, ast.CUDA)
+	return is
+}

@@ -11,24 +11,25 @@ import (
 )
 
 // SkippedText warns of GPU code that has no tree.
-var SkippedText = pass.Rule[*pass.Pass]{
+var SkippedText = rule{
 	Name:    "skipped-text",
 	Doc:     "Points out GPU code that the parser could not read, where only names are translated.",
-	Targets: pass.BothWays,
-	Node: func(p *pass.Pass, node ast.Node) {
-		switch node.(type) {
-		case *ast.Opaque:
+	Targets: pass.AnyDialect,
+	Cues:    &pass.Cues{Toolkit: true, Words: slices.Concat(names.DeviceWords, AsmKeywords, []string{"__maxnreg__"}), Forms: pass.Launches},
+	Nodes: hooks{
+		pass.On(func(p *pass.Pass, node *ast.Opaque) {
 			if p.InDirective(node.Range().Start) && !holdsGPUCode(p, node.Range(), false) {
 				return
 			}
 			if p.Info.ExecutionAt(node.Range().Start)&ast.OnDevice != 0 || holdsGPUCode(p, node.Range(), true) {
 				p.Warn(report.Unparsed, node, "this text could not be parsed, so only the names in it are translated")
 			}
-		case *ast.Tokens:
+		}),
+		pass.On(func(p *pass.Pass, node *ast.Tokens) {
 			if holdsGPUCode(p, node.Range(), false) {
 				p.Warn(report.Unparsed, node, "this macro text is not whole code, so only the names in it are translated")
 			}
-		}
+		}),
 	},
 }
 

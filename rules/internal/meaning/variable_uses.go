@@ -17,8 +17,8 @@ type variableUse struct {
 	around []ast.Node
 }
 
-// VariableNames returns the names of some variables, of those that the file mentions.
-func VariableNames(p *pass.Pass, want func(*sema.Symbol) bool) map[string]bool {
+// variableNames returns the names of some variables, of those that the file mentions.
+func variableNames(p *pass.Pass, want func(*sema.Symbol) bool) map[string]bool {
 	wanted := map[string]bool{}
 	for _, info := range append([]*sema.Info{p.Info}, p.Info.Includes...) {
 		for _, s := range info.Members {
@@ -31,7 +31,7 @@ func VariableNames(p *pass.Pass, want func(*sema.Symbol) bool) map[string]bool {
 }
 
 func eachVariableUse(p *pass.Pass, want func(*sema.Symbol) bool, visit func(variableUse)) {
-	wanted := VariableNames(p, want)
+	wanted := variableNames(p, want)
 	if len(wanted) == 0 {
 		return
 	}

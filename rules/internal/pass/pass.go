@@ -39,7 +39,10 @@ type Pass struct {
 	Support []string
 	// SupportNames holds the names of support headers that the source had, and that the output keeps.
 	SupportNames map[string]bool
+	// current is the index among nodes of the one being visited.
+	current int
 	// These are worked out when first asked for.
+	nodes          []placedNode
 	toolkit        []names.Header
 	vectors        *bool
 	allFiles       []*token.File

@@ -1,105 +1,142 @@
 package pass
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/front/macro"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/translation"
 )
 
-// hooks are a rule's, bound to a state.
-type hooks struct {
-	about         About
+// A boundRule is a rule whose hooks have their state.
+type boundRule struct {
+	About
 	start, finish func()
-	call          func(*ast.Call)
-	node          func(ast.Node)
+	nodes         []boundHook
 }
 
-func (r *Rule[S]) bind(state State) hooks {
-	s, h := as[S](state), hooks{about: r.About()}
+type boundHook struct {
+	rule    *About
+	accepts func(ast.Node) bool
+	visit   func(ast.Node)
+}
+
+func (r *Rule[S]) bind(state State) *boundRule {
+	s, bound := as[S](state), &boundRule{About: r.About()}
 	if r.Start != nil {
-		h.start = func() { r.Start(s) }
+		bound.start = func() { r.Start(s) }
 	}
-	if r.Call != nil {
-		h.call = func(call *ast.Call) { r.Call(s, call) }
-	}
-	if r.Node != nil {
-		h.node = func(node ast.Node) { r.Node(s, node) }
+	for _, hook := range r.Nodes {
+		bound.nodes = append(bound.nodes, boundHook{&bound.About, hook.accepts, func(node ast.Node) { hook.visit(s, node) }})
 	}
 	if r.Finish != nil {
-		h.finish = func() { r.Finish(s) }
+		bound.finish = func() { r.Finish(s) }
 	}
-	return h
+	return bound
 }
 
-// Serving returns the rules that take part in a translation.
-func Serving(rules []Any, from, to ast.Dialect) []Any {
-	return slices.DeleteFunc(slices.Clone(rules), func(r Any) bool { return !r.About().Serves(from, to) })
-}
-
-// Run applies rules to a file. Their order is precedence: a rule claims the names that it rewrites, and later ones leave them.
-func Run(state State, rules []Any) {
-	p := state.pass()
-	var active []hooks
+func bindActive(state State, rules []Any) (active []*boundRule) {
 	for _, r := range rules {
 		if r.Applies(state) {
 			active = append(active, r.bind(state))
 		}
 	}
-	p.each(active, func(h *hooks) func() { return h.start })
-	p.walk(active)
-	p.each(active, func(h *hooks) func() { return h.finish })
-	p.obeyControls()
-	p.reportOverflow()
+	return active
 }
 
-// reportOverflow speaks for the rules that take a macro which cannot be expanded to hold nothing.
-func (p *Pass) reportOverflow() {
-	if use, failed := p.Macros.Overflow(); failed {
-		p.Log.Entries = slices.DeleteFunc(p.Log.Entries, func(e report.Entry) bool { return e.Message == macro.ErrTooLarge.Error() })
-		p.Log.Entries = append(p.Log.Entries, report.Entry{Kind: report.Limit, Severity: diag.Error, Span: use, Message: macro.ErrTooLarge.Error(), Final: true})
+// Run applies rules to a file in three rounds: every Start, one walk of the tree, then every Finish.
+// Their order is precedence: a rule claims the names that it rewrites, and later ones leave them.
+func Run(state State, rules []Any) {
+	p, active := state.pass(), bindActive(state, rules)
+	var hooks []boundHook
+	for _, r := range active {
+		p.runAs(&r.About, r.start)
+		hooks = append(hooks, r.nodes...)
 	}
+	p.walk(hooks)
+	for _, r := range active {
+		p.runAs(&r.About, r.finish)
+	}
+	p.conclude()
 }
 
-func (p *Pass) each(active []hooks, hook func(*hooks) func()) {
-	for i := range active {
-		if run := hook(&active[i]); run != nil {
-			p.Rule = &active[i].about
-			run()
+// RunInTurn is Run where each rule is done with the whole file before the next starts.
+func RunInTurn(state State, rules []Any) {
+	p := state.pass()
+	for _, r := range bindActive(state, rules) {
+		p.runAs(&r.About, r.start)
+		if r.nodes != nil && !p.isRefused() {
+			p.runAs(&r.About, func() {
+				EachNode(p, func(node ast.Node) {
+					for _, hook := range r.nodes {
+						if hook.accepts(node) {
+							hook.visit(node)
+						}
+					}
+				})
+			})
 		}
+		p.runAs(&r.About, r.finish)
 	}
+	p.conclude()
 }
 
-func (p *Pass) walk(active []hooks) {
-	onCall := slices.DeleteFunc(slices.Clone(active), func(h hooks) bool { return h.call == nil })
-	onNode := slices.DeleteFunc(slices.Clone(active), func(h hooks) bool { return h.node == nil })
-	if p.isRefused() {
+func (p *Pass) runAs(rule *About, hook func()) {
+	if hook == nil {
 		return
 	}
+	p.Rule = rule
+	if translation.Fired == nil {
+		hook()
+		return
+	}
+	effects := func() [4]int { return [4]int{len(p.Edits), len(p.Needs), len(p.Log.Entries), len(p.Claimed)} }
+	before := effects()
+	if hook(); effects() != before {
+		translation.Fired(rule.Name)
+	}
+}
+
+func (p *Pass) walk(hooks []boundHook) {
+	if hooks == nil || p.isRefused() {
+		return
+	}
+	// The key is the address of a node's type, which hashes faster than the type.
+	byType := map[uintptr][]boundHook{}
+	visited := 0
 	ast.Walk(p.Tree, func(node ast.Node) bool {
-		switch n := node.(type) {
-		case *ast.Ident, *ast.Literal, *ast.Keyword:
-			return false
-		case *ast.Index, *ast.Paren, *ast.Block, *ast.ExprStmt, *ast.TypeName, *ast.Pointer:
-			return true
-		case *ast.Call:
-			for i := range onCall {
-				p.Rule = &onCall[i].about
-				onCall[i].call(n)
+		key := reflect.ValueOf(reflect.TypeOf(node)).Pointer()
+		wanted, known := byType[key]
+		if !known {
+			for _, hook := range hooks {
+				if hook.accepts(node) {
+					wanted = append(wanted, hook)
+				}
 			}
-		default:
-			for i := range onNode {
-				p.Rule = &onNode[i].about
-				onNode[i].node(n)
-			}
+			byType[key] = wanted
+		}
+		p.current, visited = visited, visited+1
+		for _, hook := range wanted {
+			p.runAs(hook.rule, func() { hook.visit(node) })
 		}
 		return true
 	})
+	p.current = 0
 }
 
 // isRefused reports whether the file is too deep to have a tree.
 func (p *Pass) isRefused() bool {
 	return len(p.Tree.Decls) == 1 && p.Tree.Decls[0].Range() == p.Tree.Span && p.Log.HasError(report.Limit)
+}
+
+func (p *Pass) conclude() {
+	p.obeyControls()
+	// Rules take a macro that cannot be expanded to hold nothing, so the error is given here, once.
+	if use, failed := p.Macros.Overflow(); failed {
+		p.Log.Entries = slices.DeleteFunc(p.Log.Entries, func(e report.Entry) bool { return e.Message == macro.ErrTooLarge.Error() })
+		p.Log.Entries = append(p.Log.Entries, report.Entry{Kind: report.Limit, Severity: diag.Error, Span: use, Message: macro.ErrTooLarge.Error(), Final: true})
+	}
 }

@@ -19,20 +19,20 @@ const (
 	bothMemories    = "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE"
 )
 
-var atomicsToOpenCL = pass.Rule[*state]{
+var atomicsToOpenCL = rule{
 	Name: "atomics-to-opencl",
 	Doc: "Turns fences and atomics into those of the chosen OpenCL C, with the same order and scope or wider. " +
 		"A support header has what OpenCL lacks, such as the sum of floats.",
 	Targets: pass.OpenCL,
-	// The file is the first node, and by then the pointers' spaces are known.
-	Node: func(p *state, node ast.Node) {
-		if node != p.Tree {
-			return
-		}
-		l := &atomicLowering{state: p, objects: map[ast.Node]bool{}}
-		l.findSettingMacros()
-		meaning.WalkUsage(p.Pass, l.visit)
-		l.lowerOtherNames()
+	Stages:  pass.WriteC,
+	Nodes: hooks{
+		// The file is the first node, and by then the pointers' spaces are known.
+		pass.On(func(p *state, _ *ast.File) {
+			l := &atomicLowering{state: p, objects: map[ast.Node]bool{}}
+			l.findSettingMacros()
+			meaning.WalkUsage(p.Pass, l.visit)
+			l.lowerOtherNames()
+		}),
 	},
 }
 

@@ -27,7 +27,7 @@ func (s *selection) checkCalls() {
 		}
 		name, symbols := sema.LastName(call.Fun), s.Info.Resolve(call.Fun)
 		if symbols == nil || meaning.IsKnownToOpenCL(s.Pass, name) || s.Macros.Lookup(name) != nil || slices.ContainsFunc(s.Info.Named(name), func(f *sema.Symbol) bool {
-			return f.Kind != sema.Func || IsDefinition(f) && s.keep[s.Tokens.Index(f.Start)]
+			return f.Kind != sema.Func || f.IsDefinition() && s.keep[s.Tokens.Index(f.Start)]
 		}) || symbols[0].Kind != sema.Func {
 			return true
 		}

@@ -16,64 +16,75 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var plainC = pass.Rule[*state]{
+var plainC = rule{
 	Name: "plain-c",
 	Doc: "Writes the light C++ of C-like kernels as C: named and functional casts, auto, aliases, struct names and " +
 		"initializers. Templates, classes, references, overloads and lambdas are errors.",
 	Targets: pass.OpenCL,
+	Stages:  pass.WriteC,
 	Start:   func(p *state) { p.refuseCXX(func(ast.Node) bool { return true }) },
-	Node: func(p *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.Declaration:
+	Nodes: hooks{
+		pass.On(func(p *state, n *ast.Declaration) {
 			p.nameTags(n)
 			for _, d := range n.Declarators {
 				p.assignInitializer(n, d)
 			}
-		case *ast.Using:
+		}),
+		pass.On(func(p *state, n *ast.Using) {
 			p.writeTypedef(n)
-		case *ast.Namespace:
+		}),
+		pass.On(func(p *state, n *ast.Namespace) {
 			p.openNamespace(n)
-		case *ast.InitList:
+		}),
+		pass.On(func(p *state, n *ast.InitList) {
 			if n.Type != nil {
 				p.Wrap(n.Type, "(", ")")
 			}
 			if len(n.Elems) == 0 {
 				p.Insert(n.End-1, "0")
 			}
-		case *ast.Conditional:
+		}),
+		pass.On(func(p *state, n *ast.Conditional) {
 			if p.Info.TypeOf(n.Cond).Is("float", "double") {
 				p.Replace(n.Cond, append(p.Operand(n.Cond), " != 0")...)
 			}
-		case *ast.Jump:
+		}),
+		pass.On(func(p *state, n *ast.Jump) {
 			p.returnLiteral(n)
-		case *ast.If:
+		}),
+		pass.On(func(p *state, n *ast.If) {
 			if n.Constexpr {
 				i := p.Tokens.Index(n.Start)
 				p.Claimed[p.Tokens.At(i+1).Start] = true
 				p.Remove(spans.Between(p.Tokens.At(i).End, p.Tokens.At(i+1).End))
 			}
-		case *ast.Attribute:
+		}),
+		pass.On(func(p *state, n *ast.Attribute) {
 			p.translateAttribute(n)
-		case *ast.Function:
+		}),
+		pass.On(func(p *state, n *ast.Function) {
 			p.nameParameters(n)
-		}
-	},
-	Call: func(p *state, call *ast.Call) {
-		if _, operand, isCast := p.Info.CastType(call); isCast {
-			p.Claimed[call.Start] = true
-			p.Replace(call, slices.Concat([]any{"(", call.Fun.(*ast.Instance).Args[0], ")"}, p.castOperand(operand))...)
-			if p.hasPostfix(call) {
-				p.Edits = slices.Insert(p.Edits, len(p.Edits)-1, p.wrapping(call))
+		}),
+		pass.On(func(p *state, call *ast.Call) {
+			if _, operand, isCast := p.Info.CastType(call); isCast {
+				p.Claimed[call.Start] = true
+				p.Replace(call, slices.Concat([]any{"(", call.Fun.(*ast.Instance).Args[0], ")"}, p.castOperand(operand))...)
+				if p.hasPostfix(call) {
+					p.Edits = slices.Insert(p.Edits, len(p.Edits)-1, p.wrapping(call))
+				}
+			} else if p.isFunctionalCast(call) {
+				p.Wrap(call.Fun, "(", ")")
 			}
-		} else if p.isFunctionalCast(call) {
-			p.Wrap(call.Fun, "(", ")")
-		}
+		}),
 	},
 }
 
 // plainlyCXX spares the other steps for code that is C++ whatever they would do.
-var plainlyCXX = pass.Rule[*state]{
-	Name: plainC.Name,
+var plainlyCXX = rule{
+	Name:    "needs-cxx",
+	Doc:     "Finds templates, classes and lambdas early, so that a unit which needs C++ for OpenCL is spared the steps for OpenCL C.",
+	Targets: pass.OpenCL,
+	Stages:  pass.RefuseCXX,
 	Start: func(p *state) {
 		p.refuseCXX(func(node ast.Node) bool {
 			switch node.(type) {

@@ -20,15 +20,16 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var cxxLimits = pass.Rule[*state]{
+var cxxLimits = rule{
 	Name:    "cxx-limits",
 	Doc:     "Refuses what C++ for OpenCL cannot do: recursion, virtual functions, pointers to functions, the heap and launches. A string outside printf gets a copy that a generic pointer can reach.",
 	Targets: pass.OpenCL,
+	Stages:  pass.WriteCXX,
 	Start: func(p *state) {
 		recursions := p.Info.Calls().Recursions()
 		for _, f := range p.Info.Functions {
 			if recursions[f] != nil && f.Symbol != nil && !f.Template && !sema.HasKeyword(f.Symbol.Specs, "constexpr") && !slices.ContainsFunc(p.Info.Named(f.Symbol.Name), func(s *sema.Symbol) bool {
-				return s != f.Symbol && IsDefinition(s)
+				return s != f.Symbol && s.IsDefinition()
 			}) && !f.Symbol.Local && !meaning.IsKnownToOpenCL(p.Pass, f.Symbol.Name) {
 				p.Fail(report.NoOpenCL, recursions[f], "`%s` is recursive, which OpenCL does not allow", f.Symbol.Name)
 			}
@@ -87,30 +88,33 @@ func (p *state) checkPrintedStrings(call *ast.Call) {
 	}
 }
 
-var cxxQualifiers = pass.Rule[*state]{
+var cxxQualifiers = rule{
 	Name: "cxx-qualifiers",
 	Doc: "Drops execution and address spaces in C++ for OpenCL, where pointers are generic and variables global by default. " +
 		"Kernels become functions, which `kernport compile` wraps.",
 	Targets: pass.OpenCL,
-	Node: func(p *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.ExecutionSpec:
+	Stages:  pass.WriteCXX,
+	Nodes: hooks{
+		pass.On(func(p *state, n *ast.ExecutionSpec) {
 			if n.Execution == ast.Kernel {
 				p.Rename(n, "KERNPORT_KERNEL")
 			} else {
 				p.RemoveWord(n.Span)
 			}
-		case *ast.SpaceSpec:
+		}),
+		pass.On(func(p *state, n *ast.SpaceSpec) {
 			if n.Space != ast.SpaceNumbered && n.Space != ast.SpaceShared {
 				p.RemoveWord(n.Span)
 			}
-		case *ast.Record:
+		}),
+		pass.On(func(p *state, n *ast.Record) {
 			p.openToFriends(n)
-		case *ast.Attribute:
+		}),
+		pass.On(func(p *state, n *ast.Attribute) {
 			if n.Name == "__launch_bounds__" || n.Name == "__maxnreg__" {
 				p.translateAttribute(n)
 			}
-		}
+		}),
 	},
 }
 
@@ -134,25 +138,29 @@ func (p *state) openToFriends(r *ast.Record) {
 	}
 }
 
-// ptxHeaders drops the needs of the step that lowers PTX: the library's headers go by the names that it wrote.
-var ptxHeaders = pass.Rule[*state]{
-	Name: "inline-ptx",
-	Node: func(p *state, node ast.Node) {
-		if asm, ok := node.(*ast.Asm); ok {
+// otherAssembly drops the needs of the step that lowers PTX: the library's headers go by the names that it wrote.
+var otherAssembly = rule{
+	Name:    "opencl-assembly",
+	Doc:     "Drops the empty asm statements that only hold a compiler back, and reports AMD's assembly.",
+	Targets: pass.OpenCL,
+	Stages:  pass.PrepareCXX,
+	Nodes: hooks{
+		pass.On(func(p *state, asm *ast.Asm) {
 			if template, whole := meaning.StringValue(p.Pass, asm.Template); whole && strings.TrimSpace(template) == "" {
 				p.Edits = slices.Insert(p.Edits, 0, p.EditOf(asm.Span, "(void)0"+strings.Repeat(";", strings.Count(p.Text(spans.Between(asm.End-1, asm.End)), ";"))))
 			} else if meaning.AmdPattern().MatchString(template) {
 				p.Fail(report.InlinePTX, asm, "AMD's assembly has no OpenCL equivalent")
 			}
-		}
+		}),
 	},
 }
 
-var cxxNames = pass.Rule[*state]{
+var cxxNames = rule{
 	Name: "cxx-names",
 	Doc: "Includes the headers of the device library that C++ for OpenCL names, makes long long 64 bits, and renames " +
 		"those names of yours that OpenCL reserves. Any other name of the toolkit or of std is an error.",
 	Targets: pass.OpenCL,
+	Stages:  pass.WriteCXX,
 	Finish: func(p *state) {
 		renamed := map[string]bool{}
 		p.EachWord(func(token.Word, string) bool { return true }, func(i int) {

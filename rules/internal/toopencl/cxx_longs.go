@@ -9,10 +9,11 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var cxxLongTwins = pass.Rule[*state]{
+var cxxLongTwins = rule{
 	Name:    "cxx-long-twins",
 	Doc:     "Keeps one of two overloads or specializations that differ only in long and long long, which OpenCL has one type for.",
 	Targets: pass.OpenCL,
+	Stages:  pass.PrepareCXX,
 	When:    pass.Mentioning[*state]("long"),
 	Start: func(p *state) {
 		first := map[string]string{}

@@ -13,26 +13,27 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var cxxSharedMemory = pass.Rule[*state]{
+var cxxSharedMemory = rule{
 	Name:    "cxx-local-memory",
 	Doc:     "Makes each shared variable of C++ for OpenCL a reference to local memory, which `kernport compile` sets aside.",
 	Targets: pass.OpenCL,
+	Stages:  pass.WriteCXX,
 	When:    pass.Mentioning[*state]("__shared__", "HIP_DYNAMIC_SHARED"),
-	Call: func(p *state, call *ast.Call) {
-		if sema.LastName(call.Fun) == "HIP_DYNAMIC_SHARED" && len(call.Args) == 2 {
-			p.Claimed[call.Start] = true
-			p.Replace(call, "auto *", call.Args[1], " = KERNPORT_DYNAMIC_LOCAL(", call.Args[0], "[]);")
-		}
-	},
-	Node: func(p *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.Declaration:
+	Nodes: hooks{
+		pass.On(func(p *state, call *ast.Call) {
+			if sema.LastName(call.Fun) == "HIP_DYNAMIC_SHARED" && len(call.Args) == 2 {
+				p.Claimed[call.Start] = true
+				p.Replace(call, "auto *", call.Args[1], " = KERNPORT_DYNAMIC_LOCAL(", call.Args[0], "[]);")
+			}
+		}),
+		pass.On(func(p *state, n *ast.Declaration) {
 			if len(n.Declarators) > 0 && p.Info.Placed(n.Specs) == ast.SpaceShared && p.namesEachShared(n) {
 				p.referToLocal(n)
 			}
-		case *ast.Lambda:
+		}),
+		pass.On(func(p *state, n *ast.Lambda) {
 			p.captureShared(n)
-		}
+		}),
 	},
 }
 
@@ -137,24 +138,28 @@ func (p *state) captureShared(l *ast.Lambda) {
 	}
 }
 
-var cxxDeduction = pass.Rule[*state]{
+var cxxDeduction = rule{
 	Name: "cxx-deduction",
 	Doc: "Keeps address spaces out of deduced types in C++ for OpenCL: a template's T * and T & become generic, " +
 		"and so do the arguments of those references, and array parameters.",
 	Targets: pass.OpenCL,
-	Node: func(p *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.Param:
+	Stages:  pass.WriteCXX,
+	Nodes: hooks{
+		pass.On(func(p *state, n *ast.Param) {
 			p.makeArrayGeneric(n)
-		case *ast.Conditional:
+		}),
+		pass.On(func(p *state, n *ast.Conditional) {
 			p.joinBranches(n)
-		case *ast.Function:
+		}),
+		pass.On(func(p *state, n *ast.Function) {
 			p.makeGeneric(n.Declarator)
-		case *ast.Declaration:
+		}),
+		pass.On(func(p *state, n *ast.Declaration) {
 			if _, d := functionOf(n); d != nil {
 				p.makeGeneric(d)
 			}
-		case *ast.Record:
+		}),
+		pass.On(func(p *state, n *ast.Record) {
 			if instance, ok := n.Name.(*ast.Instance); ok {
 				for _, arg := range instance.Args {
 					if t, ok := arg.(*ast.Type); ok && sema.Depth(t.Derived, false) > 0 && p.typeParameter(t.Specs) != nil {
@@ -162,18 +167,18 @@ var cxxDeduction = pass.Rule[*state]{
 					}
 				}
 			}
-		}
-	},
-	Call: func(p *state, call *ast.Call) {
-		name := call.Fun
-		if method, ok := name.(*ast.Member); ok {
-			name = method.Name
-		}
-		for i, arg := range call.Args {
-			if _, isList := arg.(*ast.InitList); !isList && !p.IsVariadic(call.Args[i:i+1]) && p.anyDeducesReferent(argumentPlace{sema.LastName(name), i}) {
-				p.Wrap(arg, "kernport::in_any_space(", ")")
+		}),
+		pass.On(func(p *state, call *ast.Call) {
+			name := call.Fun
+			if method, ok := name.(*ast.Member); ok {
+				name = method.Name
 			}
-		}
+			for i, arg := range call.Args {
+				if _, isList := arg.(*ast.InitList); !isList && !p.IsVariadic(call.Args[i:i+1]) && p.anyDeducesReferent(argumentPlace{sema.LastName(name), i}) {
+					p.Wrap(arg, "kernport::in_any_space(", ")")
+				}
+			}
+		}),
 	},
 }
 
@@ -271,30 +276,32 @@ func (p *state) makeArrayGeneric(param *ast.Param) {
 	p.Insert(param.Start, "__generic ")
 }
 
-var cxxChoices = pass.Rule[*state]{
+var cxxChoices = rule{
 	Name:    "cxx-choices",
 	Doc:     "Takes the address space off a struct in an arm of ?:, since C++ for OpenCL finds no common type for two spaces.",
 	Targets: pass.OpenCL,
-	Node: func(p *state, node ast.Node) {
-		choice, ok := node.(*ast.Conditional)
-		if !ok || choice.Then == nil || p.Info.FunctionAt(choice.Start) == nil && !p.InDirective(choice.Start) {
-			return
-		}
-		arms, objects := []ast.Expr{choice.Then, choice.Else}, 0
-		for _, arm := range arms {
-			if t := p.Info.TypeOf(arm); t.IsArithmetic() || len(t.Derived) > 0 {
+	Stages:  pass.WriteCXX,
+	Nodes: hooks{
+		pass.On(func(p *state, choice *ast.Conditional) {
+			if choice.Then == nil || p.Info.FunctionAt(choice.Start) == nil && !p.InDirective(choice.Start) {
 				return
-			} else if p.namesObject(arm) {
-				objects++
 			}
-		}
-		for _, arm := range arms {
-			if objects == 1 && p.namesObject(arm) {
-				p.Wrap(arm, "kernport::cl::copy_of(", ")")
-			} else if objects == 2 && p.Info.TypeOf(arm).Known() {
-				p.Wrap(arm, "kernport::in_any_space(", ")")
+			arms, objects := []ast.Expr{choice.Then, choice.Else}, 0
+			for _, arm := range arms {
+				if t := p.Info.TypeOf(arm); t.IsArithmetic() || len(t.Derived) > 0 {
+					return
+				} else if p.namesObject(arm) {
+					objects++
+				}
 			}
-		}
+			for _, arm := range arms {
+				if objects == 1 && p.namesObject(arm) {
+					p.Wrap(arm, "kernport::cl::copy_of(", ")")
+				} else if objects == 2 && p.Info.TypeOf(arm).Known() {
+					p.Wrap(arm, "kernport::in_any_space(", ")")
+				}
+			}
+		}),
 	},
 }
 

@@ -13,34 +13,37 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var functionQualifiers = pass.Rule[*state]{
+var functionQualifiers = rule{
 	Name: "opencl-qualifiers",
 	Doc: "Writes kernels, functions and variables with OpenCL's qualifiers, and gives a kernel's parameters types that " +
 		"OpenCL allows there, of the same size.",
 	Targets: pass.OpenCL,
-	Node: func(p *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.ExecutionSpec:
+	Stages:  pass.WriteC,
+	Nodes: hooks{
+		pass.On(func(p *state, n *ast.ExecutionSpec) {
 			if n.Execution == ast.Kernel {
 				p.Rename(n, dialect.SpellExecution(ast.Kernel, ast.OpenCL))
 			} else {
 				p.RemoveWord(n.Span)
 			}
-		case *ast.SpaceSpec:
+		}),
+		pass.On(func(p *state, n *ast.SpaceSpec) {
 			if n.Space == ast.SpaceManaged && !p.cl.whole() {
 				p.Fail(report.NoOpenCL, n, "OpenCL C has no managed variables; use shared virtual memory")
 			} else if n.Space != ast.SpaceNumbered {
 				p.RemoveWord(n.Span)
 			}
-		case *ast.Function:
+		}),
+		pass.On(func(p *state, n *ast.Function) {
 			p.qualifyFunction(n.Specs, n.Declarator)
-		case *ast.Declaration:
+		}),
+		pass.On(func(p *state, n *ast.Declaration) {
 			if len(n.Declarators) > 0 && n.Declarators[0].Signature() != nil {
 				p.qualifyFunction(n.Specs, n.Declarators[0])
 			} else {
 				p.dropStatic(n)
 			}
-		}
+		}),
 	},
 }
 
@@ -171,15 +174,17 @@ func (p *state) checkPlace(n *ast.Declaration, d *ast.Declarator, space ast.Spac
 
 const wholeBarrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"
 
-var barriers = pass.Rule[*state]{
+var barriers = rule{
 	Name:    "opencl-barriers",
 	Doc:     "Writes __syncthreads as a barrier on local and global memory.",
 	Targets: pass.OpenCL,
-	Call: func(p *state, call *ast.Call) {
-		if name, id := p.Callee(call); name == "__syncthreads" && p.IsBuiltin(name, id) {
-			p.Claimed[id.Start] = true
-			p.Replace(call, wholeBarrier)
-		}
+	Nodes: hooks{
+		pass.On(func(p *state, call *ast.Call) {
+			if name, id := p.Callee(call); name == "__syncthreads" && p.IsBuiltin(name, id) {
+				p.Claimed[id.Start] = true
+				p.Replace(call, wholeBarrier)
+			}
+		}),
 	},
 	Finish: func(p *state) {
 		// The body of a macro that is another name for it.

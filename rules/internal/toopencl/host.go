@@ -13,10 +13,11 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var hostCode = pass.Rule[*state]{
+var hostCode = rule{
 	Name:    "host-code",
 	Doc:     "Takes the device functions out of the host code, and leaves of each kernel a stub that launches it.",
 	Targets: pass.OpenCL,
+	Stages:  pass.WriteHost,
 	Start: func(p *state) {
 		p.leaveDeviceBranches()
 		s := newSelection(p, true)
@@ -31,24 +32,23 @@ var hostCode = pass.Rule[*state]{
 		s.removeRest()
 		p.Frozen = spans.Merge(slices.Concat(p.Frozen, stubs))
 	},
-	Node: func(p *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.ExecutionSpec:
+	Nodes: hooks{
+		pass.On(func(p *state, n *ast.ExecutionSpec) {
 			p.RemoveWord(n.Span)
-		case *ast.Attribute:
+		}),
+		pass.On(func(p *state, n *ast.Attribute) {
 			if n.Name == "__launch_bounds__" || n.Name == "__maxnreg__" {
 				p.RemoveWord(n.Span)
 			}
-		case *ast.Lambda:
+		}),
+		pass.On(func(p *state, n *ast.Lambda) {
 			if p.Info.FunctionAt(n.Start).Declared&ast.OnDevice != 0 && p.Info.ExecutionAt(n.Start-1)&ast.OnDevice == 0 {
 				p.Fail(report.NoOpenCL, p.Tokens.At(p.Tokens.Index(n.Start)), "a lambda of host code cannot go to a kernel in OpenCL")
 				p.Advise(p.Tokens.At(p.Tokens.Index(n.Start)), "make it a struct with an operator(), outside the function")
 			}
-		case *ast.Opaque, *ast.Tokens:
-			if slices.ContainsFunc(p.Tokens.Within(n.Range()), func(t token.Token) bool { return p.Text(t) == "__global__" }) && strings.Contains(p.Text(n), "{") {
-				p.Fail(report.Unparsed, n, "this kernel could not be parsed, so the host gets no stub for it")
-			}
-		}
+		}),
+		pass.On(func(p *state, n *ast.Opaque) { p.refuseUnparsedKernel(n) }),
+		pass.On(func(p *state, n *ast.Tokens) { p.refuseUnparsedKernel(n) }),
 	},
 }
 
@@ -195,4 +195,10 @@ func (p *state) reachesBeyond(t token.Token, span ast.Span) bool {
 	d, _ := p.Tokens.DirectiveAt(t.Start)
 	whole, isConditional := p.wholeConditionals[d.Start]
 	return isConditional && !spans.Within(whole, span)
+}
+
+func (p *state) refuseUnparsedKernel(n ast.Node) {
+	if slices.ContainsFunc(p.Tokens.Within(n.Range()), func(t token.Token) bool { return p.Text(t) == "__global__" }) && strings.Contains(p.Text(n), "{") {
+		p.Fail(report.Unparsed, n, "this kernel could not be parsed, so the host gets no stub for it")
+	}
 }

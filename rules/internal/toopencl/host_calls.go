@@ -21,54 +21,56 @@ var kernelArgument = map[string]int{
 	"OccupancyMaxActiveBlocksPerMultiprocessor": 1, "OccupancyMaxPotentialBlockSize": 2,
 }
 
-var hostLaunches = pass.Rule[*state]{
+var hostLaunches = rule{
 	Name:    "host-launches",
 	Doc:     "Writes a launch as its configuration and a call of the kernel's stub, which converts the arguments as before.",
 	Targets: pass.OpenCL,
-	Call: func(p *state, call *ast.Call) {
-		if _, isLaunch := call.Fun.(*ast.Launch); isLaunch {
-			if i := p.Tokens.Index(call.Start); p.Kind(p.Tokens.Index(call.End)) != token.Semicolon || p.Kind(i-1) == token.Colon && p.Kind(i-2) == token.RParen {
-				p.Wrap(call, "(", ")")
+	Stages:  pass.WriteHost,
+	Nodes: hooks{
+		pass.On(func(p *state, call *ast.Call) {
+			if _, isLaunch := call.Fun.(*ast.Launch); isLaunch {
+				if i := p.Tokens.Index(call.Start); p.Kind(p.Tokens.Index(call.End)) != token.Semicolon || p.Kind(i-1) == token.Colon && p.Kind(i-2) == token.RParen {
+					p.Wrap(call, "(", ")")
+				}
+				return
 			}
-			return
-		}
-		name, _ := p.Callee(call)
-		for _, arg := range call.Args {
-			// A macro is likely to pass it on to one of the runtime's calls.
-			if to, kernel, isCast := p.Info.CastType(unparenthesized(arg)); isCast && to.Base == "void" && p.Macros.Lookup(name) != nil && slices.ContainsFunc(p.Info.Resolve(kernel), func(s *sema.Symbol) bool {
-				return p.Info.Execution(s.Specs)&ast.Kernel != 0
-			}) {
-				p.Replace(unparenthesized(arg), kernel)
+			name, _ := p.Callee(call)
+			for _, arg := range call.Args {
+				// A macro is likely to pass it on to one of the runtime's calls.
+				if to, kernel, isCast := p.Info.CastType(unparenthesized(arg)); isCast && to.Base == "void" && p.Macros.Lookup(name) != nil && slices.ContainsFunc(p.Info.Resolve(kernel), func(s *sema.Symbol) bool {
+					return p.Info.Execution(s.Specs)&ast.Kernel != 0
+				}) {
+					p.Replace(unparenthesized(arg), kernel)
+				}
 			}
-		}
-		if i, takes := kernelArgument[strings.TrimPrefix(strings.TrimPrefix(name, "cuda"), "hip")]; takes && i < len(call.Args) {
-			// The runtime finds a kernel through its type.
-			if to, kernel, isCast := p.Info.CastType(unparenthesized(call.Args[i])); isCast && to.Base == "void" {
-				p.Replace(unparenthesized(call.Args[i]), kernel)
-			} else if t := p.Info.TypeOf(call.Args[i]); t.Base == "void" && !slices.ContainsFunc(t.Derived, meaning.IsSignature) {
-				p.Fail(report.NoOpenCL, call.Args[i], "the runtime for OpenCL finds a kernel through its type, which a `void *` has lost")
-				p.Advise(call.Args[i], "keep the kernel in a variable of its own type, such as `auto`")
+			if i, takes := kernelArgument[strings.TrimPrefix(strings.TrimPrefix(name, "cuda"), "hip")]; takes && i < len(call.Args) {
+				// The runtime finds a kernel through its type.
+				if to, kernel, isCast := p.Info.CastType(unparenthesized(call.Args[i])); isCast && to.Base == "void" {
+					p.Replace(unparenthesized(call.Args[i]), kernel)
+				} else if t := p.Info.TypeOf(call.Args[i]); t.Base == "void" && !slices.ContainsFunc(t.Derived, meaning.IsSignature) {
+					p.Fail(report.NoOpenCL, call.Args[i], "the runtime for OpenCL finds a kernel through its type, which a `void *` has lost")
+					p.Advise(call.Args[i], "keep the kernel in a variable of its own type, such as `auto`")
+				}
 			}
-		}
-	},
-	Node: func(p *state, node ast.Node) {
-		if launch, ok := node.(*ast.Launch); ok {
+		}),
+		pass.On(func(p *state, launch *ast.Launch) {
 			p.Replace(launch, "kernport::configure(", spans.Between(launch.Open.End, launch.Close.Start), "), ", launch.Kernel)
-		}
+		}),
 	},
 }
 
 var symbolFlags = map[ast.Space]string{ast.SpaceConstant: "kernport::symbol_constant", ast.SpaceManaged: "kernport::symbol_managed"}
 
-var hostVariables = pass.Rule[*state]{
+var hostVariables = rule{
 	Name:    "host-variables",
 	Doc:     "Leaves of each device variable a shadow on the host, registered with its name, size and flags, so that the symbol calls find it.",
 	Targets: pass.OpenCL,
-	Node: func(p *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.SpaceSpec:
+	Stages:  pass.WriteHost,
+	Nodes: hooks{
+		pass.On(func(p *state, n *ast.SpaceSpec) {
 			p.RemoveWord(n.Span)
-		case *ast.Declaration:
+		}),
+		pass.On(func(p *state, n *ast.Declaration) {
 			for i, d := range n.Declarators {
 				if symbols := p.Info.Named(sema.LastName(d.Name)); !p.InDirective(n.Start) && p.MayEdit(n.Start) {
 					if j := slices.IndexFunc(symbols, func(s *sema.Symbol) bool { return s.Declarator == d }); j >= 0 {
@@ -76,7 +78,7 @@ var hostVariables = pass.Rule[*state]{
 					}
 				}
 			}
-		}
+		}),
 	},
 	Finish: func(p *state) {
 		for _, name := range p.cl.borrowed {

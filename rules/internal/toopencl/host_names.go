@@ -23,11 +23,12 @@ const stubsHeader = support.RuntimeFolder + "stubs.h"
 // compilerNames stand for the macros by which code asks for the vendor's compiler, since libraries must not see those.
 var compilerNames = map[ast.Dialect]string{ast.CUDA: "KERNPORT_CUDACC", ast.HIP: "KERNPORT_HIPCC"}
 
-var hostNames = pass.Rule[*state]{
+var hostNames = rule{
 	Name: "host-names",
 	Doc: "Points the host code's includes at the runtime for OpenCL, and embeds the kernels. A name of the toolkit " +
 		"that this runtime lacks is an error.",
 	Targets: pass.OpenCL,
+	Stages:  pass.WriteHost,
 	Finish: func(p *state) {
 		for _, d := range p.Tokens.Directives {
 			if include, ok := p.Tokens.Include(d); ok && p.Included[d.Start] == nil && names.IsToolkitHeader(include.Path) && p.MayEdit(d.Start) {

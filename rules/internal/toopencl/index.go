@@ -12,7 +12,7 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var indexBuiltins = pass.Rule[*state]{
+var indexBuiltins = rule{
 	Name: "opencl-indices",
 	Doc: "Writes threadIdx and its like as OpenCL's functions, and the usual global index as get_global_id. Those give a " +
 		"size_t, so they are cast to uint wherever the wider type could change a value.",

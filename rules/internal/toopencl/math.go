@@ -29,40 +29,41 @@ var rewrittenFunctions = map[string]func(*state, *ast.Call){
 	"printf": (*state).printFormat,
 }
 
-var mathCalls = pass.Rule[*state]{
+var mathCalls = rule{
 	Name: "opencl-math",
 	Doc: "Maps everyday math and intrinsics. OpenCL's functions are overloaded where CUDA's convert their arguments, " +
 		"so an argument of another type gets a cast.",
 	Targets: pass.OpenCL,
-	Call: func(p *state, call *ast.Call) {
-		name, id := p.Callee(call)
-		if q, ok := call.Fun.(*ast.Qualified); ok {
-			if plain, isLibrary := p.libraryName(q); isLibrary {
-				name, id = plain, sema.LastIdent(q)
+	Stages:  pass.WriteC,
+	Nodes: hooks{
+		pass.On(func(p *state, call *ast.Call) {
+			name, id := p.Callee(call)
+			if q, ok := call.Fun.(*ast.Qualified); ok {
+				if plain, isLibrary := p.libraryName(q); isLibrary {
+					name, id = plain, sema.LastIdent(q)
+				}
 			}
-		}
-		if id == nil || p.Claimed[id.Start] || !p.MayEdit(id.Start) || p.Macros.Lookup(name) != nil || p.isOwnFunction(name, id) {
-			return
-		}
-		if m, ok := dialect.MathFunction(name); ok && len(call.Args) == len(m.Params) {
-			p.callMath(call, id, m)
-		} else if rewrite := rewrittenFunctions[name]; rewrite != nil && len(call.Args) > 0 {
-			rewrite(p, call)
-			p.Claimed[id.Start] = true
-		}
-	},
-	Node: func(p *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.Qualified:
+			if id == nil || p.Claimed[id.Start] || !p.MayEdit(id.Start) || p.Macros.Lookup(name) != nil || p.isOwnFunction(name, id) {
+				return
+			}
+			if m, ok := dialect.MathFunction(name); ok && len(call.Args) == len(m.Params) {
+				p.callMath(call, id, m)
+			} else if rewrite := rewrittenFunctions[name]; rewrite != nil && len(call.Args) > 0 {
+				rewrite(p, call)
+				p.Claimed[id.Start] = true
+			}
+		}),
+		pass.On(func(p *state, n *ast.Qualified) {
 			if _, isLibrary := p.libraryName(n); isLibrary && !p.Claimed[n.Start] {
 				p.Claimed[n.Start] = true
 				p.Remove(spans.Between(n.Start, n.Name.Range().Start))
 			}
-		case *ast.Binary:
+		}),
+		pass.On(func(p *state, n *ast.Binary) {
 			if n.Op == "/" && p.Info.TypeOf(n).Is("float") || n.Op == "/=" && p.Info.TypeOf(n.X).Is("float") {
 				p.lessExact(n)
 			}
-		}
+		}),
 	},
 }
 
@@ -205,13 +206,12 @@ func (p *state) printFormat(call *ast.Call) {
 	}
 }
 
-var conversions = pass.Rule[*state]{
+var conversions = rule{
 	Name:    "opencl-conversions",
 	Doc:     "Makes conversions from floating types to integers saturate, as NVIDIA's and AMD's GPUs do. OpenCL leaves them undefined out of range.",
 	Targets: pass.OpenCL,
-	Node: func(p *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.Cast:
+	Nodes: hooks{
+		pass.On(func(p *state, n *ast.Cast) {
 			if to := p.Info.AsType(n.Type); p.saturates(to, n.X) && p.openCLType(to) == p.saturated(to) {
 				operand := n.X
 				if paren, ok := operand.(*ast.Paren); ok && !meaning.IsComma(paren.X) {
@@ -221,31 +221,34 @@ var conversions = pass.Rule[*state]{
 			} else {
 				p.saturate(to, n.X)
 			}
-		case *ast.Declaration:
+		}),
+		pass.On(func(p *state, n *ast.Declaration) {
 			for _, d := range n.Declarators {
 				p.saturate(p.Info.Declared(n.Specs, d.Derived), d.Init)
 			}
-		case *ast.Binary:
+		}),
+		pass.On(func(p *state, n *ast.Binary) {
 			if n.Op == "=" {
 				p.saturate(p.Info.TypeOf(n.X), n.Y)
 			}
-		case *ast.Jump:
+		}),
+		pass.On(func(p *state, n *ast.Jump) {
 			if f := p.Info.FunctionAt(n.Start); f != nil && f.Symbol != nil {
 				p.saturate(p.Info.SymbolType(f.Symbol).Elem(), n.X)
 			}
-		}
-	},
-	Call: func(p *state, call *ast.Call) {
-		if to, operand, isCast := p.Info.CastType(call); isCast {
-			p.saturate(to, operand)
-		} else if p.isFunctionalCast(call) {
-			p.saturate(p.Info.AsType(call.Fun), call.Args[0])
-		} else if definitions := p.Info.Definitions(call); definitions != nil && definitions[0].Definition.Declarator.Signature() != nil {
-			params := definitions[0].Definition.Declarator.Signature().Params
-			for i, arg := range call.Args[:min(len(call.Args), len(params))] {
-				p.saturate(p.Info.Declared(params[i].Specs, params[i].Declarator.Derived), arg)
+		}),
+		pass.On(func(p *state, call *ast.Call) {
+			if to, operand, isCast := p.Info.CastType(call); isCast {
+				p.saturate(to, operand)
+			} else if p.isFunctionalCast(call) {
+				p.saturate(p.Info.AsType(call.Fun), call.Args[0])
+			} else if definitions := p.Info.Definitions(call); definitions != nil && definitions[0].Definition.Declarator.Signature() != nil {
+				params := definitions[0].Definition.Declarator.Signature().Params
+				for i, arg := range call.Args[:min(len(call.Args), len(params))] {
+					p.saturate(p.Info.Declared(params[i].Specs, params[i].Declarator.Derived), arg)
+				}
 			}
-		}
+		}),
 	},
 }
 

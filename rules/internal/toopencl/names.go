@@ -17,23 +17,24 @@ import (
 	"github.com/kernport/kernport/rules/internal/toopencl/lockstep"
 )
 
-var openCLNames = pass.Rule[*state]{
+var openCLNames = rule{
 	Name: "opencl-names",
 	Doc: "Spells types, keywords and constants as OpenCL C does, and puts an underscore after those names of yours " +
 		"that it reserves. Any other name of the toolkit is an error.",
 	Targets: pass.OpenCL,
-	Node: func(p *state, node ast.Node) {
-		switch n := node.(type) {
-		case *ast.Declaration:
+	Stages:  pass.WriteC,
+	Nodes: hooks{
+		pass.On(func(p *state, n *ast.Declaration) {
 			p.dropRepeatedTypedef(n)
-		case *ast.Function:
+		}),
+		pass.On(func(p *state, n *ast.Function) {
 			if name := sema.LastName(n.Declarator.Name); p.Info.Execution(n.Specs)&ast.Kernel != 0 && p.openCLSpelling(name) != name {
 				p.Warn(report.KernelInterface, n.Declarator.Name, "OpenCL reserves `%s`, so this kernel is called `%s`", name, p.openCLSpelling(name))
 				if p.cl.whole() && p.openCLSpelling(name) != name+"_" {
 					p.Fail(report.NoOpenCL, n.Declarator.Name, "the host would look for this kernel as `%s_`, which is taken", name)
 				}
 			}
-		}
+		}),
 	},
 	Finish: func(p *state) {
 		p.EachWord(func(token.Word, string) bool { return true }, func(i int) {

@@ -57,10 +57,11 @@ var runtimeNeeds = map[string]string{
 	"cl_khr_int64_base_atomics": "needs_atomics64", "__opencl_c_atomic_scope_device": "needs_c11_atomics",
 }
 
-var openCLPrologue = pass.Rule[*state]{
+var openCLPrologue = rule{
 	Name:    "opencl-prologue",
 	Doc:     "Starts the file with the extensions, the checks of optional features and the support headers that it needs.",
 	Targets: pass.OpenCL,
+	Stages:  pass.WriteC,
 	Finish: func(p *state) {
 		var text strings.Builder
 		for _, feature := range slices.Sorted(slices.Values(p.cl.features)) {
@@ -188,7 +189,7 @@ func inlineAll(files map[string]string, headers []string, prefix string) string 
 
 const symbolsHeader = "cl_symbols.h"
 
-var symbolKernels = pass.Rule[*state]{
+var symbolKernels = rule{
 	Name:    "symbol-kernels",
 	Doc:     "Gives each device variable that the host names a small kernel, through which the symbol calls reach it.",
 	Targets: pass.OpenCL,

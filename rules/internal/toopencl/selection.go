@@ -16,11 +16,12 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var kernelsOnly = pass.Rule[*state]{
+var kernelsOnly = rule{
 	Name: "kernels-only",
 	Doc: "Gathers the device code of a unit and its includes into one file, with the types, constants and macros that it " +
 		"uses. Tests of the compiler and of the device pass take the device's branch.",
 	Targets: pass.OpenCL,
+	Stages:  pass.SelectKernels,
 	Start: func(p *state) {
 		s := newSelection(p, false)
 		s.offer(p.Tree.Decls)

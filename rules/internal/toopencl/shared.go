@@ -15,11 +15,12 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var sharedMemory = pass.Rule[*state]{
+var sharedMemory = rule{
 	Name: "local-memory",
 	Doc: "Moves shared variables to the outermost block of each kernel that uses them, as OpenCL requires, and passes " +
 		"them to the functions that declared them. Dynamic shared memory becomes a last __local parameter.",
 	Targets: pass.OpenCL,
+	Stages:  pass.WriteC,
 	Start: func(p *state) {
 		h := &hoisting{state: p, graph: p.Info.Calls(), uses: map[*sema.Function][]*sharedVariable{}, names: map[string]*sharedName{}}
 		h.callers = h.graph.Reversed()
@@ -269,7 +270,7 @@ func (h *hoisting) rewrite(f *sema.Function) {
 	}
 	if parameters != nil {
 		for _, s := range h.Info.Named(f.Symbol.Name) {
-			if s.Kind == sema.Func && (s == f.Symbol || !IsDefinition(s)) {
+			if s.Kind == sema.Func && (s == f.Symbol || !s.IsDefinition()) {
 				h.addParameters(s.Declarator.Signature(), parameters)
 			}
 		}
@@ -280,11 +281,6 @@ func (h *hoisting) rewrite(f *sema.Function) {
 	for _, edge := range h.graph[f] {
 		h.passOn(edge, f, dynamic)
 	}
-}
-
-func IsDefinition(s *sema.Symbol) bool {
-	_, is := s.Node.(*ast.Function)
-	return is
 }
 
 // checkSize refuses to move an array whose size depends on names that stay behind.

@@ -21,42 +21,42 @@ const (
 	programScopeFeature = "__opencl_c_program_scope_global_variables"
 )
 
-var pointerSpaces = pass.Rule[*state]{
+var pointerSpaces = rule{
 	Name: "pointer-spaces",
 	Doc: "Gives each pointer the address space that it points into, found through assignments, casts, members, calls " +
 		"and returns. A function used with several spaces is cloned for each; one pointer that holds several is generic.",
 	Targets: pass.OpenCL,
+	Stages:  pass.WriteC,
 	Start:   (*state).inferSpaces,
-	Node: func(p *state, node ast.Node) {
-		if !p.MayEdit(node.Range().Start) {
-			return
-		}
-		switch n := node.(type) {
-		case *ast.Function:
+	Nodes: hooks{
+		onEditable(func(p *state, n *ast.Function) {
 			p.eachVersion(n, func() { p.qualifySignature(n.Specs, n.Declarator, n.Declarator) })
-		case *ast.Declaration:
+		}),
+		onEditable(func(p *state, n *ast.Declaration) {
 			if len(n.Declarators) == 1 && n.Declarators[0].Signature() != nil {
 				p.qualifyPrototype(n)
 			} else {
 				p.eachVersion(n, func() { p.qualifyDeclaration(n) })
 			}
-		case *ast.Type:
+		}),
+		onEditable(func(p *state, n *ast.Type) {
 			if sema.Depth(n.Derived, false) > 0 {
 				p.eachVersion(n, func() { p.qualify(n.Specs, n.Derived, p.levels(n, sema.Depth(n.Derived, false)), n) })
 			}
-		case *ast.Conditional:
+		}),
+		onEditable(func(p *state, n *ast.Conditional) {
 			p.eachVersion(n, func() { p.widenBranches(n) })
-		}
-	},
-	Call: func(p *state, call *ast.Call) {
-		if p.Info.Definitions(call) == nil {
-			return
-		}
-		p.eachVersion(call, func() {
-			if callee := p.cl.version.Callees[call]; callee != nil && p.isCloned(callee.Function) {
-				p.Replace(call.Fun, p.cloneName(callee))
+		}),
+		pass.On(func(p *state, call *ast.Call) {
+			if p.Info.Definitions(call) == nil {
+				return
 			}
-		})
+			p.eachVersion(call, func() {
+				if callee := p.cl.version.Callees[call]; callee != nil && p.isCloned(callee.Function) {
+					p.Replace(call.Fun, p.cloneName(callee))
+				}
+			})
+		}),
 	},
 	Finish: func(p *state) {
 		for _, f := range p.Info.Functions {
@@ -339,4 +339,13 @@ func (p *state) widenBranches(n *ast.Conditional) {
 			p.needFeature(genericFeature, n)
 		}
 	}
+}
+
+// onEditable makes a hook that passes over frozen text.
+func onEditable[N ast.Node](visit func(*state, N)) pass.Hook[*state] {
+	return pass.On(func(p *state, n N) {
+		if p.MayEdit(n.Range().Start) {
+			visit(p, n)
+		}
+	})
 }

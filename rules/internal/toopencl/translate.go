@@ -19,22 +19,28 @@ import (
 	"github.com/kernport/kernport/internal/translation"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
-	"github.com/kernport/kernport/rules/internal/toopencl/lockstep"
 )
 
-var shadowRules = []pass.Any{&meaning.DeviceShadows, &meaning.HostShadows}
-
-var (
+// Rules is in order of precedence. Each stage runs those that name it.
+var Rules = []pass.Any{
+	&lockstepMacros, &kernelsOnly, &cxxLongTwins, &meaning.InlinePTX, &otherAssembly, &plainlyCXX,
+	&lockstepBarriers, &lockstepHeads, &lockstepFlags, &warpScratch,
+	&meaning.OwnNames, &hostCode, &meaning.DeviceShadows, &meaning.HostShadows, &meaning.SkippedText,
+	&atomicsToOpenCL, &plainC, &warpCalls, &sharedMemory, &functionQualifiers, &indexBuiltins, &barriers, &spinWaits, &mathCalls,
+	&conversions, &openCLVectors, &symbolKernels, &openCLNames,
+	&cxxLimits, &cxxQualifiers, &cxxSharedMemory, &cxxDeduction, &cxxChoices, &cxxNames,
+	&hostLaunches, &hostVariables, &hostNames,
 	// The rule for pointers' spaces clones functions when it finishes, so only the prologue may follow it.
-	cRules = []pass.Any{
-		&plainC, &warpCalls, &sharedMemory, &functionQualifiers, &indexBuiltins, &barriers, &spinWaits, &mathCalls, &conversions,
-		&openCLVectors, &symbolKernels, &openCLNames, &pointerSpaces, &openCLPrologue,
-	}
-	cxxRules  = []pass.Any{&cxxLimits, &cxxQualifiers, &cxxSharedMemory, &cxxDeduction, &cxxChoices, &cxxNames}
-	hostRules = []pass.Any{&hostCode, &hostLaunches, &hostVariables, &hostNames}
+	&pointerSpaces, &openCLPrologue,
+}
 
-	// Rules lists the direction's own rules.
-	Rules = slices.Concat([]pass.Any{&atomicsToOpenCL, &kernelsOnly, &inLockstep, &warpScratch, &cxxLongTwins}, cRules, cxxRules, hostRules)
+func (p *state) runStage(stage pass.Stage) {
+	pass.Run(p, slices.DeleteFunc(pass.Serving(Rules, p.From, p.To), func(r pass.Any) bool { return r.About().Stages&stage == 0 }))
+}
+
+type (
+	rule  = pass.Rule[*state]
+	hooks = []pass.Hook[*state]
 )
 
 // state is a pass towards OpenCL.
@@ -125,7 +131,7 @@ func Translate(file *pass.Pass) translation.Output {
 		}
 	}
 	if p.Program != nil {
-		pass.Run(p, slices.Concat([]pass.Any{&meaning.OwnNames}, hostRules[:1], shadowRules, hostRules[1:]))
+		p.runStage(pass.WriteHost)
 		output.Edits = p.Edits
 		p.addRuntimeFiles(output.Support)
 	}
@@ -149,7 +155,7 @@ func (p *state) translateKernels() (best attempt) {
 		}
 	}
 	if best.whole() {
-		// The runtime sees to these.
+		// The runtime sets arguments and precision flags, so those warnings are dropped.
 		best.notes = slices.DeleteFunc(best.notes, func(n note) bool { return n.Kind == report.KernelInterface || n.Kind == report.Precision })
 	}
 	return best
@@ -199,13 +205,6 @@ func (p *state) tryBranches(start attempt) attempt {
 	}
 }
 
-var inLockstep = pass.Rule[*state]{
-	Name: "lockstep",
-	Doc: "Makes all threads of a block come to each barrier and warp function together: returns, branches and loops that " +
-		"only some take become flags, and code that relies on a warp's lanes running in step gets barriers.",
-	Targets: pass.OpenCL,
-}
-
 func (p *state) try(a attempt, units []gather.File, omitted map[gather.Place]bool) attempt {
 	var fits bool
 	a.named = map[string]bool{}
@@ -214,48 +213,47 @@ func (p *state) try(a attempt, units []gather.File, omitted map[gather.Place]boo
 		a.notes = []note{{Entry: entry, file: units[0]}}
 	}
 	var parsed *unit.Unit
-	step := func(edits func(u *unit.Unit) []edit.Edit, rules ...pass.Any) {
+	step := func(stage pass.Stage) {
 		if parsed == nil || parsed.Tokens.Source != a.text.Source {
 			parsed = p.Loader.Alone(p.Path, a.text.Source)
 			parsed.Parse(ast.CUDA)
 			parsed.Tree.Dialect = p.From
 		}
-		a = p.step(a, parsed, edits, rules)
+		a = p.step(a, parsed, stage)
 	}
-	step(func(u *unit.Unit) []edit.Edit {
-		return lockstep.Expand(u, func(pos ast.Pos) bool { return a.text.Idle(pos) != nil })
-	})
-	if step(nil, &kernelsOnly); !a.hasCode && a.whole() {
+	step(pass.ExpandMacros)
+	if step(pass.SelectKernels); !a.hasCode && a.whole() {
 		return a
 	}
 	if a.isCXX {
-		step(nil, &cxxLongTwins, &meaning.InlinePTX, &ptxHeaders)
+		step(pass.PrepareCXX)
 	} else if p.CLStd != dialect.CL12 {
-		if step(nil, &plainlyCXX); a.failed() {
+		if step(pass.RefuseCXX); a.failed() {
 			return a
 		}
 	}
-	step(lockstep.Synchronize)
-	step(lockstep.Simplify)
-	step(lockstep.Predicate)
+	step(pass.AddBarriers)
+	step(pass.SimplifyControl)
+	step(pass.PredicateControl)
 	if a.isCXX {
-		step(nil, slices.Concat([]pass.Any{&meaning.OwnNames, &meaning.DeviceShadows, &meaning.SkippedText, &indexBuiltins, &barriers, &spinWaits, &conversions, &symbolKernels}, cxxRules)...)
+		step(pass.WriteCXX)
 		return a
 	}
-	step(nil, &warpScratch)
-	step(nil, slices.Concat([]pass.Any{&meaning.OwnNames, &meaning.DeviceShadows, &meaning.SkippedText, &atomicsToOpenCL}, cRules)...)
+	step(pass.AddScratch)
+	step(pass.WriteC)
 	return a
 }
 
-// step rewrites the text with a function or with rules.
-func (p *state) step(a attempt, u *unit.Unit, edits func(*unit.Unit) []edit.Edit, rules []pass.Any) attempt {
+// commonStages are the same for OpenCL C and C++ for OpenCL, so their errors hold for both.
+const commonStages = pass.ExpandMacros | pass.SelectKernels | pass.AddBarriers | pass.SimplifyControl | pass.PredicateControl
+
+// step rewrites the text with the rules of one stage.
+func (p *state) step(a attempt, u *unit.Unit, stage pass.Stage) attempt {
 	u.Log.Entries = nil
-	inner, about := &state{Pass: pass.New(u, p.Settings)}, inLockstep.About()
-	inner.cl.attempt, inner.Gathered, inner.Rule, inner.Conditionals = a, a.text, &about, u.Tokens.Conditionals()
-	if inner.ReadControls(); edits != nil {
-		inner.Edits = edits(u)
-	}
-	pass.Run(inner, rules)
+	inner := &state{Pass: pass.New(u, p.Settings)}
+	inner.cl.attempt, inner.Gathered, inner.Conditionals = a, a.text, u.Tokens.Conditionals()
+	inner.ReadControls()
+	inner.runStage(stage)
 	a = inner.cl.attempt
 	for _, entry := range u.Log.Entries {
 		place, last := a.text.Origin(entry.Span.Start), a.text.Origin(max(entry.Span.End-1, 0))
@@ -263,8 +261,7 @@ func (p *state) step(a attempt, u *unit.Unit, edits func(*unit.Unit) []edit.Edit
 		if last.File == place.File {
 			end = max(end, last.Offset+1)
 		}
-		// These rules' errors hold for C++ too.
-		entry.Final = entry.Final || edits != nil || slices.Contains(rules, pass.Any(&kernelsOnly)) || entry.Kind == report.ShadowMisuse
+		entry.Final = entry.Final || stage&commonStages != 0 || entry.Kind == report.ShadowMisuse
 		if entry.Span = spans.Between(place.Offset, min(end, ast.Pos(len(place.File.Tokens.Source)))); entry.Kind != report.Control {
 			a.notes = append(a.notes, note{entry, place.File, idle})
 		}

@@ -14,52 +14,55 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-var openCLVectors = pass.Rule[*state]{
+var openCLVectors = rule{
 	Name: "opencl-vectors",
 	Doc: "Writes make_float4 and its like as vector literals. Vectors of one and three lanes become structs, which " +
 		"keep CUDA's sizes.",
 	Targets: pass.OpenCL,
-	Call: func(p *state, call *ast.Call) {
-		name, id := p.Callee(call)
-		made, isMake := strings.CutPrefix(name, "make_")
-		v, isVector := dialect.VectorType(made, ast.CUDA)
-		if !isVector || !p.IsBuiltin(name, id) || len(call.Args) != v.Lanes && (isMake || isPacked(v) || len(call.Args) != 1) {
-			return
-		}
-		p.Claimed[id.Start] = true
-		args, literal := spans.Between(call.Args[0].Range().Start, call.End-1), "("+p.vectorName(v, call)+")"
-		for _, arg := range call.Args {
-			p.saturate(sema.Type{Base: v.ElementType()}, arg)
-		}
-		if isPacked(v) {
-			p.Replace(call, literal+"{", args, "}")
-		} else if p.hasPostfix(call) {
-			p.Replace(call, "("+literal+"(", args, "))")
-		} else {
-			p.Replace(id, literal)
-		}
+	Stages:  pass.WriteC,
+	When: func(p *state) bool {
+		return p.MentionsVectors() || slices.ContainsFunc(p.Tokens.Words, func(word string) bool { return strings.HasPrefix(word, "make_") })
 	},
-	Node: func(p *state, node ast.Node) {
-		if !p.MentionsVectors() {
-			return
-		}
-		switch n := node.(type) {
-		case *ast.Declaration:
+	Nodes: hooks{
+		pass.On(func(p *state, call *ast.Call) {
+			name, id := p.Callee(call)
+			made, isMake := strings.CutPrefix(name, "make_")
+			v, isVector := dialect.VectorType(made, ast.CUDA)
+			if !isVector || !p.IsBuiltin(name, id) || len(call.Args) != v.Lanes && (isMake || isPacked(v) || len(call.Args) != 1) {
+				return
+			}
+			p.Claimed[id.Start] = true
+			args, literal := spans.Between(call.Args[0].Range().Start, call.End-1), "("+p.vectorName(v, call)+")"
+			for _, arg := range call.Args {
+				p.saturate(sema.Type{Base: v.ElementType()}, arg)
+			}
+			if isPacked(v) {
+				p.Replace(call, literal+"{", args, "}")
+			} else if p.hasPostfix(call) {
+				p.Replace(call, "("+literal+"(", args, "))")
+			} else {
+				p.Replace(id, literal)
+			}
+		}),
+		pass.On(func(p *state, n *ast.Declaration) {
 			for _, d := range n.Declarators {
 				p.padLanes(p.Info.Declared(n.Specs, d.Derived), d.Init)
 			}
-		case *ast.Binary:
+		}),
+		pass.On(func(p *state, n *ast.Binary) {
 			p.vectorOperation(n)
-		case *ast.Unary:
+		}),
+		pass.On(func(p *state, n *ast.Unary) {
 			if member, ok := n.X.(*ast.Member); ok && n.Op == "&" {
 				if v, isVector := p.Info.Vector(meaning.OwnerOf(p.Pass, member)); isVector && !isPacked(v) {
 					p.Fail(report.NoOpenCL, n, "OpenCL C cannot take the address of a vector's lane")
 					p.Advise(n, "copy the lane to a variable, or index the memory as an array of lanes")
 				}
 			}
-		case *ast.Record:
+		}),
+		pass.On(func(p *state, n *ast.Record) {
 			p.checkWideMembers(n)
-		}
+		}),
 	},
 }
 

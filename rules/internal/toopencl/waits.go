@@ -10,15 +10,17 @@ import (
 	"github.com/kernport/kernport/rules/internal/toopencl/lockstep"
 )
 
-var spinWaits = pass.Rule[*state]{
+var spinWaits = rule{
 	Name:    "spin-waits",
 	Doc:     "Warns of loops that only wait for another thread to write to memory.",
 	Targets: pass.OpenCL,
-	Node: func(p *state, node ast.Node) {
-		loop := lockstep.PartsOf(node)
-		if loop.Cond != nil && loop.Post == nil && p.onlyPolls(loop.Body) && (p.polls(loop.Cond) || p.polls(loop.Body)) {
-			p.Warn(report.SpinWait, loop.Cond, "this loop waits for another thread, which OpenCL may not start until this one ends")
-		}
+	Nodes: hooks{
+		pass.On(func(p *state, node ast.Stmt) {
+			loop := lockstep.PartsOf(node)
+			if loop.Cond != nil && loop.Post == nil && p.onlyPolls(loop.Body) && (p.polls(loop.Cond) || p.polls(loop.Body)) {
+				p.Warn(report.SpinWait, loop.Cond, "this loop waits for another thread, which OpenCL may not start until this one ends")
+			}
+		}),
 	},
 }
 

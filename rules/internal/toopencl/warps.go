@@ -22,16 +22,19 @@ func usesScratch(name string) bool {
 		lockstep.Meets(name) && name != "__syncthreads" && strings.Contains(headerForC(warpsHeader), strings.TrimPrefix(strings.TrimSuffix(strings.TrimPrefix(name, "__"), "_sync"), "reduce_"))
 }
 
-var warpScratch = pass.Rule[*state]{
+var warpScratch = rule{
 	Name:    "warp-scratch",
 	Doc:     "Gives the warp functions of OpenCL C the local memory through which lanes exchange values.",
 	Targets: pass.OpenCL,
+	Stages:  pass.AddScratch,
 	When:    pass.Reaching[*state](usesScratch),
-	// It is a last argument at first, so that the others keep their places while their types are worked out.
-	Call: func(p *state, call *ast.Call) {
-		if name, id := p.Callee(call); usesScratch(name) && p.IsBuiltin(name, id) {
-			p.Insert(call.End-1, strings.Repeat(", ", min(len(call.Args), 1))+p.unusedName("warps"))
-		}
+	Nodes: hooks{
+		// It is a last argument at first, so that the others keep their places while their types are worked out.
+		pass.On(func(p *state, call *ast.Call) {
+			if name, id := p.Callee(call); usesScratch(name) && p.IsBuiltin(name, id) {
+				p.Insert(call.End-1, strings.Repeat(", ", min(len(call.Args), 1))+p.unusedName("warps"))
+			}
+		}),
 	},
 	Finish: func(p *state) {
 		plan := &meaning.IncludePlan{Pass: p.Pass}
@@ -40,23 +43,26 @@ var warpScratch = pass.Rule[*state]{
 	},
 }
 
-var warpCalls = pass.Rule[*state]{
+var warpCalls = rule{
 	Name:    "opencl-warps",
 	Doc:     "Writes shuffles and votes as functions of a support header, which work through local memory on any device.",
 	Targets: pass.OpenCL,
-	Call: func(p *state, call *ast.Call) {
-		name, id := p.Callee(call)
-		if !usesScratch(name) || !p.IsBuiltin(name, id) || len(call.Args) == 0 {
-			return
-		}
-		p.Claimed[id.Start] = true
-		p.Need(warpsHeader, call)
-		last := len(call.Args) - 1
-		pieces := []any{"kernport_" + strings.TrimPrefix(strings.TrimPrefix(name, "__"), "kernport_") + "(", call.Args[last]}
-		if last > 0 {
-			pieces = append(pieces, ", ", spans.Between(call.Args[0].Range().Start, call.Args[last-1].Range().End))
-		}
-		p.Replace(call, append(pieces, ")")...)
+	Stages:  pass.WriteC,
+	Nodes: hooks{
+		pass.On(func(p *state, call *ast.Call) {
+			name, id := p.Callee(call)
+			if !usesScratch(name) || !p.IsBuiltin(name, id) || len(call.Args) == 0 {
+				return
+			}
+			p.Claimed[id.Start] = true
+			p.Need(warpsHeader, call)
+			last := len(call.Args) - 1
+			pieces := []any{"kernport_" + strings.TrimPrefix(strings.TrimPrefix(name, "__"), "kernport_") + "(", call.Args[last]}
+			if last > 0 {
+				pieces = append(pieces, ", ", spans.Between(call.Args[0].Range().Start, call.Args[last-1].Range().End))
+			}
+			p.Replace(call, append(pieces, ")")...)
+		}),
 	},
 	Finish: func(p *state) {
 		p.EachUse(scratchType, func(i int) { p.Claimed[p.Tokens.At(i).Start] = true })

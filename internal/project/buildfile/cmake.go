@@ -58,8 +58,8 @@ func (r *route) translateCMake(files []*file) {
 	for _, l := range all {
 		e := &cmakeEditor{listFile: l, cmakeFacts: k, provided: map[string][]*command{}}
 		isPorted := !r.to.isHost && l.findUse(r.to) != nil
-		if c := l.findUse(r.from); c != nil && isPorted {
-			r.warnOfBoth(l.file, c.nameSpan)
+		if e.firstUse = l.findUse(r.from); e.firstUse != nil && isPorted {
+			r.warnOfBoth(l.file, e.firstUse.nameSpan)
 		}
 		var kept []sourceName
 		for _, c := range l.commands {
@@ -156,6 +156,8 @@ func (l *listFile) findUse(t *toolchain) *command {
 type cmakeEditor struct {
 	*listFile
 	*cmakeFacts
+	// firstUse is the first command that turns the source's toolchain on, or nil.
+	firstUse *command
 	// provided maps a thing that need be written only once to the commands where it has been.
 	provided map[string][]*command
 	// before and after hold the lines that go around the command at hand, and removed is set if it goes.
@@ -170,7 +172,8 @@ func (e *cmakeEditor) once(c *command, thing string) bool {
 	if slices.ContainsFunc(e.provided[thing], func(earlier *command) bool { return earlier.covers(c) }) {
 		return false
 	}
-	e.provided[thing] = append(e.provided[thing], c)
+	// The earlier ones are in blocks that have ended.
+	e.provided[thing] = append(slices.DeleteFunc(e.provided[thing], func(other *command) bool { return other.start <= c.start }), c)
 	return true
 }
 

@@ -72,7 +72,7 @@ func (e *cmakeEditor) setArch(c *command, first int) {
 	}
 	guard := slices.IndexFunc(c.blocks, func(b *command) bool { return b.index(archVariable(e.from)) >= 0 })
 	if !c.is("set") || guard < 0 || first >= end {
-		if e.removed = true; c.is("set") && len(c.blocks) == 0 && len(e.provided["language"]) == 0 && isListsFile(e.path) && e.findUse(e.from) != nil {
+		if e.removed = true; c.is("set") && len(c.blocks) == 0 && len(e.provided["language"]) == 0 && isListsFile(e.path) && e.firstUse != nil {
 			e.before = e.defaultArch(c)
 		}
 		return

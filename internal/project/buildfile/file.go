@@ -31,6 +31,8 @@ type file struct {
 	log        *report.Log
 	changes    []change
 	removals   []span
+	// lineFeeds holds the offset of each, and then the text's length.
+	lineFeeds []int
 }
 
 func newFile(path string, text []byte) *file {
@@ -95,24 +97,35 @@ func (f *file) runs(s span, further string) (all []span) {
 	return all
 }
 
-func (f *file) lineStart(at int) int {
-	return max(strings.LastIndexByte(f.text[:at], '\n')+1, min(at, f.first()))
+// line returns the line that holds an offset, up to its line feed.
+func (f *file) line(at int) span {
+	if f.lineFeeds == nil {
+		for i, c := range []byte(f.text) {
+			if c == '\n' {
+				f.lineFeeds = append(f.lineFeeds, i)
+			}
+		}
+		f.lineFeeds = append(f.lineFeeds, len(f.text))
+	}
+	i, _ := slices.BinarySearch(f.lineFeeds, at)
+	if i == 0 {
+		return span{0, f.lineFeeds[0]}
+	}
+	return span{f.lineFeeds[i-1] + 1, f.lineFeeds[i]}
 }
+
+func (f *file) lineStart(at int) int { return max(f.line(at).start, min(at, f.first())) }
 
 // lineEnd is where the line's break starts.
 func (f *file) lineEnd(at int) int {
-	line, _, _ := strings.Cut(f.text[at:], "\n")
-	return at + len(strings.TrimSuffix(line, "\r"))
+	return at + len(strings.TrimSuffix(f.text[at:f.line(at).end], "\r"))
 }
 
-func (f *file) nextLine(at int) int {
-	line, _, _ := strings.Cut(f.text[at:], "\n")
-	return min(at+len(line)+1, len(f.text))
-}
+func (f *file) nextLine(at int) int { return min(f.line(at).end+1, len(f.text)) }
 
 const blanks = " \t"
 
-func isBlank(text string) bool { return strings.Trim(text, blanks) == "" }
+func isBlank(text string) bool { return strings.TrimLeft(text, blanks) == "" }
 
 // widen adds to a removal the blanks, list separator or line that it would leave behind.
 func (f *file) widen(s span) span {

@@ -21,19 +21,30 @@ func (r *route) translateMake(all []*makefile) {
 		}
 	}
 	// Files that share variables are translated together or not at all.
-	ported = reach(ported, func(m *makefile) []*makefile { return slices.Concat(m.includes, m.includers) })
+	isPorted := setOf(reach(ported, func(m *makefile) []*makefile { return slices.Concat(m.includes, m.includers) }))
+	// A file's own statements are read first in its scope. Where one makefile includes very many, they share one reading.
+	const manyIncludes = 32
+	facts := map[string]*makeFacts{}
 	for _, m := range all {
 		tops := reach([]*makefile{m}, func(m *makefile) []*makefile { return m.includers })
-		e := &makeEditor{makefile: m, assigned: assigned, makeFacts: r.readMakefiles(reach(tops, func(m *makefile) []*makefile { return m.includes }))}
-		isPorted := slices.Contains(ported, m)
-		if at, found := m.findProgram(r.from); found && isPorted {
+		var key strings.Builder
+		for _, top := range tops {
+			if top != m || m.includers == nil || len(m.includers[0].includes) < manyIncludes {
+				key.WriteString(top.path + "\x00")
+			}
+		}
+		if facts[key.String()] == nil {
+			facts[key.String()] = r.readMakefiles(reach(tops, func(m *makefile) []*makefile { return m.includes }))
+		}
+		e := &makeEditor{makefile: m, assigned: assigned, makeFacts: facts[key.String()]}
+		if at, found := m.findProgram(r.from); found && isPorted[m] {
 			r.warnOfBoth(m.file, at)
 		}
 		if r.to.isHost {
 			e.host = e.newHostMakefile(tops)
 		}
 		for _, s := range m.statements {
-			if e.renameFiles(s); !isPorted {
+			if e.renameFiles(s); !isPorted[m] {
 				e.translate(s)
 			}
 		}
@@ -189,12 +200,7 @@ func (e *makeEditor) renameCompiler(s *statement) {
 
 // leadsToRoot reports whether a path is under the toolkit's folder.
 func (e *makeEditor) leadsToRoot(text string) bool {
-	for name := range e.closure(references(text)) {
-		if e.roots[name] || slices.ContainsFunc(e.values[name], func(s *statement) bool { return e.from.rootPath.first(s.file.at(s.value)) != "" }) {
-			return true
-		}
-	}
-	return e.from.rootPath.first(text) != ""
+	return slices.ContainsFunc(references(text), func(name string) bool { return e.reachesRoot[name] }) || e.from.rootPath.first(text) != ""
 }
 
 func (e *makeEditor) renameRootPaths(s *statement) {

@@ -71,17 +71,15 @@ func containsAny(list, wanted []string) bool {
 
 func (k *makeFacts) rolesOf(variables []string) set {
 	roles := set{}
-	for name := range k.closure(variables) {
-		for role, present := range k.roles[name] {
-			roles[role] = roles[role] || present
-		}
+	for _, name := range variables {
+		maps.Copy(roles, k.roles[name])
 	}
 	return roles
 }
 
 func (k *makeFacts) onlyArchVariable() string {
-	if names := slices.Collect(maps.Keys(k.archs)); len(names) == 1 {
-		return names[0]
+	if len(k.archs) == 1 {
+		return slices.Collect(maps.Keys(k.archs))[0]
 	}
 	return ""
 }

@@ -26,11 +26,15 @@ type makeFacts struct {
 	forGPU, forHost set
 	// hostLists follow -Xcompiler, archs are the values of arch flags, and extensions follow a dot.
 	hostLists, archs, extensions set
-	// roles holds the roles of the flags in each variable, and anyRoles those in any statement.
+	// roles holds the roles of the flags in each variable and those it refers to, and anyRoles those in any statement.
 	roles       map[string]set
 	anyRoles    set
 	hasCommands bool
 	inputs      map[string][]string
+	// referrers gives the assignments whose values refer to each variable.
+	referrers map[string][]*statement
+	// reachesRoot holds the variables whose values lead to the toolkit's folder, and holdsArch those set to an architecture.
+	reachesRoot, holdsArch set
 }
 
 var (
@@ -69,6 +73,7 @@ func (r *route) readMakefiles(scope []*makefile) *makeFacts {
 	k := &makeFacts{
 		route: r, values: map[string][]*statement{}, used: set{}, passed: set{}, targets: set{}, compilers: set{}, roots: set{},
 		hostLists: set{}, archs: set{}, extensions: set{}, roles: map[string]set{}, anyRoles: set{}, inputs: map[string][]string{},
+		referrers: map[string][]*statement{}, holdsArch: set{},
 	}
 	var statements []*statement
 	for _, m := range scope {
@@ -79,13 +84,23 @@ func (r *route) readMakefiles(scope []*makefile) *makeFacts {
 	}
 	k.findToolkit()
 	k.followCommands(statements)
+	holders := map[string][]string{}
 	for _, s := range statements {
 		roles := set{}
 		k.eachList(s, func(words []word) { k.readFlags(s.file, words, roles) })
 		maps.Copy(k.anyRoles, roles)
-		if s.kind == assignment {
-			maps.Copy(roles, k.roles[s.variable()])
-			k.roles[s.variable()] = roles
+		for role, present := range roles {
+			if present && s.kind == assignment {
+				holders[role] = append(holders[role], s.variable())
+			}
+		}
+	}
+	for role, names := range holders {
+		for name := range k.withReferrers(names) {
+			if k.roles[name] == nil {
+				k.roles[name] = set{}
+			}
+			k.roles[name][role] = true
 		}
 	}
 	return k
@@ -105,6 +120,12 @@ func (k *makeFacts) readNames(s *statement) {
 	switch s.kind {
 	case assignment:
 		k.values[s.variable()], k.used[s.variable()] = append(k.values[s.variable()], s), true
+		k.holdsArch[s.variable()] = k.holdsArch[s.variable()] || k.setsArch(s)
+		for _, name := range references(s.file.at(s.value)) {
+			if users := k.referrers[name]; users == nil || users[len(users)-1] != s {
+				k.referrers[name] = append(users, s)
+			}
+		}
 	case recipe:
 		for _, w := range slices.Concat(s.commands()...) {
 			if name, _, isSetting := strings.Cut(s.file.at(w.span), "="); isSetting {
@@ -122,18 +143,34 @@ func (k *makeFacts) readNames(s *statement) {
 
 // findToolkit finds the variables that hold the compiler and the toolkit's folder. One may be set from another.
 func (k *makeFacts) findToolkit() {
-	for known := -1; known != len(k.compilers)+len(k.roots); {
-		known = len(k.compilers) + len(k.roots)
-		for name := range k.used {
-			values := k.values[name]
-			if values == nil && k.from.rootNames.MatchString(name) || slices.ContainsFunc(values, k.setsRoot) {
-				k.roots[name] = true
-			}
-			if name == strings.ToUpper(k.from.compiler) || slices.ContainsFunc(values, k.setsCompiler) {
-				k.compilers[name] = true
-			}
+	var work []*statement
+	found := func(kind set, name string) {
+		if !kind[name] {
+			kind[name], work = true, append(work, k.referrers[name]...)
 		}
 	}
+	var leading []string
+	for name := range k.used {
+		if work = append(work, k.values[name]...); k.values[name] == nil && k.from.rootNames.MatchString(name) {
+			found(k.roots, name)
+		}
+		if name == strings.ToUpper(k.from.compiler) {
+			found(k.compilers, name)
+		}
+		if slices.ContainsFunc(k.values[name], func(s *statement) bool { return k.from.rootPath.first(s.file.at(s.value)) != "" }) {
+			leading = append(leading, name)
+		}
+	}
+	for ; len(work) > 0; work = work[1:] {
+		s := work[0]
+		if k.setsRoot(s) {
+			found(k.roots, s.variable())
+		}
+		if k.setsCompiler(s) {
+			found(k.compilers, s.variable())
+		}
+	}
+	k.reachesRoot = k.withReferrers(slices.AppendSeq(leading, maps.Keys(k.roots)))
 }
 
 func (k *makeFacts) setsRoot(s *statement) bool {
@@ -224,7 +261,7 @@ func (k *makeFacts) followCommands(statements []*statement) {
 			gpu = append(gpu, name)
 		}
 	}
-	k.forGPU, k.forHost = k.closure(gpu), k.closure(host)
+	k.forGPU, k.forHost = k.withReferents(gpu), k.withReferents(host)
 }
 
 // isNamedForFlags is for variables whose use is out of sight, as in a makefile that another one runs.
@@ -233,16 +270,30 @@ func isNamedForFlags(name string, t *toolchain) bool {
 	return (strings.Contains(name, "FLAGS") || strings.Contains(name, "OPT")) && strings.Contains(name, strings.ToUpper(t.compiler))
 }
 
-// closure returns some variables with those that their values refer to.
-func (k *makeFacts) closure(names []string) set {
-	all := set{}
-	for ; len(names) > 0; names = names[1:] {
-		if !all[names[0]] {
-			all[names[0]] = true
-			for _, s := range k.values[names[0]] {
-				names = append(names, references(s.file.at(s.value))...)
-			}
+// withReferents returns some variables with those that their values refer to, directly or not.
+func (k *makeFacts) withReferents(names []string) set {
+	return setOf(reach(names, func(name string) (next []string) {
+		for _, s := range k.values[name] {
+			next = append(next, references(s.file.at(s.value))...)
 		}
+		return next
+	}))
+}
+
+// withReferrers returns some variables with those whose values refer to them, directly or not.
+func (k *makeFacts) withReferrers(names []string) set {
+	return setOf(reach(names, func(name string) (next []string) {
+		for _, s := range k.referrers[name] {
+			next = append(next, s.variable())
+		}
+		return next
+	}))
+}
+
+func setOf[T comparable](list []T) map[T]bool {
+	all := map[T]bool{}
+	for _, item := range list {
+		all[item] = true
 	}
 	return all
 }
@@ -314,7 +365,7 @@ func (k *makeFacts) readFlags(f *file, words []word, roles set) {
 		roles[g.role()] = true
 		if name := referent(strings.Trim(f.at(g.value), `"`)); g.role() == "host" {
 			k.hostLists[name] = true
-		} else if g.role() == "arch" && slices.ContainsFunc(k.values[name], k.setsArch) {
+		} else if g.role() == "arch" && k.holdsArch[name] {
 			k.archs[name] = true
 		}
 	}
@@ -347,7 +398,10 @@ func (k *makeFacts) inputsOf(f *file, w span, rule *statement, depth int) (all [
 		if colon := f.outside(list, ":"); colon >= 0 {
 			list.start = colon + 1
 		}
-		if all = within(f, list); strings.HasPrefix(rule.variable(), ".") && strings.Count(rule.variable(), ".") == 2 && !strings.Contains(rule.variable(), "/") {
+		if rule.inputs == nil {
+			rule.inputs = slices.Clip(within(f, list))
+		}
+		if all = rule.inputs; strings.HasPrefix(rule.variable(), ".") && strings.Count(rule.variable(), ".") == 2 && !strings.Contains(rule.variable(), "/") {
 			all = []string{strings.TrimSuffix(rule.variable(), path.Ext(rule.variable()))}
 		}
 		if text == "$<" {

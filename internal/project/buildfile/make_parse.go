@@ -32,6 +32,8 @@ type statement struct {
 	// rule is the rule of a recipe. It is nil in a define.
 	rule           *statement
 	parsedCommands [][]word
+	// inputs holds the extensions of a rule's prerequisites, once asked for.
+	inputs []string
 }
 
 func (s *statement) variable() string { return s.file.at(s.name) }
@@ -305,9 +307,9 @@ func nearest(candidates []string, folder, name string) string {
 	return ""
 }
 
-// reach returns some makefiles with all those that steps lead to.
-func reach(start []*makefile, step func(*makefile) []*makefile) (all []*makefile) {
-	seen := map[*makefile]bool{}
+// reach returns some items with all those that steps lead to.
+func reach[T comparable](start []T, step func(T) []T) (all []T) {
+	seen := map[T]bool{}
 	for queue := slices.Clone(start); len(queue) > 0; queue = queue[1:] {
 		if m := queue[0]; !seen[m] {
 			seen[m], all, queue = true, append(all, m), append(queue, step(m)...)

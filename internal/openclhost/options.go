@@ -87,6 +87,8 @@ func (v variant) options() (all []string) {
 	return all
 }
 
+func (v variant) key() string { return strings.Join(v.options(), "\n") }
+
 // with returns nil if a macro would have two values.
 func (v variant) with(defines []define) variant {
 	both := variant{}
@@ -152,14 +154,18 @@ func combine(choices []choice, given []define) (all []variant, unknown []define)
 		unknown = append(unknown, missing...)
 		var next []variant
 		if !c.isCertain || slices.ContainsFunc(c.defines, func(d define) bool { return setters[d.macro()] > 1 }) {
-			next = slices.Clone(all)
+			if next = slices.Clone(all); len(all) == mostCombinations {
+				continue
+			}
+		}
+		seen := map[string]bool{}
+		for _, v := range next {
+			seen[v.key()] = true
 		}
 		for _, v := range all {
 			for _, way := range ways {
-				both := v.with(way)
-				isSame := func(other variant) bool { return slices.Equal(other.options(), both.options()) }
-				if both != nil && len(next) < mostCombinations && !slices.ContainsFunc(next, isSame) {
-					next = append(next, both)
+				if both := v.with(way); both != nil && len(next) < mostCombinations && !seen[both.key()] {
+					seen[both.key()], next = true, append(next, both)
 				}
 			}
 		}

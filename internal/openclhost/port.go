@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
@@ -36,6 +37,8 @@ type Port struct {
 	hosts  []*host
 	// usesBindings is set if Khronos's C++ bindings are included, which need Khronos's C headers.
 	usesBindings bool
+	// optionIndexes holds the results of optionsOf.
+	optionIndexes sync.Map
 }
 
 type input struct {

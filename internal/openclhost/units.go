@@ -43,6 +43,11 @@ type unitWork struct {
 	// plainLoader has no macros of its own.
 	plainLoader *unit.Loader
 	supportPath string
+	// naming and near are the hosts that may build it, and options holds their options.
+	naming, near []*host
+	options      *optionIndex
+	// givenInValues holds the user's macros that those options' values can name.
+	givenInValues []string
 
 	includes, programs []string
 	support            map[string]string
@@ -53,6 +58,9 @@ type unitWork struct {
 func (p *Port) Kernels(name, supportPath string) (result Kernels) {
 	in := p.inputs[absolute(name)]
 	w := &unitWork{Port: p, input: in, plainLoader: in.Loader.Under(nil, nil), supportPath: supportPath, support: map[string]string{}, logs: map[string]*report.Log{}}
+	w.naming, w.near = p.hostsOf(in)
+	w.options = p.optionsOf(w.near)
+	w.givenInValues = namedIn(w.options.values, macrosOf(givenDefines(in.Loader)))
 	for _, s := range in.sources {
 		work := &sourceWork{unitWork: w, source: s}
 		for _, b := range work.builds() {
@@ -141,18 +149,20 @@ func (w *sourceWork) origin() string {
 // hoistIncludes moves the includes out of a translation, and returns the lines that end its macros.
 func (w *unitWork) hoistIncludes(text string) (body, undefinitions string) {
 	file, done := token.Lex(text), ast.Pos(0)
+	var ends []string
+	isEnded := map[string]bool{}
 	for _, d := range file.Directives {
 		line, name := file.Text(d.Span)+"\n", file.Spelling(file.At(d.First+2))
 		if d.Name == "include" || d.Name == "define" && strings.HasPrefix(name, "KERNPORT_") {
 			if body, done = body+text[done:d.Start], d.End; !slices.Contains(w.includes, line) {
 				w.includes = append(w.includes, line)
 			}
-		} else if end := "#undef " + name + "\n"; d.Name == "define" && !strings.Contains(undefinitions, end) {
-			undefinitions += end
+		} else if d.Name == "define" && !isEnded[name] {
+			isEnded[name], ends = true, append(ends, "#undef "+name+"\n")
 		}
 	}
-	if undefinitions != "" {
-		undefinitions += "\n"
+	if ends != nil {
+		undefinitions = strings.Join(ends, "") + "\n"
 	}
 	return body + text[done:], undefinitions
 }

@@ -86,16 +86,9 @@ func (w *sourceWork) settle(v variant) build {
 	return build{v, text, token.Lex(text.Source)}
 }
 
-// canName is no narrower than the layer's test of the macros that matter to a source.
-func canName(file *token.File, name string) bool {
-	return file.Find(name) != 0 || strings.Contains(file.Source, "##") && slices.ContainsFunc(file.Words, func(word string) bool {
-		return word != "" && strings.HasPrefix(name, word) && strings.Contains(compacted(file.Source), word+"##")
-	})
-}
-
 // choices returns the options that may reach the source, and the user's.
 func (w *sourceWork) choices() (choices []choice, given []define) {
-	naming, near := w.hostsOf(w.input)
+	naming, near := w.naming, w.near
 	if w.host != nil {
 		naming = []*host{w.host}
 	}
@@ -103,31 +96,19 @@ func (w *sourceWork) choices() (choices []choice, given []define) {
 	if len(builders) == 0 {
 		builders = slices.DeleteFunc(slices.Clone(near), func(h *host) bool { return !h.builds })
 	}
-	given = givenDefines(w.input.Loader)
-	var values strings.Builder
-	for _, h := range near {
-		w.dirs = append(w.dirs, h.dirs...)
-		for _, c := range h.choices {
-			choices = append(choices, choice{slices.Clone(c.defines), c.isCertain && slices.Equal(builders, []*host{h})})
-		}
-	}
-	for _, c := range append(slices.Clip(choices), choice{defines: given}) {
-		for _, d := range c.defines {
-			values.WriteString(d.value + "\n")
-		}
-	}
+	given, w.dirs = givenDefines(w.input.Loader), w.options.dirs
 	w.readAllIncludes(w.File)
-	files, plain := append([]*token.File{w.Tokens, token.Lex(values.String())}, w.headers...), w.parse(w.settle(nil).text.Source)
-	isIdle := func(d define) bool {
-		// A number cannot take the place of a name that the source declares, so it is meant for another source.
-		return !slices.ContainsFunc(files, func(file *token.File) bool { return canName(file, d.macro()) }) ||
-			plain.Info.Declares(d.macro()) && !macroName.MatchString(d.value) && d.value != hole && !isTested(files, d.macro())
+	files := append([]*token.File{w.Tokens, valuesOf(given)}, w.headers...)
+	w.declares = w.parse(w.settle(nil).text.Source).Info.Declares
+	named := slices.Concat(w.options.inValues, w.givenInValues)
+	for _, file := range files {
+		named = slices.Concat(named, namedIn(file, w.options.macros), namedIn(file, macrosOf(given)))
 	}
-	for i := range choices {
-		choices[i].defines = slices.DeleteFunc(choices[i].defines, isIdle)
+	relevant := relevance{}
+	for _, name := range named {
+		relevant[name] = !w.declares(name) || isTested(files, name)
 	}
-	w.declares = plain.Info.Declares
-	return choices, slices.DeleteFunc(given, isIdle)
+	return w.options.choicesFor(relevant, builders), relevant.keep(given)
 }
 
 func isTested(files []*token.File, name string) bool {
@@ -159,11 +140,12 @@ func (w *sourceWork) builds() (all []build) {
 	for _, v := range variants {
 		needed = append(needed, v.sorted()...)
 	}
+	neededMacros := macrosOf(needed)
 	var b build
 	for _, v := range variants {
 		b = w.settle(v)
 		refuses := slices.ContainsFunc(b.tokens.Directives, func(d token.Directive) bool { return d.Name == "error" })
-		if !refuses && !slices.ContainsFunc(needed, func(d define) bool { return w.lacks(b, d.macro()) }) {
+		if !refuses && !slices.ContainsFunc(neededMacros, func(name string) bool { return w.lacks(b, name) }) {
 			all = append(all, b)
 		}
 	}

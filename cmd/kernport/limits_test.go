@@ -35,6 +35,7 @@ func TestEveryCommandNamesTheLimitThatIsPassed(t *testing.T) {
 		{"runaway brackets", "more than 1000 deep", translating + ", inspect FILE, fmt FILE", kernel(strings.Repeat("(", 1<<20))},
 		{"chain", "more than 250000 long", translating + ", fmt FILE", kernel(strings.Repeat("n+", 250_001) + "n;")},
 		{"else-ifs", "more than 250000 long", "translate --to hip FILE, fmt FILE", kernel(strings.Repeat("if (n) {} else ", 250_001) + ";")},
+		{"assignments", "more than 250000 long", translating + ", inspect FILE, fmt FILE", kernel(strings.Repeat("n=", 600_000) + "n;")},
 		{"members", "more than 250000 long", "fmt FILE", kernel(strings.Repeat("n.", 250_001) + "n;")},
 		{"includes", "more than 500 deep", translating + ", inspect FILE", includes},
 		{"macro", "limit of 100000 tokens", translating, kernel(strings.Repeat("n = M40;\n", 10_000))},

@@ -17,6 +17,8 @@ type OpenCL struct {
 	// bodies holds the macros that stand for an expression, by their directive's offset.
 	bodies map[ast.Pos]ast.Expr
 	uses   map[string][]*ast.Call
+	// passed holds the results of Arguments, which all definitions of a macro share.
+	passed map[macroParameter][]ast.Expr
 	// writes counts the places that may change a variable, and loops gives the for that declares one.
 	writes map[*Symbol]int
 	loops  map[ast.Node]*ast.For
@@ -46,7 +48,7 @@ const (
 func ReadOpenCL(in *Info, tree *ast.File) *OpenCL {
 	o := &OpenCL{Info: in, bodies: map[ast.Pos]ast.Expr{}, uses: map[string][]*ast.Call{}, writes: map[*Symbol]int{},
 		loops: map[ast.Node]*ast.For{}, writtenInMacro: map[string]bool{}, cache: newTypeCache(tree.Range().End),
-		ranges: map[ast.Expr]knownRange{}, unaryLevels: map[ast.Expr]Levels{}, crowdedTypes: map[string]Type{},
+		ranges: map[ast.Expr]knownRange{}, unaryLevels: map[ast.Expr]Levels{}, crowdedTypes: map[string]Type{}, passed: map[macroParameter][]ast.Expr{},
 		standalone: dialect.OfPath(tree.Name) != 0}
 	ast.Walk(tree, func(node ast.Node) bool {
 		switch n := node.(type) {
@@ -245,6 +247,11 @@ func (o *OpenCL) nameType(id *ast.Ident) Type {
 	if s == nil && len(defs)+len(o.Locals(id.Name)) > crowd || s != nil && s.IsGlobal() && len(o.Named(id.Name)) > crowd {
 		return o.once(fmt.Sprintf("%s %p", id.Name, s), func() Type { return o.typeOfMeanings(id, s, defs) })
 	}
+	if _, bound := o.arguments[id.Name]; !bound && s != nil && s.Kind == MacroParameter {
+		if args := o.Arguments(s); len(args) > crowd {
+			return o.once(fmt.Sprintf("%p", args), func() Type { return o.typeOfMeanings(id, s, defs) })
+		}
+	}
 	return o.typeOfMeanings(id, s, defs)
 }
 
@@ -310,19 +317,28 @@ func (o *OpenCL) Declared(specs []ast.Spec, derived []ast.Derivation) Type {
 }
 
 // Arguments returns what the file passes for a parameter of one of its macros.
-func (o *OpenCL) Arguments(parameter *Symbol) (args []ast.Expr) {
+func (o *OpenCL) Arguments(parameter *Symbol) []ast.Expr {
 	own := o.Macros[0].All
 	at, found := slices.BinarySearchFunc(own, parameter.Start, func(def *macro.Definition, pos ast.Pos) int { return int(def.NameSpan.End - pos) })
 	if !found {
 		return nil
 	}
-	index := slices.Index(own[at].Params, parameter.Name)
-	for _, use := range o.uses[own[at].Name] {
-		if index < len(use.Args) {
-			args = append(args, use.Args[index])
+	place := macroParameter{own[at].Name, slices.Index(own[at].Params, parameter.Name)}
+	args, known := o.passed[place]
+	if !known {
+		for _, use := range o.uses[place.macro] {
+			if place.index < len(use.Args) {
+				args = append(args, use.Args[place.index])
+			}
 		}
+		o.passed[place] = slices.Clip(args)
 	}
-	return args
+	return o.passed[place]
+}
+
+type macroParameter struct {
+	macro string
+	index int
 }
 
 // Field returns the field that a member expression names, or nil.

@@ -20,6 +20,8 @@ type hostMakefile struct {
 	compiling                 []*statement
 	hasLink, linksByBuiltIn   bool
 	usesLauncher, usesPattern bool
+	// usesBesideArch counts each variable's references outside the flags for architectures, once asked for.
+	usesBesideArch map[string]int
 }
 
 const (
@@ -54,7 +56,8 @@ func (h *hostMakefile) completeCommand(s *statement, compiler word, arguments []
 	hasUnits := containsAny(all, h.names.extensions) || containsAny(all, cxxExtensions) || !hasC && !containsAny(all, objectExtensions)
 	if hasUnits {
 		h.launch(compiler.end - len(strings.TrimLeft(h.at(compiler.span), "@+-")))
-		if s.rule != nil && !slices.Contains(h.compiling, s.rule) {
+		// The recipes of a rule come one after another.
+		if last := len(h.compiling) - 1; s.rule != nil && (last < 0 || h.compiling[last] != s.rule) {
 			h.compiling = append(h.compiling, s.rule)
 		}
 		if !roles["std"] {
@@ -111,18 +114,22 @@ func (h *hostMakefile) completeBuiltInRules(s *statement) {
 
 // removeArch removes the setting of a variable that only the flags for architectures read.
 func (h *hostMakefile) removeArch(s *statement) {
-	uses := 0
-	for _, other := range h.statements {
-		uses += len(slices.DeleteFunc(references(h.at(other.span)), func(name string) bool { return name != s.variable() }))
-		h.eachList(other, func(words []word) {
-			for _, g := range h.findFlags(h.file, words) {
-				if g.role() == "arch" && referent(h.at(g.value)) == s.variable() {
-					uses--
-				}
+	if h.usesBesideArch == nil {
+		h.usesBesideArch = map[string]int{}
+		for _, other := range h.statements {
+			for _, name := range references(h.at(other.span)) {
+				h.usesBesideArch[name]++
 			}
-		})
+			h.eachList(other, func(words []word) {
+				for _, g := range h.findFlags(h.file, words) {
+					if g.role() == "arch" {
+						h.usesBesideArch[referent(h.at(g.value))]--
+					}
+				}
+			})
+		}
 	}
-	if uses == 0 && h.includes == nil && h.includers == nil && h.trim(span{h.lineStart(s.start), h.lineEnd(s.end)}) == s.span && s.name.start == s.start {
+	if h.usesBesideArch[s.variable()] == 0 && h.includes == nil && h.includers == nil && h.trim(span{h.lineStart(s.start), h.lineEnd(s.end)}) == s.span && s.name.start == s.start {
 		h.remove(s.span)
 	}
 }

@@ -394,11 +394,11 @@ func (k *makeFacts) inputsOf(f *file, w span, rule *statement, depth int) (all [
 	switch {
 	case depth > deepestCall, text[0] == '-':
 	case rule != nil && slices.Contains([]string{"$<", "$^", "$+", "$?"}, text):
-		list := rule.value
-		if colon := f.outside(list, ":"); colon >= 0 {
-			list.start = colon + 1
-		}
 		if rule.inputs == nil {
+			list := rule.value
+			if colon := f.outside(list, ":"); colon >= 0 {
+				list.start = colon + 1
+			}
 			rule.inputs = slices.Clip(within(f, list))
 		}
 		if all = rule.inputs; strings.HasPrefix(rule.variable(), ".") && strings.Count(rule.variable(), ".") == 2 && !strings.Contains(rule.variable(), "/") {

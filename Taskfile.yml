@@ -25,7 +25,7 @@ tasks:
 
   tools:
     desc: Install the compilers and the browser that check kernport's output
-    deps: ["tools:debian", "tools:conda"]
+    deps: ["tools:debian", "tools:conda", "tools:rocm"]
 
   tools:debian:
     internal: true
@@ -39,8 +39,17 @@ tasks:
     internal: true
     cmds:
       - scripts/conda-install cuda nvcc cuda-version=13.2 cuda-nvcc-tools cuda-nvcc-impl cuda-cudart-dev cuda-cccl cuda-nvrtc-dev
+      # The -dev packages hold the headers. They depend on 1.3 GB of libraries, which no test links.
+      - scripts/conda-install cuda-libraries nccl.h --no-deps libcublas-dev=13.3 libcufft-dev=12.2 libcurand-dev=10.4.2 libcusolver-dev=12.1
+        libcusparse-dev=12.7.9 libcudnn-dev=9.20 libnpp-dev=13.1.0 libnvjpeg-dev=13.0.4 cuda-nvtx-dev=13.2 cuda-nvml-dev=13.2 cuda-profiler-api=13.2 nccl=2.29
       - scripts/conda-install cmake cmake cmake=4
       - scripts/conda-install backend clang-19 clang-19=19.1.7 lld=19 llvm-spirv-19 spirv-tools rocm-device-libs=6.4.3 opencl-headers ocl-icd pocl-cpu=7.1
+
+  tools:rocm:
+    internal: true
+    cmds:
+      - scripts/rocm-headers rocm-6 sid
+      - scripts/rocm-headers rocm-7 experimental
 
   test:
     desc: Install what the tests need, and run them all

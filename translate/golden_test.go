@@ -26,7 +26,7 @@ const goldenPrefix = "want/"
 
 // checkOutput carries out a line that needs a compiler. The build tag toolchain gives it one that does.
 var checkOutput = func(_ *tree, t *testing.T, verb string, _ []string) {
-	if !slices.Contains([]string{"compiles", "runs", "computes", "prints", "grinds"}, verb) {
+	if !slices.Contains([]string{"compiles", "compiles-on-rocm", "folds", "runs", "computes", "prints", "grinds"}, verb) {
 		t.Fatalf("unknown check %q", verb)
 	}
 }

@@ -2,4 +2,5 @@
 //
 // Each comes from its variable ($NVCC, $HIPCC, $CXX, $CLANG, $CHROMIUM), then from the
 // checkout's .tools folder, then from PATH. A missing one fails the test.
+// ROCm's headers and those of NVIDIA's libraries come only from .tools.
 package toolchain

@@ -16,22 +16,44 @@ type Compiler struct {
 	// folder is where under .tools it is installed.
 	folder string
 	flags  []string
+	// headers is a folder of system headers that ./task tools unpacks for it.
+	headers string
 }
 
 // The compilers that check kernport's output.
 var (
-	NVCC  = Compiler{"nvcc", "NVCC", "cuda", []string{"-x", "cu", "-std=c++17", "-arch=sm_80"}}
-	HIPCC = Compiler{"hipcc", "HIPCC", "", []string{"-x", "hip", "-std=c++17", "--offload-arch=gfx90a"}}
-	PTXAS = Compiler{"ptxas", "PTXAS", "cuda", nil}
-	CMake = Compiler{"cmake", "CMAKE", "cmake", nil}
-	Make  = Compiler{"make", "GNUMAKE", "", nil}
-	Host  = Compiler{"g++", "CXX", "", []string{"-std=c++17"}}
-	Clang = Compiler{"clang-19", "CLANG", "backend", nil}
+	NVCC  = Compiler{program: "nvcc", variable: "NVCC", folder: "cuda", flags: []string{"-x", "cu", "-std=c++17", "-arch=sm_80"}}
+	HIPCC = Compiler{program: "hipcc", variable: "HIPCC", flags: []string{"-x", "hip", "-std=c++17", defaultGPU}}
+	PTXAS = Compiler{program: "ptxas", variable: "PTXAS", folder: "cuda"}
+	CMake = Compiler{program: "cmake", variable: "CMAKE", folder: "cmake"}
+	Make  = Compiler{program: "make", variable: "GNUMAKE"}
+	Host  = Compiler{program: "g++", variable: "CXX", flags: []string{"-std=c++17"}}
+	Clang = Compiler{program: "clang-19", variable: "CLANG", folder: "backend"}
 )
+
+// WithCUDALibraries returns the compiler with the headers of cuBLAS, cuDNN and NVIDIA's other libraries. They cannot be linked.
+func (c Compiler) WithCUDALibraries() Compiler {
+	prefix := filepath.Join(tools(), "cuda-libraries")
+	c.headers = filepath.Join(prefix, "include")
+	c.flags = append(slices.Clip(c.flags), "-isystem", cudaHeaders(prefix))
+	return c
+}
+
+// cudaHeaders returns the folder where conda-forge puts the toolkit's headers.
+func cudaHeaders(prefix string) string {
+	target := map[string]string{"amd64": "x86_64-linux", "arm64": "sbsa-linux"}[runtime.GOARCH]
+	return filepath.Join(prefix, "targets", target, "include")
+}
 
 // Try runs the compiler in dir and returns what it printed.
 func (c Compiler) Try(t testing.TB, dir string, args ...string) (string, error) {
 	t.Helper()
+	if c.headers != "" {
+		if _, err := os.Stat(c.headers); err != nil {
+			t.Fatalf("%v: run ./task tools", err)
+		}
+		args = append([]string{"-isystem", c.headers}, args...)
+	}
 	cmd := exec.Command(c.path(t), slices.Concat(c.flags, args)...)
 	cmd.Dir = dir
 	out, err := cmd.CombinedOutput()
@@ -43,7 +65,7 @@ func (c Compiler) Run(t testing.TB, dir string, args ...string) string {
 	t.Helper()
 	out, err := c.Try(t, dir, args...)
 	if err != nil {
-		t.Fatalf("%s %v: %v\n%s", c.program, args, err, out)
+		t.Fatalf("%s %s %v: %v\n%s", c.program, c.headers, args, err, out)
 	}
 	return out
 }

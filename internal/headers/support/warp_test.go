@@ -25,11 +25,14 @@ func simulate(t *testing.T, source string) {
 	}
 }
 
-// buildForAMD compiles a program from testdata in the oldest C++ that the headers serve.
+// buildForAMD compiles a program from testdata in the oldest C++ that the headers serve, and on each ROCm.
 func buildForAMD(t *testing.T, source string, flags ...string) {
 	t.Helper()
 	object := filepath.Join(t.TempDir(), "program.o")
 	toolchain.HIPCC.Run(t, "testdata", append(flags, "-std=c++11", "-O1", "-Wall", "-Wextra", "-Werror", "-c", source, "-o", object)...)
+	for _, rocm := range toolchain.ROCms {
+		rocm.Check(t, "testdata", append(flags, "-Wall", "-Wextra", "-Werror", source)...)
+	}
 }
 
 // buildForNVIDIA compiles a program from testdata as far as PTX.

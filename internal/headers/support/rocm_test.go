@@ -1,0 +1,55 @@
+//go:build toolchain
+
+package support_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kernport/kernport/internal/headers/support"
+	"github.com/kernport/kernport/internal/toolchain"
+)
+
+// The headers that only CUDA output includes.
+var forCUDA = []string{
+	"amdgcn.h", "cuda13_calls.h", "hip_atomic_builtins.h", "hip_atomics.h", "hip_half.h",
+	"launch_macros.h", "maskless.h", "splat.h", "vector_operators.h",
+}
+
+// Headers that one program may include together are compiled together, since reading HIP's own takes most of the time.
+func TestEveryHeaderForHIPCompilesOnROCm(t *testing.T) {
+	dir := t.TempDir()
+	units := map[string]string{}
+	for _, header := range support.Names() {
+		if err := os.WriteFile(filepath.Join(dir, header), []byte(support.Text(header)), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		unit := "from_cuda.hip"
+		switch {
+		case strings.HasPrefix(header, "cl_") || slices.Contains(forCUDA, header):
+			continue
+		case strings.HasPrefix(header, "opencl_"):
+			unit = "from_opencl.hip"
+		case header == "warp_native.h":
+			unit = "native_warps.hip"
+		}
+		units[unit] += `#include "` + header + "\"\n"
+	}
+	for unit, includes := range units {
+		if err := os.WriteFile(filepath.Join(dir, unit), []byte("#include <hip/hip_runtime.h>\n"+includes), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		for _, rocm := range toolchain.ROCms {
+			t.Run(unit+"/"+rocm.Release.String(), func(t *testing.T) {
+				t.Parallel()
+				rocm.Check(t, dir, unit)
+				for _, gpu := range []string{"gfx942", "gfx1100"} {
+					rocm.For(gpu).Run(t, dir, unit, "--cuda-device-only", "-fsyntax-only")
+				}
+			})
+		}
+	}
+}

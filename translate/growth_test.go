@@ -97,6 +97,7 @@ func TestLongChains(t *testing.T) {
 	for name, source := range map[string]string{
 		"members.cu":     cudaKernel("o[0] = s" + chain("->next") + "->v;"),
 		"assignments.cu": cudaKernel(numbered(links, "o[@] = ") + "0;"),
+		"overloads.cu":   numbered(250, "struct T@ { int a; }; __device__ void f(T@ t, int *p) { *p = t.a; }\n") + cudaKernel(numbered(250, "f(T@(), o);\n")),
 		"prefixes.cl":    openCLKernel("o[0] = " + chain("!~") + "x;"),
 		"shifts.cl":      openCLKernel(chain("x <<= ") + "1;"),
 		"casts.cl":       openCLKernel("v = " + chain("(float4)") + "v;"),

@@ -106,7 +106,7 @@ func (p *state) inferSpaces() {
 	for _, at := range p.cl.spaces.Forged {
 		p.Fail(report.AddressSpace, at, "this pointer is made from an integer, so its address space cannot be settled")
 	}
-	if p.cl.spaces.TooMany {
+	if p.cl.fansOut = p.cl.spaces.TooMany; p.cl.fansOut {
 		p.Fail(report.Limit, roots[0], "the calls fan out too far to follow each pointer's address space")
 	}
 }

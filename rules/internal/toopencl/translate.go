@@ -79,6 +79,8 @@ type attempt struct {
 	// lean leaves out the device functions that no kernel uses.
 	lean    bool
 	hasCode bool
+	// fansOut is set if there are too many calls to infer address spaces, which C++ for OpenCL does without.
+	fansOut bool
 	// named holds the device variables that host code names, and undefined the functions that another unit must have.
 	named     map[string]bool
 	undefined []string
@@ -142,7 +144,7 @@ func Translate(file *pass.Pass) translation.Output {
 func (p *state) translateKernels() (best attempt) {
 	for _, lean := range []bool{false, true} {
 		plain := p.tryBranches(attempt{program: p.Program, lean: lean})
-		if best = plain; plain.failed() && p.CLStd != dialect.CL12 && plain.needsCXX() && !plain.passesLimit() {
+		if best = plain; plain.failed() && p.CLStd != dialect.CL12 && plain.needsCXX() && (plain.fansOut || !plain.passesLimit()) {
 			best = p.tryBranches(attempt{program: p.Program, lean: lean, isCXX: true})
 			reason := plain.notes[slices.IndexFunc(plain.notes, note.isError)]
 			reason.Entry = report.Entry{Kind: report.NeedsCompile, Severity: diag.Warning, Span: reason.Span, Message: "the kernels become C++ for OpenCL: " + reason.Message}

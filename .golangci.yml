@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [toolchain]
+
 linters:
   enable: [errorlint, gocritic, misspell, nolintlint, revive, unconvert, unparam]
   exclusions:

@@ -51,14 +51,22 @@ tasks:
       - scripts/rocm-headers rocm-6 sid
       - scripts/rocm-headers rocm-7 experimental
 
+  test-go-only:
+    desc: Run go test ./... with only Go and git on PATH, as on a fresh machine
+    vars:
+      BIN: { sh: mktemp -d }
+    cmds:
+      - defer: rm -rf {{.BIN}}
+      - ln -s "$(go env GOROOT)/bin/go" "$(command -v git)" {{.BIN}}
+      - env PATH={{.BIN}} go test ./... {{.CLI_ARGS}}
+
   test:
-    desc: Install what the tests need, and run them all
+    desc: Install the compilers and the browser, and run all tests, with those behind the tag toolchain
     deps: [tools]
-    cmds: ["go test -timeout 18m ./... {{.CLI_ARGS}}"]
+    cmds: ["go test -tags toolchain -timeout 18m ./... {{.CLI_ARGS}}"]
 
   race:
     desc: Run the tests of concurrent code that need no compiler under the race detector
-    deps: [tools]
     env:
       GORACE: atexit_sleep_ms=0
     cmds:
@@ -69,9 +77,9 @@ tasks:
     desc: "Run each fuzz target in turn: task fuzz TIME=10m"
     cmds:
       - |
-        for package in $(go list ./...); do
-          for target in $(go test -list '^Fuzz' "$package" | grep '^Fuzz' || true); do
-            go test "$package" -run '^$' -fuzz "^$target\$" -fuzztime {{.TIME | default "10s"}} -fuzzminimizetime 100x || exit 1
+        for package in $(go list -tags toolchain ./...); do
+          for target in $(go test -tags toolchain -list '^Fuzz' "$package" | grep '^Fuzz' || true); do
+            go test -tags toolchain "$package" -run '^$' -fuzz "^$target\$" -fuzztime {{.TIME | default "10s"}} -fuzzminimizetime 100x || exit 1
           done
         done
 
@@ -79,7 +87,7 @@ tasks:
     desc: Run go vet and golangci-lint
     cmds:
       - scripts/conda-install dev golangci-lint golangci-lint=2
-      - go vet ./...
+      - go vet -tags toolchain ./...
       - golangci-lint run
 
   generate:
@@ -107,4 +115,4 @@ tasks:
       HIPIFY_TORCH: "{{.HIPIFY_TORCH}}"
       CLANG_FORMAT: "{{.CLANG_FORMAT}}"
     cmds:
-      - go test -p 1 -timeout 0 -run '^$' -bench '{{.ONLY | default "ToHIP$|Translate$|Fmt|Migrate|TwoCores|SmallFile|TenTimes"}}' -benchtime {{.RUNS | default 5}}x ./translate ./cmd/kernport
+      - go test -tags toolchain -p 1 -timeout 0 -run '^$' -bench '{{.ONLY | default "ToHIP$|Translate$|Fmt|Migrate|TwoCores|SmallFile|TenTimes"}}' -benchtime {{.RUNS | default 5}}x ./translate ./cmd/kernport

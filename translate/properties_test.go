@@ -143,3 +143,18 @@ func TestAnyNumberOfCoresGivesTheSame(t *testing.T) {
 		}
 	}
 }
+
+func TestInlinedAtomicsGoOnTheWayBack(t *testing.T) {
+	const source = "#include <cuda_runtime.h>\n#include <cuda/atomic>\n__global__ void count(int *p) { cuda::atomic_ref<int>(*p)++; }\n"
+	file := translate.File{Path: "count.cu", Text: []byte(source)}
+	for _, to := range []ast.Dialect{ast.HIP, ast.CUDA} {
+		result, err := translate.Standalone(file.Path, file.Text, translate.Options{To: to})
+		if err != nil || result.Failed() {
+			t.Fatal(err, result)
+		}
+		file = result.Files[0]
+	}
+	if got := strings.ReplaceAll(string(file.Text), "\n\n", "\n"); got != source {
+		t.Errorf("got\n%s", got)
+	}
+}

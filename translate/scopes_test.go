@@ -16,7 +16,6 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/toolchain"
-	"github.com/kernport/kernport/translate"
 )
 
 // An ordering is a statement on the pointer p, with what it promises.
@@ -241,19 +240,4 @@ func TestMissingFeatureStopsTheBuild(t *testing.T) {
 		t.Errorf("the first error does not name %s:\n%s", feature, said)
 	}
 	toolchain.Clang.Run(t, output.dir, append(args, "-D"+feature)...)
-}
-
-func TestInlinedAtomicsGoOnTheWayBack(t *testing.T) {
-	const source = "#include <cuda_runtime.h>\n#include <cuda/atomic>\n__global__ void count(int *p) { cuda::atomic_ref<int>(*p)++; }\n"
-	file := translate.File{Path: "count.cu", Text: []byte(source)}
-	for _, to := range []ast.Dialect{ast.HIP, ast.CUDA} {
-		result, err := translate.Standalone(file.Path, file.Text, translate.Options{To: to})
-		if err != nil || result.Failed() {
-			t.Fatal(err, result)
-		}
-		file = result.Files[0]
-	}
-	if got := strings.ReplaceAll(string(file.Text), "\n\n", "\n"); got != source {
-		t.Errorf("got\n%s", got)
-	}
 }

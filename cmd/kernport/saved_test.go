@@ -17,8 +17,6 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
-
-	"github.com/kernport/kernport/internal/toolchain"
 )
 
 // A saving is a way that people save a project.
@@ -70,19 +68,18 @@ var savedCommands = []string{
 	"diff --to hip . | git apply",
 	"diff --to hip --only semantic --stat main.cu",
 	"hipify -inplace -hip-kernel-execution-syntax main.cu scale.cuh",
-	"compile --compiler bundled --offload-arch sm_80 -DFACTOR=3 -S --device-only -o - main.cu",
-	"run -DFACTOR=3 main.cu",
-	"translate --to opencl --out-dir out main.cu scale.cuh ; run -DFACTOR=3 out/main.cpp",
 }
 
-func TestSavedAsPeopleDo(t *testing.T) {
+func TestSavedAsPeopleDo(t *testing.T) { compareSavings(t, savedCommands...) }
+
+// compareSavings checks that each command gives the same result however the project is saved.
+func compareSavings(t *testing.T, commands ...string) {
 	project, err := txtar.ParseFile("testdata/saved.txtar")
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Setenv("KERNPORT_BACKEND", toolchain.Clang.Prefix(t))
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	for _, command := range savedCommands {
+	for _, command := range commands {
 		t.Run(command, func(t *testing.T) {
 			want := saving{}.result(t, project, command)
 			for _, s := range savings {

@@ -24,7 +24,9 @@ func TestUnified(t *testing.T) {
 	}
 }
 
-func TestToolsApplyIt(t *testing.T) {
+func TestGitAppliesIt(t *testing.T) { applyRandomPatches(t, "git", "apply", "--whitespace=nowarn") }
+
+func applyRandomPatches(t *testing.T, tool ...string) {
 	lines := []string{"a\n", "b\n", "}\n", "\n", "crlf\r\n", "caf\xe9\n", "--- a\n", "lone\rreturn\n"}
 	random := rand.New(rand.NewPCG(1, 2))
 	text := func() (out []byte) {
@@ -33,47 +35,45 @@ func TestToolsApplyIt(t *testing.T) {
 		}
 		return append(out, "unended"[:random.IntN(2)*7]...)
 	}
-	for _, tool := range [][]string{{"git", "apply", "--whitespace=nowarn"}, {"patch", "-p1"}} {
-		dir, want := t.TempDir(), map[string][]byte{}
-		var patch []byte
-		for i := range 90 {
-			name := fmt.Sprintf([]string{"%d.cu", "with space %d.cu", "q\"\\é%d.cu", "it's\t%d.cu", "café%d.cu"}[i%5], i)
-			f := diff.File{OldPath: name, NewPath: name + ".hip", Before: text(), After: text()}
-			switch i % 6 {
-			case 0, 1:
-				f.NewPath = name
-			case 2:
-				f.After = f.Before
-			case 3:
-				f.OldPath, f.NewPath, f.Before = "", "new/"+name, nil
-			case 4:
-				f.Before, f.After = f.Before[:i%4], nil
-			}
-			if f.OldPath != "" {
-				if err := os.WriteFile(filepath.Join(dir, name), f.Before, 0o644); err != nil {
-					t.Fatal(err)
-				}
-			}
-			if want[f.NewPath] = f.After; i%6 == 0 {
-				patch = append(patch, diff.Unified(name, f.Before, f.After)...)
-			} else {
-				patch = append(patch, f.Patch()...)
+	dir, want := t.TempDir(), map[string][]byte{}
+	var patch []byte
+	for i := range 90 {
+		name := fmt.Sprintf([]string{"%d.cu", "with space %d.cu", "q\"\\é%d.cu", "it's\t%d.cu", "café%d.cu"}[i%5], i)
+		f := diff.File{OldPath: name, NewPath: name + ".hip", Before: text(), After: text()}
+		switch i % 6 {
+		case 0, 1:
+			f.NewPath = name
+		case 2:
+			f.After = f.Before
+		case 3:
+			f.OldPath, f.NewPath, f.Before = "", "new/"+name, nil
+		case 4:
+			f.Before, f.After = f.Before[:i%4], nil
+		}
+		if f.OldPath != "" {
+			if err := os.WriteFile(filepath.Join(dir, name), f.Before, 0o644); err != nil {
+				t.Fatal(err)
 			}
 		}
-		cmd := exec.Command(tool[0], tool[1:]...)
-		cmd.Dir, cmd.Stdin = dir, bytes.NewReader(patch)
-		cmd.Env = append(os.Environ(), "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir))
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("%s: %v\n%s", tool[0], err, out)
+		if want[f.NewPath] = f.After; i%6 == 0 {
+			patch = append(patch, diff.Unified(name, f.Before, f.After)...)
+		} else {
+			patch = append(patch, f.Patch()...)
 		}
-		for name, text := range want {
-			if got, err := os.ReadFile(filepath.Join(dir, name)); err != nil || !bytes.Equal(got, text) {
-				t.Errorf("%s made %s %q, want %q", tool[0], name, got, text)
-			}
+	}
+	cmd := exec.Command(tool[0], tool[1:]...)
+	cmd.Dir, cmd.Stdin = dir, bytes.NewReader(patch)
+	cmd.Env = append(os.Environ(), "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir))
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", tool[0], err, out)
+	}
+	for name, text := range want {
+		if got, err := os.ReadFile(filepath.Join(dir, name)); err != nil || !bytes.Equal(got, text) {
+			t.Errorf("%s made %s %q, want %q", tool[0], name, got, text)
 		}
-		if left, _ := os.ReadDir(dir); len(left) != 75+1 {
-			t.Errorf("%s left %d files", tool[0], len(left))
-		}
+	}
+	if left, _ := os.ReadDir(dir); len(left) != 75+1 {
+		t.Errorf("%s left %d files", tool[0], len(left))
 	}
 }
 

@@ -1,3 +1,5 @@
+//go:build toolchain
+
 package openclhost_test
 
 import (

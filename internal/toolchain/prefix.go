@@ -1,3 +1,5 @@
+//go:build toolchain
+
 package toolchain
 
 import (

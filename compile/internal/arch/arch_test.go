@@ -2,12 +2,10 @@ package arch
 
 import (
 	"slices"
-	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/toolchain"
 )
 
 func TestNativeReadsAMDsDriver(t *testing.T) {
@@ -17,17 +15,5 @@ func TestNativeReadsAMDsDriver(t *testing.T) {
 	}
 	if got := native(t.Context(), ast.HIP, sys); !slices.Equal(got, []Arch{"gfx90a", "gfx1101"}) {
 		t.Errorf("got %v", got)
-	}
-}
-
-func TestTheTableMatchesTheBundledClang(t *testing.T) {
-	for _, f := range families {
-		target := map[ast.Dialect]string{ast.CUDA: "nvptx64", ast.HIP: "amdgcn"}[f.dialect]
-		known := strings.Fields(toolchain.Clang.Run(t, ".", "--target="+target, "-print-supported-cpus"))
-		for _, name := range f.names {
-			if slices.Contains(known, name) != f.bundled {
-				t.Errorf("%s is in the wrong family", name)
-			}
-		}
 	}
 }

@@ -8,5 +8,5 @@
 // Files brings the prelude's, as clcpp/prelude/PATH. Go does not let this package import
 // the rules' support headers (PTX, SIMD, directed rounding), so their owner calls Borrow.
 //
-// names.tsv says which header defines each name. `go test -update` makes it from the headers.
+// names.tsv says which header defines each name. `go test -tags toolchain -update` makes it from the headers.
 package deviceoveropencl

@@ -1,3 +1,5 @@
+//go:build toolchain
+
 package deviceoveropencl_test
 
 import (

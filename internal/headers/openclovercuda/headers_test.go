@@ -1,3 +1,5 @@
+//go:build toolchain
+
 package openclovercuda_test
 
 import (

@@ -2,16 +2,10 @@ package runtimeoveropencl
 
 import (
 	"io/fs"
-	"maps"
-	"os"
 	"path"
-	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
-
-	"github.com/kernport/kernport/internal/toolchain"
 )
 
 func everyFile() map[string]string {
@@ -21,40 +15,6 @@ func everyFile() map[string]string {
 		paths = append(paths, name)
 	}
 	return Files(paths...)
-}
-
-// everyInclude is a unit that includes all of a vendor's headers.
-func everyInclude(vendor string) (unit string) {
-	for _, include := range slices.Sorted(maps.Keys(headers)) {
-		if name, _ := Header(include); strings.HasPrefix(include, "hip/") == (vendor == "hip") {
-			unit += "#include \"" + name + "\"\n"
-		}
-	}
-	return unit
-}
-
-func write(t testing.TB, dir, name, text string) {
-	t.Helper()
-	name = filepath.Join(dir, name)
-	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func supportFolder(t testing.TB) string {
-	t.Helper()
-	dir := t.TempDir()
-	for name, text := range everyFile() {
-		write(t, dir, name, text)
-	}
-	return dir
-}
-
-func openCLHeaders(t testing.TB) string {
-	return "-idirafter" + filepath.Join(toolchain.Clang.Prefix(t), "include")
 }
 
 func TestFilesAreClosedAndComplete(t *testing.T) {
@@ -87,5 +47,20 @@ func TestOnlyWhatIsNeededIsWritten(t *testing.T) {
 	}
 	if name, ok := Header("cublas_v2.h"); ok {
 		t.Errorf("cuBLAS is %s", name)
+	}
+}
+
+func TestHas(t *testing.T) {
+	for want, names := range map[bool]string{
+		true: `cudaMalloc hipMalloc cudaMemcpy3DAsync cudaGetDeviceProperties cudaLaunchKernel cudaGetErrorString cudaStream_t
+			cudaSuccess hipHostMallocMapped hipLaunchKernelGGL make_cudaExtent dim3 float4 __half __float2half cuCaddf CUDART_PI_F rsqrtf`,
+		false: `cudaGraphLaunch cudaGraphInstantiate cudaGraph_t cudaStreamBeginCapture cudaStreamCaptureModeGlobal cudaArray_t
+			cudaLaunchCooperativeKernel cudaCreateTextureObject cudaDeviceGetPCIBusId cudaConfigureCall hipModuleLoad cuInit malloc size_t x`,
+	} {
+		for name := range strings.FieldsSeq(names) {
+			if Has(name) != want {
+				t.Errorf("Has(%q) is %v", name, !want)
+			}
+		}
 	}
 }

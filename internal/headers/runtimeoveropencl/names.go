@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// `go test ./internal/headers/runtimeoveropencl -run TestNames -update` writes this from the headers.
+// `go test -tags toolchain ./internal/headers/runtimeoveropencl -run TestNames -update` writes this from the headers.
 //
 //go:embed names.txt
 var namesText string

@@ -1,3 +1,5 @@
+//go:build toolchain
+
 package runtimeoveropencl
 
 import (
@@ -109,20 +111,5 @@ func TestNamesAreThoseOfTheHeaders(t *testing.T) {
 		}
 	} else if !slices.Equal(names, sortedNames()) {
 		t.Error("names.txt is out of date: run this test with -update")
-	}
-}
-
-func TestHas(t *testing.T) {
-	for want, names := range map[bool]string{
-		true: `cudaMalloc hipMalloc cudaMemcpy3DAsync cudaGetDeviceProperties cudaLaunchKernel cudaGetErrorString cudaStream_t
-			cudaSuccess hipHostMallocMapped hipLaunchKernelGGL make_cudaExtent dim3 float4 __half __float2half cuCaddf CUDART_PI_F rsqrtf`,
-		false: `cudaGraphLaunch cudaGraphInstantiate cudaGraph_t cudaStreamBeginCapture cudaStreamCaptureModeGlobal cudaArray_t
-			cudaLaunchCooperativeKernel cudaCreateTextureObject cudaDeviceGetPCIBusId cudaConfigureCall hipModuleLoad cuInit malloc size_t x`,
-	} {
-		for name := range strings.FieldsSeq(names) {
-			if Has(name) != want {
-				t.Errorf("Has(%q) is %v", name, !want)
-			}
-		}
 	}
 }

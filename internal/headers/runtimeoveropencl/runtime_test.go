@@ -1,9 +1,12 @@
+//go:build toolchain
+
 package runtimeoveropencl
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -182,4 +185,38 @@ func BenchmarkLaunch(b *testing.B) {
 		}
 		b.ReportMetric(ratio, "launch/enqueue")
 	}
+}
+
+// everyInclude is a unit that includes all of a vendor's headers.
+func everyInclude(vendor string) (unit string) {
+	for _, include := range slices.Sorted(maps.Keys(headers)) {
+		if name, _ := Header(include); strings.HasPrefix(include, "hip/") == (vendor == "hip") {
+			unit += "#include \"" + name + "\"\n"
+		}
+	}
+	return unit
+}
+
+func write(t testing.TB, dir, name, text string) {
+	t.Helper()
+	name = filepath.Join(dir, name)
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func supportFolder(t testing.TB) string {
+	t.Helper()
+	dir := t.TempDir()
+	for name, text := range everyFile() {
+		write(t, dir, name, text)
+	}
+	return dir
+}
+
+func openCLHeaders(t testing.TB) string {
+	return "-idirafter" + filepath.Join(toolchain.Clang.Prefix(t), "include")
 }

@@ -1,3 +1,5 @@
+//go:build toolchain
+
 package support_test
 
 import (
@@ -6,7 +8,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -27,34 +28,6 @@ var ptxKinds = map[byte]struct{ constraint, cpp string }{
 	'f': {"f", "float"}, 'a': {"f", "float"}, 'd': {"d", "double"},
 }
 
-// ptxRows reads a table of tab-separated cells, without its comments.
-func ptxRows(t *testing.T, path string) (rows [][]string) {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(string(text)) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			rows = append(rows, strings.Split(line, "\t"))
-		}
-	}
-	return rows
-}
-
-// ptxShims has the spelling of each name in the tables of the headers tested here.
-func ptxShims(t *testing.T) map[string]string {
-	spellings := map[string]string{}
-	for _, header := range []string{"simd", "intrinsics", "cached", "amdgcn"} {
-		for _, row := range ptxRows(t, "shims/"+header+".tsv")[1:] {
-			spellings[row[1]] = strings.Replace(row[2], "=", row[1], 1)
-		}
-	}
-	return spellings
-}
-
-var ptxWord = regexp.MustCompile(`\w+`)
-
 func ptxRespell(code string, spellings map[string]string) string {
 	return ptxWord.ReplaceAllStringFunc(code, func(word string) string {
 		if spelling, ok := spellings[word]; ok {
@@ -62,18 +35,6 @@ func ptxRespell(code string, spellings map[string]string) string {
 		}
 		return word
 	})
-}
-
-func ptxChoices(text string) (all []string) {
-	before, rest, found := strings.Cut(text, "<")
-	if !found {
-		return []string{text}
-	}
-	choices, after, _ := strings.Cut(rest, ">")
-	for choice := range strings.SplitSeq(choices, ",") {
-		all = append(all, ptxChoices(before+choice+after)...)
-	}
-	return all
 }
 
 func ptxLower(t *testing.T, template string, operands []ptx.Operand, values []string) string {
@@ -278,20 +239,4 @@ func TestPTXAndIntrinsicsBuildWithNVCC(t *testing.T) {
 
 func TestAMDIntrinsics(t *testing.T) {
 	toolchain.Host.Execute(t, ".", "-std=c++11", "-Iinclude", "testdata/ptx/amdgcn.cpp")
-}
-
-func TestEveryIntrinsicHasATest(t *testing.T) {
-	tested := map[string]bool{"__trap": true, "__brkpt": true} // through their instructions
-	for _, file := range []string{"cases.tsv", "device.cpp", "amdgcn.cpp"} {
-		for _, row := range ptxRows(t, "testdata/ptx/"+file) {
-			for _, word := range ptxWord.FindAllString(strings.Join(ptxChoices(row[len(row)-1]), " "), -1) {
-				tested[word] = true
-			}
-		}
-	}
-	for name, spelling := range ptxShims(t) {
-		if !tested[name] && !tested[spelling[strings.LastIndex(spelling, ":")+1:]] {
-			t.Errorf("%s is in a table of shims, but in no test", name)
-		}
-	}
 }

@@ -1,3 +1,5 @@
+//go:build toolchain
+
 package support_test
 
 import (

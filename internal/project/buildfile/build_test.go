@@ -1,3 +1,5 @@
+//go:build toolchain
+
 package buildfile_test
 
 import (

@@ -18,7 +18,10 @@ func TestGitignoreAgreesWithGit(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(root, ".gitignore"), []byte(patterns), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	cmd := exec.Command("sh", "-c", "git init -q && git -c core.excludesFile= check-ignore --stdin")
+	if err := exec.Command("git", "init", "-q", root).Run(); err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.Command("git", "-c", "core.excludesFile=", "check-ignore", "--stdin")
 	cmd.Dir, cmd.Stdin = root, strings.NewReader(strings.Join(names, "\n"))
 	ignored, err := cmd.Output()
 	if err != nil {

@@ -7,13 +7,13 @@ import (
 	"testing"
 
 	"github.com/kernport/kernport/internal/diff"
-	"github.com/kernport/kernport/internal/toolchain"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden file")
 
-func TestLaunchesAsCallsCompile(t *testing.T) {
-	const golden = "testdata/launches.want.hip"
+const golden = "testdata/launches.want.hip"
+
+func TestLaunchesAsCalls(t *testing.T) {
 	source, err := os.ReadFile("testdata/launches.hip")
 	if err != nil {
 		t.Fatal(err)
@@ -28,5 +28,4 @@ func TestLaunchesAsCallsCompile(t *testing.T) {
 	if want, _ := os.ReadFile(golden); !bytes.Equal(got, want) {
 		t.Fatalf("%s", diff.Unified(golden, want, got))
 	}
-	toolchain.HIPCC.Run(t, ".", "-fsyntax-only", golden)
 }

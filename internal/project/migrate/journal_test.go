@@ -5,6 +5,7 @@ package migrate
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -158,7 +159,12 @@ func checkWhole(t *testing.T, point int, now, before, after files) {
 func checkUndoable(t *testing.T, point int, source string, original files) {
 	t.Helper()
 	copied := filepath.Join(t.TempDir(), "copy")
-	must(t, exec.Command("cp", "-a", source, copied).Run())
+	must(t, os.CopyFS(copied, os.DirFS(source)))
+	eachEntry(t, source, func(full string, info fs.FileInfo) {
+		if info.Mode()&fs.ModeSymlink == 0 {
+			must(t, os.Chmod(copied+full[len(source):], info.Mode()))
+		}
+	})
 	if snapshot(t, copied)[recordFolder] != "" {
 		succeed(t, undoAction, copied, "", "")
 	}

@@ -3,8 +3,8 @@
 package migrate
 
 import (
+	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -95,11 +95,18 @@ func TestARepeatedRunWritesNothing(t *testing.T) {
 	for _, s := range scenes[:2] {
 		source, out, changed := s.set(t)
 		succeed(t, s.action, source, out, "")
-		must(t, exec.Command("find", changed, "-type", "f", "-exec", "touch", "-t", "200101010000", "{}", "+").Run())
+		past := time.Unix(1e9, 0)
+		eachEntry(t, changed, func(full string, info fs.FileInfo) {
+			if info.Mode().IsRegular() {
+				must(t, os.Chtimes(full, past, past))
+			}
+		})
 		succeed(t, s.action, source, out, "")
-		if newer, err := exec.Command("find", changed, "-type", "f", "-mtime", "-1").Output(); err != nil || len(newer) > 0 {
-			t.Errorf("%s wrote %s %v", s.name, newer, err)
-		}
+		eachEntry(t, changed, func(full string, info fs.FileInfo) {
+			if info.Mode().IsRegular() && !info.ModTime().Equal(past) {
+				t.Errorf("%s wrote %s", s.name, full)
+			}
+		})
 	}
 }
 

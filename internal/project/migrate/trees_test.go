@@ -162,3 +162,14 @@ func succeed(t testing.TB, a action, source, out, want string) {
 		t.Fatalf("%s: %v; it said %q, want %q", a, err, said, want)
 	}
 }
+
+// eachEntry visits root and all that is in it, folders first. It follows no link.
+func eachEntry(t testing.TB, root string, visit func(full string, info fs.FileInfo)) {
+	t.Helper()
+	must(t, filepath.Walk(root, func(full string, info fs.FileInfo, err error) error {
+		if err == nil {
+			visit(full, info)
+		}
+		return err
+	}))
+}

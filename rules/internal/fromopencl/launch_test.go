@@ -1,10 +1,7 @@
 package fromopencl
 
 import (
-	"os"
-	"path/filepath"
 	"reflect"
-	"strings"
 	"testing"
 
 	"github.com/kernport/kernport/grammar/ast"
@@ -13,7 +10,6 @@ import (
 	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/headers/support"
 	"github.com/kernport/kernport/internal/names"
-	"github.com/kernport/kernport/internal/toolchain"
 	"github.com/kernport/kernport/internal/translation"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
@@ -35,24 +31,7 @@ __kernel void probe(__global int *out) {
 }
 `
 
-const launchDriver = `
-#include <cstdio>
-#include "cuda_runtime.h"
-#include "kernels.cu"
-void (*fill)(int *, int, kernport_launch) = fill_ints;
-void (*none)(kernport_launch) = nothing, (*tiled)(kernport_launch) = only;
-void (*sized)(size_t, size_t, kernport::image2d, kernport_sampler, kernport_launch) = class_;
-thread_local unsigned char local_memory[16];
-thread_local int tile[1];
-int main() {
-  int out[8];
-  threadIdx.x = 1;
-  probe(out, {{100, 7, 0}, 2});
-  printf("%d %d %d %d", out[4], out[5], out[6], out[7]);
-}
-`
-
-func TestKernelsForTheHostLayer(t *testing.T) {
+func translateLaunchedKernels(t *testing.T) ([]byte, []translation.KernelInterface) {
 	loader := unit.NewLoader(unit.Search{Defines: []string{"SIDE=4*4"}, IsToolkit: names.IsToolkitHeader, IsSupport: support.IsHeader})
 	u := loader.Load("kernels.cl", launchedKernels)
 	output := Translate(pass.New(u, translation.Settings{To: ast.CUDA, CLStd: dialect.CL30, Loader: loader, HostLayer: true}))
@@ -60,25 +39,19 @@ func TestKernelsForTheHostLayer(t *testing.T) {
 	if err != nil || len(u.Log.Entries) > 0 {
 		t.Fatal(err, u.Log.Diagnostics())
 	}
+	return text, output.Interfaces
+}
+
+func TestKernelsForTheHostLayer(t *testing.T) {
+	_, got := translateLaunchedKernels(t)
 	want := []translation.KernelInterface{
-		{"fill_ints", "fill_ints", []KernelParameter{{"out", translation.BufferParameter}, {"value", translation.ValueParameter}}, 16, [3]int{}},
-		{"nothing", "nothing", nil, 16, [3]int{}},
-		{"class", "class_", []KernelParameter{{"a", translation.LocalParameter}, {"b", translation.LocalParameter}, {"image", translation.ImageParameter}, {"how", translation.SamplerParameter}}, 16, [3]int{16, 8, 1}},
-		{"only", "only", []KernelParameter{{"tile", translation.LocalParameter}}, 16, [3]int{}},
-		{"probe", "probe", []KernelParameter{{"out", translation.BufferParameter}}, 16, [3]int{}},
+		{Name: "fill_ints", OutputName: "fill_ints", LocalAlignment: 16, Parameters: []translation.KernelParameter{{Name: "out", Kind: translation.BufferParameter}, {Name: "value", Kind: translation.ValueParameter}}},
+		{Name: "nothing", OutputName: "nothing", LocalAlignment: 16},
+		{Name: "class", OutputName: "class_", LocalAlignment: 16, RequiredSize: [3]int{16, 8, 1}, Parameters: []translation.KernelParameter{{Name: "a", Kind: translation.LocalParameter}, {Name: "b", Kind: translation.LocalParameter}, {Name: "image", Kind: translation.ImageParameter}, {Name: "how", Kind: translation.SamplerParameter}}},
+		{Name: "only", OutputName: "only", LocalAlignment: 16, Parameters: []translation.KernelParameter{{Name: "tile", Kind: translation.LocalParameter}}},
+		{Name: "probe", OutputName: "probe", LocalAlignment: 16, Parameters: []translation.KernelParameter{{Name: "out", Kind: translation.BufferParameter}}},
 	}
-	if !reflect.DeepEqual(output.Interfaces, want) {
-		t.Errorf("the kernels are\n%v, want\n%v", output.Interfaces, want)
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("the kernels are\n%v, want\n%v", got, want)
 	}
-	dir := t.TempDir()
-	for name, content := range map[string]string{"kernels.cu": string(text), "main.cpp": launchDriver} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-	mock, _ := filepath.Abs("../../../testdata/opencl-values/mock")
-	if got := toolchain.Host.Execute(t, dir, "main.cpp", "-std=c++20", "-DSIDE=16", "-I"+mock); strings.TrimSpace(got) != "202 101 7 2" {
-		t.Errorf("the kernel saw %s", got)
-	}
-	toolchain.NVCC.Run(t, dir, "-ptx", "-DSIDE=16", "kernels.cu")
 }

@@ -278,7 +278,7 @@ func (p *base) startsDeclaration(i int) bool {
 		return p.isDeclaratorGroup(i+1, true)
 	}
 	if !startsName[p.kind(i)] {
-		return startsSpecifier[p.kind(i)]
+		return startsSpecifier[p.kind(i)] && !p.startsTemporary(i)
 	}
 	end, last := p.skipName(i)
 	r := p.roleOf(last)
@@ -287,7 +287,7 @@ func (p *base) startsDeclaration(i int) bool {
 	}
 	switch next := p.kind(end); {
 	case next == token.Ident, startsSpecifier[next], next == kwOperator:
-		return true
+		return !p.factsAt(end).startsWithSemicolon
 	case next == token.Scope:
 		return p.kind(end+1) == token.Star
 	case next == token.LParen:
@@ -299,6 +299,18 @@ func (p *base) startsDeclaration(i int) bool {
 		return r == typeName || p.startsDeclarators(end) && (next == token.Star || p.kind(end+2) != token.Semicolon)
 	}
 	return false
+}
+
+// startsTemporary tells typename T::Ref(p).put(1) and int{n} from declarations.
+func (p *base) startsTemporary(i int) bool {
+	if p.kind(i) != kwSpecifier || p.spelling(i) != "typename" {
+		return p.kind(i) == kwType && p.kind(i+1) == token.LBrace
+	}
+	end, _ := p.skipName(i + 1)
+	if p.kind(end) != token.LParen || p.place < inBlock {
+		return p.kind(end) == token.LBrace
+	}
+	return !p.isDeclaratorGroup(end, true) && (!p.isParenthesizedName(end) || p.kind(end+3) != token.Semicolon)
 }
 
 var followsDeclaredName = setOf(token.Assign, token.Semicolon, token.Comma, token.LBracket, token.LBrace, token.LParen,

@@ -21,8 +21,8 @@ const (
 )
 
 func (p *base) atDeclarators() {
-	p.atSemicolon()
 	p.markIf(p.here() != token.Semicolon && p.here() != token.None, markDeclarators)
+	p.markIf(p.isEndedFromOutside(), token.Semicolon)
 }
 
 // atSpecifier decides whether a name is one more specifier, or belongs to the declarator.
@@ -62,6 +62,9 @@ func (p *base) isMacroSpecifier(i int, mode naming, typed bool) bool {
 		return !facts.takesArgs || p.kind(i+1) == token.LParen
 	}
 	after := i + 1
+	if facts.startsWithSemicolon || p.factsAt(after).startsWithSemicolon {
+		return false
+	}
 	if p.kind(after) == token.LParen {
 		if !facts.takesArgs && (facts.role != unknownName || !p.shouts(i)) {
 			return false
@@ -146,6 +149,9 @@ func (p *base) isMacroQualifier(i int, where qualifierPlace) bool {
 	facts := p.factsAt(i)
 	if facts.role == specifierMacro {
 		return !facts.takesArgs || p.kind(i+1) == token.LParen
+	}
+	if facts.startsWithSemicolon || p.factsAt(i+1).startsWithSemicolon && !facts.macro {
+		return false
 	}
 	next := p.kind(p.skipMacro(i))
 	switch where {

@@ -7,10 +7,44 @@ func (p *base) end() { p.mark(markEnd) }
 // atOptional marks the presence of something that may be left out.
 func (p *base) atOptional() {
 	kind := p.here()
+	if kind == token.Ident && p.factsAt(p.at).startsWithSemicolon && p.kind(p.at-1) == kwJump {
+		return
+	}
 	p.markIf(kind == token.Comma || !endsArgument[kind] && kind != token.Colon, markPresent)
 }
 
-func (p *base) atSemicolon() { p.markIf(p.lenient && p.here() == token.None, token.Semicolon) }
+// atSemicolon stands in for a semicolon that a macro supplies, or that the end of a macro's text may lack.
+func (p *base) atSemicolon() {
+	if p.here() != token.Semicolon {
+		p.markIf(p.isEndedFromOutside() || p.followsStatementMacro() || p.isUnknownStatementMacro(p.at), token.Semicolon)
+	}
+}
+
+// isEndedFromOutside reports whether the next semicolon is in a macro, or after the use of the one being read.
+func (p *base) isEndedFromOutside() bool {
+	return p.lenient && p.here() == token.None || p.here() == token.Ident && p.factsAt(p.at).startsWithSemicolon
+}
+
+// followsStatementMacro reports whether the text just read ends in a macro that ends in a semicolon, as in n = NEXT(p).
+func (p *base) followsStatementMacro() bool {
+	i := p.at - 1
+	if i > 0 && p.kind(i) == token.RParen {
+		for depth := nesting[token.RParen]; depth < 0 && i > 1; depth += nesting[p.kind(i)] {
+			i--
+		}
+		i--
+	}
+	return i >= 0 && p.kind(i) == token.Ident && p.factsAt(i).role == statementMacro
+}
+
+// isUnknownStatementMacro recognises a macro from a header that was not read, on a line of its own in a block.
+func (p *base) isUnknownStatementMacro(i int) bool {
+	if p.place != inBlock || p.kind(i) != token.Ident || p.factsAt(i).macro || p.factsAt(i).role != unknownName || !p.shouts(i) {
+		return false
+	}
+	after := p.skipMacro(i)
+	return p.lexemes[i].startsLine && (p.lexemes[after].startsLine || p.kind(after) == token.Semicolon)
+}
 
 func (p *base) atBraced() {
 	p.mark(markPresent)
@@ -109,7 +143,7 @@ func (p *base) isMacroStatement(i int) bool {
 	facts, after := p.factsAt(i), p.skipMacro(i)
 	next, called := p.kind(after), after > i+1
 	switch {
-	case facts.takesArgs && !called, !facts.macro && facts.role != unknownName:
+	case facts.takesArgs && !called, !facts.macro && (facts.role != unknownName || p.factsAt(after).startsWithSemicolon):
 		return false
 	case next == token.None:
 		return !p.lenient

@@ -29,6 +29,8 @@ type wordFacts struct {
 	// template and everType outlive scopes, for names after :: and . whose scope is not known.
 	template, everType bool
 	macro, takesArgs   bool
+	// startsWithSemicolon is set for a macro that ends the statement before it.
+	startsWithSemicolon bool
 	// namesScope is set for a memory scope, which is a value however it is qualified.
 	namesScope bool
 	scope      ast.Scope
@@ -87,6 +89,9 @@ func (p *base) factsOf(name string, keywords *keywordTable, depth int) wordFacts
 		if i := slices.IndexFunc(defs, func(d *macro.Definition) bool { return len(d.Body) > 0 }); i >= 0 {
 			facts.role = p.macroRole(defs[i], keywords, depth)
 		}
+		if slices.ContainsFunc(defs, p.startsWithSemicolon) {
+			facts.role, facts.startsWithSemicolon = statementMacro, true
+		}
 		return facts
 	}
 	var facts wordFacts
@@ -139,9 +144,26 @@ func (p *base) macroRole(def *macro.Definition, keywords *keywordTable, depth in
 	return found
 }
 
+// startsWithSemicolon reports whether a body starts with a semicolon, or with a macro that does.
+func (p *base) startsWithSemicolon(def *macro.Definition) bool {
+	for range maxChain {
+		if len(def.Body) == 0 || def.Body[0].Kind != token.Ident {
+			return len(def.Body) > 0 && def.Body[0].Kind == token.Semicolon
+		}
+		defs := p.options.Macros.Lookup(def.File.Spelling(def.Body[0]))
+		if defs == nil {
+			break
+		}
+		def = defs[0]
+	}
+	return false
+}
+
+// maxChain bounds how many macros are followed to find what a body starts or ends with.
+const maxChain = 8
+
 // endsStatement reports whether a body ends in a semicolon or an open block, or in a macro that does.
 func (p *base) endsStatement(def *macro.Definition) bool {
-	const maxChain = 8
 	for range maxChain {
 		last := len(def.Body) - 1
 		if last < 0 {

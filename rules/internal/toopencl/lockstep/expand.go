@@ -22,7 +22,9 @@ func Expand(u *unit.Unit, isIdle func(ast.Pos) bool) []edit.Edit {
 		defines := (word == "__global__" || word == "__device__" || word == "__constant__") && slices.ContainsFunc(def.Body, func(t token.Token) bool {
 			return t.Kind == token.LBrace || t.Kind == token.Semicolon || t.Kind == token.LBracket
 		})
-		return p.meeting[def.Name] || word == "__shared__" || defines
+		// Statements are moved and wrapped, so each needs its own semicolon.
+		endsAnother := def.Body[0].Kind == token.Semicolon
+		return p.meeting[def.Name] || word == "__shared__" || defines || endsAnother
 	})
 	steering := p.macrosWith(func(def *macro.Definition, word string) bool {
 		last := def.Body[len(def.Body)-1]

@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/kernport/kernport/grammar/ast"
@@ -31,6 +32,44 @@ func (p *printer) spellScope(scope ast.Scope) string {
 	return word
 }
 
+func (p *printer) order(x *ast.OrderName) {
+	switch word := dialect.SpellOrder(x.Order, p.to, p.std); {
+	case x.Order.String() == "":
+		p.fail("there is no memory order %d", x.Order)
+	case word == "":
+		p.fail("OpenCL C 1.2 has no memory orders")
+	default:
+		p.replace(x.Span, word)
+	}
+}
+
+func (p *printer) scopedFunction(x *ast.ScopedFunction) {
+	switch {
+	case x.Scope == ast.ScopeNone || x.Scope > ast.ScopeSystem:
+		p.fail("there is no memory scope %s", x.Scope)
+	case p.to == ast.OpenCL:
+		p.fail("OpenCL has no %s: its atomics take the scope as an argument", x.Name)
+	default:
+		p.word(dialect.SpellScoped(x.Name, x.Scope, p.to))
+	}
+}
+
+// computed returns the arithmetic for a coordinate that the dialect has no name for, or else x.
+func (p *printer) computed(x ast.Expr) ast.Expr {
+	c, ok := x.(*ast.Coordinate)
+	if !ok || p.to == ast.OpenCL {
+		return x
+	}
+	along := func(q ast.Quantity) ast.Expr { return &ast.Coordinate{Quantity: q, Axis: c.Axis} }
+	switch c.Quantity {
+	case ast.GlobalIndex:
+		return &ast.Binary{Op: "+", X: &ast.Binary{Op: "*", X: along(ast.BlockIndex), Y: along(ast.BlockSize)}, Y: along(ast.ThreadIndex)}
+	case ast.GlobalSize:
+		return &ast.Binary{Op: "*", X: along(ast.GridSize), Y: along(ast.BlockSize)}
+	}
+	return x
+}
+
 func (p *printer) coordinate(x *ast.Coordinate) {
 	const axes = "xyz"
 	word := &ast.Ident{Name: dialect.SpellQuantity(x.Quantity, p.to)}
@@ -47,28 +86,28 @@ func (p *printer) coordinate(x *ast.Coordinate) {
 // bothMemories is what CUDA's barriers and fences order.
 var bothMemories = &ast.Binary{Op: "|", X: &ast.Ident{Name: "CLK_LOCAL_MEM_FENCE"}, Y: &ast.Ident{Name: "CLK_GLOBAL_MEM_FENCE"}}
 
-func (p *printer) callStatement(function string, args ...ast.Expr) {
+func (p *printer) callOf(function string, args ...ast.Expr) {
 	p.call(&ast.Call{Fun: &ast.Ident{Name: function}, Args: args})
-	p.word(";")
 }
 
 func (p *printer) barrier() {
 	if p.to == ast.OpenCL {
-		p.callStatement("barrier", bothMemories)
+		p.callOf("barrier", bothMemories)
 	} else {
-		p.callStatement("__syncthreads")
+		p.callOf("__syncthreads")
 	}
 }
 
-func (p *printer) fence(scope ast.Scope) {
-	switch {
+func (p *printer) fence(x *ast.Fence) {
+	switch scope := x.Scope; {
 	case scope == ast.ScopeNone || scope > ast.ScopeSystem:
 		p.fail("there is no memory scope %s", scope)
 	case p.to != ast.OpenCL:
-		p.callStatement(dialect.SpellFence(scope))
+		p.callOf(dialect.SpellFence(scope))
 	case p.std == dialect.CL12 && scope <= ast.ScopeBlock:
-		p.callStatement("mem_fence", bothMemories)
+		p.callOf("mem_fence", bothMemories)
 	default:
-		p.callStatement("atomic_work_item_fence", bothMemories, &ast.Ident{Name: "memory_order_seq_cst"}, &ast.ScopeName{Scope: scope})
+		p.callOf("atomic_work_item_fence", bothMemories,
+			cmp.Or[ast.Expr](x.Order, &ast.OrderName{Order: ast.SeqCst}), cmp.Or[ast.Expr](x.ScopeArg, &ast.ScopeName{Scope: scope}))
 	}
 }

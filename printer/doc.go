@@ -1,6 +1,7 @@
 // Package printer turns the trees of package ast into text.
 //
 // Config.Fprint prints any tree, parsed or built by hand, in CUDA, HIP or OpenCL C.
+// Config.Fragments prints one on a single line, to go among source that stays as it is.
 // Format lays out a source file and changes nothing else in it.
 //
 // Printing has two passes. The first walks the tree and writes a draft: the text on

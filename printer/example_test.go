@@ -5,6 +5,7 @@ import (
 	"log"
 	"os"
 
+	"github.com/kernport/kernport/grammar"
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/printer"
 )
@@ -100,4 +101,27 @@ func ExampleConfig_TypeString() {
 	// Output:
 	// __local float (*)[16] <nil>
 	// float (*)[16] <nil>
+}
+
+func ExampleConfig_Fragments() {
+	const source = "int n = count /* so far */ + 1;"
+	file, _ := grammar.Parse("sum.cu", []byte(source), ast.CUDA)
+	count := &ast.Excerpt{X: file.Decls[0].(*ast.Declaration).Declarators[0].Init}
+	call := &ast.Call{Fun: &ast.Ident{Name: "publish"}, Args: []ast.Expr{
+		&ast.Binary{Op: "*", X: count, Y: &ast.Coordinate{Quantity: ast.BlockSize}},
+		&ast.OrderName{Order: ast.Release},
+	}}
+	for _, to := range []ast.Dialect{ast.CUDA, ast.HIP, ast.OpenCL} {
+		fragments, _ := printer.Config{Dialect: to}.Fragments(call)
+		for _, f := range fragments {
+			if fmt.Print(f.Text); f.Excerpt != nil {
+				fmt.Print(source[f.Excerpt.Range().Start:f.Excerpt.Range().End])
+			}
+		}
+		fmt.Println()
+	}
+	// Output:
+	// publish((count /* so far */ + 1) * blockDim.x, cuda::memory_order_release)
+	// publish((count /* so far */ + 1) * blockDim.x, __ATOMIC_RELEASE)
+	// publish((count /* so far */ + 1) * get_local_size(0), memory_order_release)
 }

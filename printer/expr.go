@@ -20,6 +20,8 @@ func precedence(x ast.Expr) int {
 	switch x := x.(type) {
 	case *ast.Binary:
 		return dialect.Precedence(x.Op)
+	case *ast.Excerpt:
+		return precedence(x.X)
 	case *ast.Conditional:
 		return noComma
 	case *ast.Unary:
@@ -42,7 +44,7 @@ func precedence(x ast.Expr) int {
 // expr writes an expression, in parentheses if it binds less tightly than least.
 func (p *printer) expr(x ast.Expr, least int) {
 	if p.format == nil && x != nil {
-		if precedence(x) < least {
+		if x = p.computed(x); precedence(x) < least {
 			x = &ast.Paren{X: x}
 		}
 		p.seek(x.Range().Start)
@@ -128,6 +130,16 @@ func (p *printer) rareExpr(x ast.Expr) {
 		p.scope(x)
 	case *ast.Coordinate:
 		p.coordinate(x)
+	case *ast.OrderName:
+		p.order(x)
+	case *ast.ScopedFunction:
+		p.scopedFunction(x)
+	case *ast.Barrier:
+		p.barrier()
+	case *ast.Fence:
+		p.fence(x)
+	case *ast.Excerpt:
+		p.excerpt(x)
 	case nil:
 		p.fail("the tree lacks an expression")
 	default:
@@ -272,6 +284,8 @@ func (p *printer) instance(x *ast.Instance) {
 // closesAngle reports whether an expression has a > that would end a template's arguments.
 func closesAngle(x ast.Expr) bool {
 	switch x := x.(type) {
+	case *ast.Excerpt:
+		return closesAngle(x.X)
 	case *ast.Binary:
 		return strings.HasPrefix(x.Op, ">") || closesAngle(x.X) || closesAngle(x.Y)
 	case *ast.Conditional:

@@ -14,7 +14,7 @@ import (
 
 // A Config says how to print. The zero Config prints in LLVM's style.
 type Config struct {
-	// Dialect spells spaces, scopes, coordinates, barriers and fences. If it is 0,
+	// Dialect spells spaces, scopes, orders, coordinates, barriers and fences. If it is 0,
 	// a File is printed in its own dialect, and anything else in CUDA.
 	Dialect ast.Dialect
 	// CLStd is the version of OpenCL C: "CL1.2", "CL2.0" or "CL3.0". Empty means 3.0.
@@ -35,7 +35,9 @@ type printer struct {
 	format *formatting
 	// quoted holds the text that must keep its spacing and spelling.
 	quoted *stringify.Arguments
-	err    error
+	// excerpts is nil unless their text is left to the caller.
+	excerpts []placedExcerpt
+	err      error
 }
 
 // Fprint writes a node to w. It adds the parentheses and braces that a tree built by
@@ -63,7 +65,7 @@ func (c Config) TypeString(t *ast.Type) (string, error) {
 	return strings.TrimSpace(string(p.text)), nil
 }
 
-func (c Config) print(node ast.Node) (*printer, error) {
+func (c Config) newPrinter() (*printer, error) {
 	p := &printer{style: c.Style.settled(), to: cmp.Or(c.Dialect, ast.CUDA), quoted: &stringify.Arguments{}}
 	if c.Dialect > ast.OpenCL {
 		return nil, fmt.Errorf("there is no dialect %d", c.Dialect)
@@ -73,6 +75,14 @@ func (c Config) print(node ast.Node) (*printer, error) {
 		return nil, fmt.Errorf("there is no OpenCL C version %q: give CL1.2, CL2.0 or CL3.0", c.CLStd)
 	}
 	p.std = std
+	return p, nil
+}
+
+func (c Config) print(node ast.Node) (*printer, error) {
+	p, err := c.newPrinter()
+	if err != nil {
+		return nil, err
+	}
 	if file, ok := node.(*ast.File); ok && file != nil {
 		if len(file.Variants) > 0 {
 			return nil, errors.New("an #if cuts a declaration in the middle, so no one tree holds the file: use Format")
@@ -111,6 +121,8 @@ func (p *printer) node(node ast.Node) {
 		}
 	case *ast.Type:
 		p.typ(n, quoted)
+	case *ast.Barrier, *ast.Fence:
+		p.statements([]ast.Stmt{n.(ast.Stmt)}, 0, false)
 	case ast.Expr:
 		p.expr(n, dialect.CommaPrecedence)
 	case ast.Stmt:

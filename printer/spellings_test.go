@@ -137,6 +137,9 @@ func TestExecutionSpacesAndCoordinates(t *testing.T) {
 		{&ast.Coordinate{Quantity: ast.BlockSize, Axis: 2}, "blockDim.z", "get_local_size(2)"},
 		{&ast.Coordinate{Quantity: ast.GridSize}, "gridDim.x", "get_num_groups(0)"},
 		{&ast.Coordinate{Axis: 3}, refused, refused},
+		{&ast.Coordinate{Quantity: ast.GlobalIndex, Axis: 1}, "blockIdx.y * blockDim.y + threadIdx.y", "get_global_id(1)"},
+		{&ast.Unary{Op: "-", X: &ast.Coordinate{Quantity: ast.GlobalSize}}, "-(gridDim.x * blockDim.x)", "-get_global_size(0)"},
+		{&ast.ScopedFunction{Name: "atomicOr", Scope: ast.ScopeSystem}, "atomicOr_system", refused},
 	} {
 		checkTargets(t, c.node, c.cuda, c.cuda, c.openCL, c.openCL, c.openCL)
 	}

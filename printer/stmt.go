@@ -1,8 +1,6 @@
 package printer
 
-import (
-	"github.com/kernport/kernport/grammar/ast"
-)
+import "github.com/kernport/kernport/grammar/ast"
 
 func (p *printer) statement(s ast.Stmt) {
 	if s == nil {
@@ -101,10 +99,9 @@ func (p *printer) rareStatement(s ast.Stmt) {
 		p.replace(s.Span, s.Text)
 	case *ast.Tokens:
 		p.replace(s.Span, s.Text)
-	case *ast.Barrier:
-		p.barrier()
-	case *ast.Fence:
-		p.fence(s.Scope)
+	case *ast.Barrier, *ast.Fence:
+		p.expr(s.(ast.Expr), anyExpr)
+		p.word(";")
 	default:
 		p.fail("cannot print a %T", s)
 	}

@@ -14,26 +14,25 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/toolchain"
 )
 
 // An ordering is a statement on the pointer p, with what it promises.
 type ordering struct {
 	code  string
-	order sema.Order
+	order ast.Order
 	scope ast.Scope
 }
 
 // crossed fills in a statement's ORDER and SCOPE in every way. Each list of scopes runs from thread to system.
 func crossed(code, orderPrefix string, scopes ...string) (all []ordering) {
-	for _, order := range []sema.Order{sema.Relaxed, sema.Acquire, sema.Release, sema.AcqRel, sema.SeqCst} {
+	for _, order := range []ast.Order{ast.Relaxed, ast.Acquire, ast.Release, ast.AcqRel, ast.SeqCst} {
 		name := orderPrefix + order.String()
 		if strings.HasPrefix(orderPrefix, "__") {
 			name = strings.ToUpper(name)
 		}
 		for i, scope := range scopes {
-			if scope != "-" && (order != sema.Relaxed || !strings.Contains(code, "fence")) {
+			if scope != "-" && (order != ast.Relaxed || !strings.Contains(code, "fence")) {
 				all = append(all, ordering{strings.NewReplacer("ORDER", name, "SCOPE", scope).Replace(code), order, ast.ScopeThread + ast.Scope(i)})
 			}
 		}
@@ -43,20 +42,20 @@ func crossed(code, orderPrefix string, scopes ...string) (all []ordering) {
 
 func orderings(d ast.Dialect) []ordering {
 	shared := []ordering{
-		{"__threadfence_block()", sema.SeqCst, ast.ScopeBlock},
-		{"__threadfence()", sema.SeqCst, ast.ScopeDevice},
-		{"__threadfence_system()", sema.SeqCst, ast.ScopeSystem},
-		{"atomicAdd(p, 2)", sema.Relaxed, ast.ScopeDevice},
-		{"atomicAdd_system(p, 2)", sema.Relaxed, ast.ScopeSystem},
+		{"__threadfence_block()", ast.SeqCst, ast.ScopeBlock},
+		{"__threadfence()", ast.SeqCst, ast.ScopeDevice},
+		{"__threadfence_system()", ast.SeqCst, ast.ScopeSystem},
+		{"atomicAdd(p, 2)", ast.Relaxed, ast.ScopeDevice},
+		{"atomicAdd_system(p, 2)", ast.Relaxed, ast.ScopeSystem},
 	}
 	switch d {
 	case ast.CUDA:
 		libcu := strings.Fields("cuda::thread_scope_thread - cuda::thread_scope_block cuda::thread_scope_device cuda::thread_scope_system")
 		nv := strings.Fields("__NV_THREAD_SCOPE_THREAD - __NV_THREAD_SCOPE_BLOCK __NV_THREAD_SCOPE_DEVICE __NV_THREAD_SCOPE_SYSTEM")
 		return slices.Concat(shared, []ordering{
-			{"atomicAdd_block(p, 2)", sema.Relaxed, ast.ScopeBlock},
-			{"cuda::std::atomic_ref<int>(*p) += 2", sema.SeqCst, ast.ScopeSystem},
-			{"constexpr auto far = cuda::thread_scope_device; cuda::atomic_ref<int, far>(*p).fetch_add(2)", sema.SeqCst, ast.ScopeDevice},
+			{"atomicAdd_block(p, 2)", ast.Relaxed, ast.ScopeBlock},
+			{"cuda::std::atomic_ref<int>(*p) += 2", ast.SeqCst, ast.ScopeSystem},
+			{"constexpr auto far = cuda::thread_scope_device; cuda::atomic_ref<int, far>(*p).fetch_add(2)", ast.SeqCst, ast.ScopeDevice},
 		},
 			crossed("cuda::atomic_ref<int, SCOPE>(*p).fetch_add(2, ORDER)", "cuda::memory_order_", libcu...),
 			crossed("cuda::atomic_thread_fence(ORDER, SCOPE)", "cuda::memory_order_", libcu...),
@@ -65,19 +64,19 @@ func orderings(d ast.Dialect) []ordering {
 		hip := strings.Fields("__HIP_MEMORY_SCOPE_SINGLETHREAD __HIP_MEMORY_SCOPE_WAVEFRONT __HIP_MEMORY_SCOPE_WORKGROUP " +
 			"__HIP_MEMORY_SCOPE_AGENT __HIP_MEMORY_SCOPE_SYSTEM")
 		return slices.Concat(shared, []ordering{
-			{"__hip_atomic_fetch_add(p, 2, 2, 4)", sema.Acquire, ast.ScopeDevice},
-			{"int scope = 5; __hip_atomic_fetch_add(p, 2, __ATOMIC_RELAXED, scope)", sema.Relaxed, ast.ScopeSystem},
-			{"__scoped_atomic_fetch_add(p, 2, __ATOMIC_RELEASE, __MEMORY_SCOPE_DEVICE)", sema.Release, ast.ScopeDevice},
+			{"__hip_atomic_fetch_add(p, 2, 2, 4)", ast.Acquire, ast.ScopeDevice},
+			{"int scope = 5; __hip_atomic_fetch_add(p, 2, __ATOMIC_RELAXED, scope)", ast.Relaxed, ast.ScopeSystem},
+			{"__scoped_atomic_fetch_add(p, 2, __ATOMIC_RELEASE, __MEMORY_SCOPE_DEVICE)", ast.Release, ast.ScopeDevice},
 		},
 			crossed("__hip_atomic_fetch_add(p, 2, ORDER, SCOPE)", "__ATOMIC_", hip...),
 			crossed("__builtin_amdgcn_fence(ORDER, SCOPE)", "__ATOMIC_", `"singlethread"`, `"wavefront"`, `"workgroup"`, `"agent"`, `""`))
 	}
 	cl := strings.Fields("memory_scope_work_item memory_scope_sub_group memory_scope_work_group memory_scope_device memory_scope_all_devices")
 	return slices.Concat([]ordering{
-		{"atomic_add(p, 2)", sema.Relaxed, ast.ScopeDevice},
-		{"mem_fence(CLK_LOCAL_MEM_FENCE)", sema.AcqRel, ast.ScopeBlock},
-		{"mem_fence(CLK_GLOBAL_MEM_FENCE)", sema.AcqRel, ast.ScopeDevice},
-		{"atomic_fetch_add((__global atomic_int *)p, 2)", sema.SeqCst, ast.ScopeDevice},
+		{"atomic_add(p, 2)", ast.Relaxed, ast.ScopeDevice},
+		{"mem_fence(CLK_LOCAL_MEM_FENCE)", ast.AcqRel, ast.ScopeBlock},
+		{"mem_fence(CLK_GLOBAL_MEM_FENCE)", ast.AcqRel, ast.ScopeDevice},
+		{"atomic_fetch_add((__global atomic_int *)p, 2)", ast.SeqCst, ast.ScopeDevice},
 	},
 		crossed("atomic_fetch_add_explicit((__global atomic_int *)p, 2, ORDER, SCOPE)", "memory_order_", cl...),
 		crossed("memory_scope s = SCOPE; atomic_fetch_add_explicit((__global atomic_int *)p, 2, ORDER, s)", "memory_order_", cl...),
@@ -93,7 +92,7 @@ var scopeSources = map[ast.Dialect]struct{ name, head, kernel string }{
 // A step is one fence or atomic instruction.
 type step struct {
 	fence bool
-	order sema.Order
+	order ast.Order
 	scope ast.Scope
 }
 
@@ -117,9 +116,9 @@ var (
 	spirCall       = regexp.MustCompile(`call .*(atomic_work_item_fence|atomic_fetch_add_explicit).*i32 (?:noundef )?(\d), i32 (?:noundef )?(\d)\)`)
 	caseStart      = regexp.MustCompile(`(?m)^(?:define|\.visible \.entry) .*?case(\d+)_`)
 
-	compilerOrders = map[string]sema.Order{
-		"acquire": sema.Acquire, "release": sema.Release, "acq_rel": sema.AcqRel, "seq_cst": sema.SeqCst, "sc": sema.SeqCst,
-		"2": sema.Acquire, "3": sema.Release, "4": sema.AcqRel, "5": sema.SeqCst,
+	compilerOrders = map[string]ast.Order{
+		"acquire": ast.Acquire, "release": ast.Release, "acq_rel": ast.AcqRel, "seq_cst": ast.SeqCst, "sc": ast.SeqCst,
+		"2": ast.Acquire, "3": ast.Release, "4": ast.AcqRel, "5": ast.SeqCst,
 	}
 	compilerScopes = map[string]ast.Scope{
 		"cta": ast.ScopeBlock, "gl": ast.ScopeDevice, "gpu": ast.ScopeDevice, "sys": ast.ScopeSystem,
@@ -135,7 +134,7 @@ func readPTX(line string) (step, bool) {
 	}
 	s := step{fence: m[1] == "membar" || m[1] == "fence", scope: ast.ScopeDevice}
 	if m[1] == "membar" {
-		s.order = sema.SeqCst
+		s.order = ast.SeqCst
 	}
 	for modifier := range strings.SplitSeq(m[2][1:], ".") {
 		if s.order |= compilerOrders[modifier]; compilerScopes[modifier] != ast.ScopeNone {
@@ -162,7 +161,7 @@ func readSPIR(line string) (step, bool) {
 }
 
 // promise sums up a kernel: a fence before its atomic releases, one after it acquires, and the narrowest scope holds.
-func (b backend) promise(text string) (order sema.Order, scope ast.Scope) {
+func (b backend) promise(text string) (order ast.Order, scope ast.Scope) {
 	var steps []step
 	for line := range strings.Lines(text) {
 		if s, ok := b.read(line); ok {
@@ -172,9 +171,9 @@ func (b backend) promise(text string) (order sema.Order, scope ast.Scope) {
 	atomic := slices.IndexFunc(steps, func(s step) bool { return !s.fence })
 	for i, s := range steps {
 		if i < atomic {
-			s.order &^= sema.Acquire
+			s.order &^= ast.Acquire
 		} else if atomic >= 0 && i > atomic {
-			s.order &^= sema.Release
+			s.order &^= ast.Release
 		}
 		if order |= s.order; i == 0 || s.scope < scope {
 			scope = s.scope
@@ -202,7 +201,7 @@ func TestScopesReadBack(t *testing.T) {
 				kernels := b.compile(t, input.translate(t, strings.Fields(target), false, &txtar.Archive{}))
 				for i, c := range cases {
 					order, scope := b.promise(kernels[fmt.Sprint(i)])
-					if order&c.order != c.order || scope < c.scope || scope > max(c.scope, ast.ScopeDevice) || c.order == sema.Relaxed && order != c.order {
+					if order&c.order != c.order || scope < c.scope || scope > max(c.scope, ast.ScopeDevice) || c.order == ast.Relaxed && order != c.order {
 						t.Errorf("%s is %v at %v scope, want %v at %v", c.code, order, scope, c.order, c.scope)
 					}
 				}

@@ -55,6 +55,31 @@ func (s Scope) String() string {
 	return nameOf(int(s), "none", "thread", "warp", "block", "device", "system")
 }
 
+// An Order is what an atomic or fence promises about the accesses around it.
+type Order uint8
+
+// The orders. Acquire and Release are flags, and consume counts as Acquire.
+const (
+	Relaxed Order = iota
+	Acquire
+	Release
+	AcqRel
+	SeqCst = 4 | AcqRel
+)
+
+var orderNames = map[Order]string{Relaxed: "relaxed", Acquire: "acquire", Release: "release", AcqRel: "acq_rel", SeqCst: "seq_cst"}
+
+// String returns what follows memory_order_ in the order's name.
+func (o Order) String() string { return orderNames[o] }
+
+// OnFailure returns the part of an order that a comparison keeps if it stores nothing.
+func (o Order) OnFailure() Order {
+	if o == SeqCst {
+		return o
+	}
+	return o & Acquire
+}
+
 // An Execution says where a function runs. It is a set of flags.
 type Execution uint8
 

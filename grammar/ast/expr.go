@@ -172,6 +172,14 @@ type Statements struct {
 	List []Stmt
 }
 
+// An Excerpt stands in a tree built by hand for an expression of some source,
+// whose text is to be kept. Its span is that of X.
+type Excerpt struct{ X Expr }
+
+// Range returns the span of the expression.
+func (e *Excerpt) Range() Span { return e.X.Range() }
+
+func (*Excerpt) expr()     {}
 func (*Ident) expr()       {}
 func (*Qualified) expr()   {}
 func (*Instance) expr()    {}

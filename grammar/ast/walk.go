@@ -95,6 +95,11 @@ func walkExpr(node Node, visit func(Node) bool) {
 	case *Type:
 		walkAll(n.Specs, visit)
 		walkAll(n.Derived, visit)
+	case *Excerpt:
+		Walk(n.X, visit)
+	case *Fence:
+		Walk(n.Order, visit)
+		Walk(n.ScopeArg, visit)
 	default:
 		walkStmt(n, visit)
 	}

@@ -109,12 +109,50 @@ func FenceScope(function string) ast.Scope {
 	return ast.ScopeNone
 }
 
+// SpellOrder returns the name of an order. It is "" for OpenCL C 1.2, which has none.
+func SpellOrder(order ast.Order, d ast.Dialect, std CLStd) string {
+	switch name := order.String(); {
+	case name == "" || d == ast.OpenCL && std == CL12:
+		return ""
+	case d == ast.CUDA:
+		return "cuda::memory_order_" + name
+	case d == ast.HIP:
+		return "__ATOMIC_" + strings.ToUpper(name)
+	default:
+		return "memory_order_" + name
+	}
+}
+
+// SpellScoped returns atomicAdd or one of its like at a scope, or the next wider one. HIP has no block forms.
+func SpellScoped(function string, scope ast.Scope, d ast.Dialect) string {
+	switch {
+	case scope == ast.ScopeSystem:
+		return function + "_system"
+	case scope < ast.ScopeDevice && d == ast.CUDA:
+		return function + "_block"
+	}
+	return function
+}
+
 var quantities = []spelling[ast.Quantity]{
 	{ast.ThreadIndex, "threadIdx", "get_local_id"},
 	{ast.BlockIndex, "blockIdx", "get_group_id"},
 	{ast.BlockSize, "blockDim", "get_local_size"},
 	{ast.GridSize, "gridDim", "get_num_groups"},
+	{ast.GlobalIndex, "", "get_global_id"},
+	{ast.GlobalSize, "", "get_global_size"},
+}
+
+// Quantity returns what a variable of CUDA and HIP, such as threadIdx, holds.
+func Quantity(variable string) (ast.Quantity, bool) {
+	for _, s := range quantities {
+		if variable != "" && variable == s.cuda {
+			return s.meaning, true
+		}
+	}
+	return 0, false
 }
 
 // SpellQuantity returns the variable of CUDA and HIP, or the function of OpenCL, that gives a quantity.
+// It is "" for those that CUDA and HIP compute from others.
 func SpellQuantity(q ast.Quantity, d ast.Dialect) string { return spell(quantities, q, d) }

@@ -14,7 +14,7 @@ type Atomic struct {
 	Family    Family
 	Operation Operation
 	// Failure is the order of a comparison that fails.
-	Order, Failure Order
+	Order, Failure ast.Order
 	Scope          ast.Scope
 	// An order or scope that is not known at translation time is given as the strongest.
 	OrderKnown, ScopeKnown bool

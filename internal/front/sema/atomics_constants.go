@@ -10,49 +10,24 @@ import (
 	"github.com/kernport/kernport/internal/front/token"
 )
 
-// An Order is what an atomic or fence promises about the accesses around it.
-type Order uint8
-
-// The orders. Acquire and Release are flags, and consume counts as Acquire.
-const (
-	Relaxed Order = iota
-	Acquire
-	Release
-	AcqRel
-	SeqCst = 4 | AcqRel
-)
-
-var orderNames = map[Order]string{Relaxed: "relaxed", Acquire: "acquire", Release: "release", AcqRel: "acq_rel", SeqCst: "seq_cst"}
-
-// String returns what follows memory_order_ in the order's name.
-func (o Order) String() string { return orderNames[o] }
-
-// OnFailure returns the part of an order that a comparison keeps if it stores nothing.
-func (o Order) OnFailure() Order {
-	if o == SeqCst {
-		return o
-	}
-	return o & Acquire
-}
-
 // orderNumbers is the same for GCC's built-ins, nvcc's and clang's OpenCL.
-var orderNumbers = map[string]Order{"0": Relaxed, "1": Acquire, "2": Acquire, "3": Release, "4": AcqRel, "5": SeqCst}
+var orderNumbers = map[string]ast.Order{"0": ast.Relaxed, "1": ast.Acquire, "2": ast.Acquire, "3": ast.Release, "4": ast.AcqRel, "5": ast.SeqCst}
 
 // NamedOrder returns the order that an unqualified name of any dialect stands for.
-func NamedOrder(name string) (Order, bool) {
+func NamedOrder(name string) (ast.Order, bool) {
 	for _, prefix := range []string{"memory_order_", "__ATOMIC_", "__NV_ATOMIC_"} {
 		rest, ok := strings.CutPrefix(name, prefix)
 		if !ok {
 			continue
 		}
-		for order, known := range orderNames {
-			if strings.EqualFold(rest, known) {
+		for _, order := range []ast.Order{ast.Relaxed, ast.Acquire, ast.Release, ast.AcqRel, ast.SeqCst} {
+			if strings.EqualFold(rest, order.String()) {
 				return order, true
 			}
 		}
-		return Acquire, strings.EqualFold(rest, "consume")
+		return ast.Acquire, strings.EqualFold(rest, "consume")
 	}
-	return Relaxed, false
+	return ast.Relaxed, false
 }
 
 // builtinScopes holds nvcc's names and clang's. A cluster widens to the device.
@@ -78,7 +53,7 @@ func NamedScope(name string) ast.Scope {
 	return max(dialect.Scope(name), builtinScopes[name])
 }
 
-func (in *Info) orderOf(x ast.Expr) (Order, bool) {
+func (in *Info) orderOf(x ast.Expr) (ast.Order, bool) {
 	if words, known := in.constantWords(x, 0); known && len(words) == 1 {
 		if order, ok := NamedOrder(words[0]); ok {
 			return order, true
@@ -87,7 +62,7 @@ func (in *Info) orderOf(x ast.Expr) (Order, bool) {
 			return order, true
 		}
 	}
-	return SeqCst, false
+	return ast.SeqCst, false
 }
 
 func (in *Info) scopeOf(x ast.Expr, family Family) (ast.Scope, bool) {

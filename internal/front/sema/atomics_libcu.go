@@ -148,7 +148,7 @@ func (in *Info) AtomicOperator(x ast.Expr) (Atomic, bool) {
 func (in *Info) ImpliedLoad(object ast.Expr) (Atomic, bool) {
 	class, _, ok := in.AtomicObject(object)
 	return Atomic{
-		Name: "load", Family: Libcu, Operation: OpLoad, Order: SeqCst, Failure: SeqCst, OrderKnown: true,
+		Name: "load", Family: Libcu, Operation: OpLoad, Order: ast.SeqCst, Failure: ast.SeqCst, OrderKnown: true,
 		Scope: class.Scope, ScopeKnown: class.ScopeKnown, Type: class.Value, Object: object,
 	}, ok
 }

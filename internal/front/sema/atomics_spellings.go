@@ -65,7 +65,7 @@ type spelling struct {
 	operation Operation
 	operands  string
 	// These hold where no operand gives them.
-	order Order
+	order ast.Order
 	scope ast.Scope
 }
 
@@ -108,38 +108,38 @@ const (
 
 var spellings = func() map[string]spelling {
 	all := map[string]spelling{
-		"atomicAddNoRet":  {Runtime, OpAdd, "pv", Relaxed, ast.ScopeDevice},
-		"unsafeAtomicAdd": {Runtime, OpAdd, "pv", Relaxed, ast.ScopeDevice},
-		"unsafeAtomicMin": {Runtime, OpMin, "pv", Relaxed, ast.ScopeDevice},
-		"unsafeAtomicMax": {Runtime, OpMax, "pv", Relaxed, ast.ScopeDevice},
-		"safeAtomicAdd":   {Runtime, OpAdd, "pv", Relaxed, ast.ScopeDevice},
-		"safeAtomicMin":   {Runtime, OpMin, "pv", Relaxed, ast.ScopeDevice},
-		"safeAtomicMax":   {Runtime, OpMax, "pv", Relaxed, ast.ScopeDevice},
+		"atomicAddNoRet":  {Runtime, OpAdd, "pv", ast.Relaxed, ast.ScopeDevice},
+		"unsafeAtomicAdd": {Runtime, OpAdd, "pv", ast.Relaxed, ast.ScopeDevice},
+		"unsafeAtomicMin": {Runtime, OpMin, "pv", ast.Relaxed, ast.ScopeDevice},
+		"unsafeAtomicMax": {Runtime, OpMax, "pv", ast.Relaxed, ast.ScopeDevice},
+		"safeAtomicAdd":   {Runtime, OpAdd, "pv", ast.Relaxed, ast.ScopeDevice},
+		"safeAtomicMin":   {Runtime, OpMin, "pv", ast.Relaxed, ast.ScopeDevice},
+		"safeAtomicMax":   {Runtime, OpMax, "pv", ast.Relaxed, ast.ScopeDevice},
 
-		"cuda::atomic_thread_fence": {Libcu, OpFence, "o?s", SeqCst, ast.ScopeSystem},
-		"cuda::atomic_init":         {Libcu, OpInit, "pv", Relaxed, ast.ScopeSystem},
+		"cuda::atomic_thread_fence": {Libcu, OpFence, "o?s", ast.SeqCst, ast.ScopeSystem},
+		"cuda::atomic_init":         {Libcu, OpInit, "pv", ast.Relaxed, ast.ScopeSystem},
 
-		"__nv_atomic_thread_fence":       {NVBuiltin, OpFence, "o?s", SeqCst, ast.ScopeSystem},
-		"__nv_atomic_load_n":             {NVBuiltin, OpLoad, "po?s", SeqCst, ast.ScopeSystem},
-		"__nv_atomic_load":               {NVBuiltin, OpLoad, "pro?s", SeqCst, ast.ScopeSystem},
-		"__nv_atomic_store_n":            {NVBuiltin, OpStore, "pvo?s", SeqCst, ast.ScopeSystem},
-		"__nv_atomic_store":              {NVBuiltin, OpStore, "pVo?s", SeqCst, ast.ScopeSystem},
-		"__nv_atomic_exchange_n":         {NVBuiltin, OpExchange, "pvo?s", SeqCst, ast.ScopeSystem},
-		"__nv_atomic_exchange":           {NVBuiltin, OpExchange, "pVro?s", SeqCst, ast.ScopeSystem},
-		"__nv_atomic_compare_exchange_n": {NVBuiltin, OpCompareExchange, "pevwof?s", SeqCst, ast.ScopeSystem},
-		"__nv_atomic_compare_exchange":   {NVBuiltin, OpCompareExchange, "peVwof?s", SeqCst, ast.ScopeSystem},
+		"__nv_atomic_thread_fence":       {NVBuiltin, OpFence, "o?s", ast.SeqCst, ast.ScopeSystem},
+		"__nv_atomic_load_n":             {NVBuiltin, OpLoad, "po?s", ast.SeqCst, ast.ScopeSystem},
+		"__nv_atomic_load":               {NVBuiltin, OpLoad, "pro?s", ast.SeqCst, ast.ScopeSystem},
+		"__nv_atomic_store_n":            {NVBuiltin, OpStore, "pvo?s", ast.SeqCst, ast.ScopeSystem},
+		"__nv_atomic_store":              {NVBuiltin, OpStore, "pVo?s", ast.SeqCst, ast.ScopeSystem},
+		"__nv_atomic_exchange_n":         {NVBuiltin, OpExchange, "pvo?s", ast.SeqCst, ast.ScopeSystem},
+		"__nv_atomic_exchange":           {NVBuiltin, OpExchange, "pVro?s", ast.SeqCst, ast.ScopeSystem},
+		"__nv_atomic_compare_exchange_n": {NVBuiltin, OpCompareExchange, "pevwof?s", ast.SeqCst, ast.ScopeSystem},
+		"__nv_atomic_compare_exchange":   {NVBuiltin, OpCompareExchange, "peVwof?s", ast.SeqCst, ast.ScopeSystem},
 
 		// The arguments after the scope name address spaces, and without them it orders all.
-		"__builtin_amdgcn_fence": {HIPBuiltin, OpFence, "os?__", SeqCst, ast.ScopeSystem},
+		"__builtin_amdgcn_fence": {HIPBuiltin, OpFence, "os?__", ast.SeqCst, ast.ScopeSystem},
 
-		"mem_fence":              {OpenCL1, OpFence, "m", AcqRel, ast.ScopeBlock},
-		"read_mem_fence":         {OpenCL1, OpFence, "m", Acquire, ast.ScopeBlock},
-		"write_mem_fence":        {OpenCL1, OpFence, "m", Release, ast.ScopeBlock},
-		"atomic_work_item_fence": {OpenCL2, OpFence, "mos", SeqCst, ast.ScopeSystem},
-		"atomic_init":            {OpenCL2, OpInit, "pv", Relaxed, ast.ScopeThread},
+		"mem_fence":              {OpenCL1, OpFence, "m", ast.AcqRel, ast.ScopeBlock},
+		"read_mem_fence":         {OpenCL1, OpFence, "m", ast.Acquire, ast.ScopeBlock},
+		"write_mem_fence":        {OpenCL1, OpFence, "m", ast.Release, ast.ScopeBlock},
+		"atomic_work_item_fence": {OpenCL2, OpFence, "mos", ast.SeqCst, ast.ScopeSystem},
+		"atomic_init":            {OpenCL2, OpInit, "pv", ast.Relaxed, ast.ScopeThread},
 	}
 	for scope := ast.ScopeBlock; scope <= ast.ScopeSystem; scope++ {
-		all[dialect.SpellFence(scope)] = spelling{Runtime, OpFence, "", SeqCst, scope}
+		all[dialect.SpellFence(scope)] = spelling{Runtime, OpFence, "", ast.SeqCst, scope}
 	}
 	addPlain(all)
 	addOrdered(all)
@@ -152,11 +152,11 @@ func addPlain(all map[string]spelling) {
 	for op, names := range plainNames {
 		for suffix, scope := range suffixes {
 			if names.runtime != "" {
-				all[names.runtime+suffix] = spelling{Runtime, op, names.operands, Relaxed, scope}
+				all[names.runtime+suffix] = spelling{Runtime, op, names.operands, ast.Relaxed, scope}
 			}
 		}
 		if names.openCL != "" {
-			s := spelling{OpenCL1, op, names.operands, Relaxed, ast.ScopeDevice}
+			s := spelling{OpenCL1, op, names.operands, ast.Relaxed, ast.ScopeDevice}
 			all["atomic_"+names.openCL], all["atom_"+names.openCL] = s, s
 		}
 	}
@@ -169,17 +169,17 @@ func addOrdered(all map[string]spelling) {
 			orders = "of"
 		}
 		name := "atomic_" + stem.name
-		all[name] = spelling{OpenCL2, op, operands, SeqCst, ast.ScopeDevice}
-		all[name+"_explicit"] = spelling{OpenCL2, op, operands + orders + "?s", SeqCst, ast.ScopeDevice}
-		all[libcuPrefix+name] = spelling{Libcu, op, operands, SeqCst, ast.ScopeSystem}
-		all[libcuPrefix+name+"_explicit"] = spelling{Libcu, op, operands + orders, SeqCst, ast.ScopeSystem}
+		all[name] = spelling{OpenCL2, op, operands, ast.SeqCst, ast.ScopeDevice}
+		all[name+"_explicit"] = spelling{OpenCL2, op, operands + orders + "?s", ast.SeqCst, ast.ScopeDevice}
+		all[libcuPrefix+name] = spelling{Libcu, op, operands, ast.SeqCst, ast.ScopeSystem}
+		all[libcuPrefix+name+"_explicit"] = spelling{Libcu, op, operands + orders, ast.SeqCst, ast.ScopeSystem}
 		member, isFlag := strings.CutPrefix(stem.name, "flag_")
-		all[memberPrefix+member] = spelling{Libcu, op, stem.operands + "?" + orders, SeqCst, ast.ScopeSystem}
+		all[memberPrefix+member] = spelling{Libcu, op, stem.operands + "?" + orders, ast.SeqCst, ast.ScopeSystem}
 		if !isFlag {
-			all["__hip_"+name] = spelling{HIPBuiltin, op, operands + orders + "s", SeqCst, ast.ScopeSystem}
+			all["__hip_"+name] = spelling{HIPBuiltin, op, operands + orders + "s", ast.SeqCst, ast.ScopeSystem}
 		}
 		if short, fetches := strings.CutPrefix(stem.name, "fetch_"); fetches {
-			s := spelling{NVBuiltin, op, "pvo?s", SeqCst, ast.ScopeSystem}
+			s := spelling{NVBuiltin, op, "pvo?s", ast.SeqCst, ast.ScopeSystem}
 			all["__nv_"+name], all["__nv_atomic_"+short] = s, s
 		}
 	}

@@ -25,7 +25,7 @@ var blockAtomics = rule{
 			return strings.HasSuffix(text, "_block") && slices.Contains(atomicOperations, strings.TrimSuffix(text, "_block"))
 		}, func(i int) {
 			if t := p.Tokens.At(i); !p.IsMember(i) && p.IsBuiltin(p.Spelling(i), t) {
-				p.Rename(t, strings.TrimSuffix(p.Spelling(i), "_block"))
+				p.Rename(t, &ast.ScopedFunction{Name: strings.TrimSuffix(p.Spelling(i), "_block"), Scope: ast.ScopeBlock})
 			}
 		})
 	},

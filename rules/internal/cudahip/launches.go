@@ -48,7 +48,7 @@ var launchMacros = rule{
 				if p.Kind(p.Tokens.Index(call.End)) == token.Semicolon {
 					end = "[]"
 				}
-				p.Replace(call, "extern __shared__ ", first, " ", last, end)
+				p.Replace(call, "extern ", pass.Space(ast.SpaceShared), " ", first, " ", last, end)
 			case name != "HIP_DYNAMIC_SHARED":
 				p.Claimed[id.Start] = true
 				if inner := spans.Between(first.Start, last.End); p.hasBareComma(inner) && p.inMacroArgument(call.Start) {

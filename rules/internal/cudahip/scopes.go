@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/rules/internal/meaning"
@@ -91,7 +90,7 @@ func (p *state) lowerClangAtomic(call *ast.Call, u meaning.Usage) {
 	switch {
 	case !ok, a.Family != sema.HIPBuiltin && (a.Family != sema.ClangBuiltin || a.ScopeArg == nil && !onDevice):
 	case a.Operation == sema.OpFence:
-		meaning.RewriteAtomic(p.Pass, call, meaning.AfterSettings(p.Pass, a, u, meaning.Invocation(dialect.SpellFence(a.Scope))))
+		meaning.RewriteAtomic(p.Pass, call, meaning.AfterSettings(p.Pass, a, u, &ast.Fence{Scope: a.Scope}))
 	case a.Family == sema.ClangBuiltin:
 		p.Need("hip_atomic_builtins.h", call)
 		meaning.RewriteAtomic(p.Pass, call, meaning.AfterSettings(p.Pass, a, u, meaning.IntoResult(p.Pass, a, u, meaning.HipBuiltin(a, a.Pointer, meaning.ValueOperand(p.Pass, a)))))

@@ -5,19 +5,15 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/token"
-	"github.com/kernport/kernport/internal/release"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
 const (
 	openCLAtomicsHeader = "opencl_atomics.h"
-	// The releases of CUDA that have atomic_ref for integers, and for floats.
-	integerRefs, floatRefs release.Version = 1106, 1200
-	wideWord                               = "unsigned long long"
+	wideWord            = "unsigned long long"
 )
 
 var atomicsFromOpenCL = rule{
@@ -106,7 +102,7 @@ func (p *atomicLowering) lowerOpenCLAtomic(call *ast.Call, a sema.Atomic, u mean
 	isFlag := a.Operation == sema.OpTestAndSet
 	switch a.Operation {
 	case sema.OpFence:
-		meaning.RewriteAtomic(p.Pass, call, meaning.AfterSettings(p.Pass, a, u, meaning.Invocation(dialect.SpellFence(a.Scope))))
+		meaning.RewriteAtomic(p.Pass, call, meaning.AfterSettings(p.Pass, a, u, &ast.Fence{Scope: a.Scope}))
 		return
 	case sema.OpInit:
 		meaning.RewriteAtomic(p.Pass, call, meaning.Enclosed(u, meaning.Pointee(p.Pass, a.Pointer), " = ", value))
@@ -133,7 +129,7 @@ func (p *atomicLowering) lowerOpenCLAtomic(call *ast.Call, a sema.Atomic, u mean
 			a.Operation, value = sema.OpAdd, p.negated(a, value)
 		}
 		pieces = meaning.HipBuiltin(a, a.Pointer, value)
-	case a.Order == sema.Relaxed && (a.Operation == sema.OpLoad || a.Operation == sema.OpStore):
+	case a.Order == ast.Relaxed && (a.Operation == sema.OpLoad || a.Operation == sema.OpStore):
 		// PTX treats a volatile access as relaxed, at system scope.
 		if pieces = meaning.Prefixed(p.Pass, "*(volatile "+vendorValue(a.Type.Base)+" *)", meaning.Uncast(p.Pass, a.Pointer)); value != nil {
 			pieces = meaning.Enclosed(u, pieces, " = ", value)
@@ -154,7 +150,7 @@ func isSignedExtreme(a sema.Atomic) bool {
 
 // hasRuntimeFunction reports whether atomicAdd or one of its like serves. HIP 5.2 compares no signed 64-bit values.
 func (p *atomicLowering) hasRuntimeFunction(a sema.Atomic) bool {
-	return a.Order == sema.Relaxed && a.Operation.RuntimeName() != "" && !a.Type.Is("double") && (p.To != ast.HIP || !isSignedExtreme(a))
+	return a.Order == ast.Relaxed && a.Operation.RuntimeName() != "" && !a.Type.Is("double") && (p.To != ast.HIP || !isSignedExtreme(a))
 }
 
 func (p *atomicLowering) runtimeAtomic(a sema.Atomic, value any, u meaning.Usage) []any {
@@ -174,12 +170,7 @@ func (p *atomicLowering) runtimeAtomic(a sema.Atomic, value any, u meaning.Usage
 	if word != a.Type.Base || p.Info.MayPointToVolatile(a.Pointer) {
 		pointer = meaning.Prefixed(p.Pass, "("+word+" *)", meaning.Uncast(p.Pass, a.Pointer))
 	}
-	name := a.Operation.RuntimeName()
-	if a.Scope == ast.ScopeSystem {
-		name += "_system"
-	} else if a.Scope < ast.ScopeDevice && p.To == ast.CUDA {
-		name += "_block"
-	}
+	name := &ast.ScopedFunction{Name: a.Operation.RuntimeName(), Scope: a.Scope}
 	return []any{result, meaning.Invocation(name, pointer, a.Expected, value)}
 }
 
@@ -196,24 +187,24 @@ func (p *atomicLowering) negated(a sema.Atomic, value any) []any {
 }
 
 func (p *atomicLowering) libcuAtomic(a sema.Atomic, value any) []any {
-	arguments := "<" + vendorValue(a.Type.Base) + ", " + dialect.SpellScope(a.Scope, ast.CUDA, 0) + ">"
-	object := []any{"(", meaning.Prefixed(p.Pass, "(cuda::atomic"+arguments+" *)", meaning.Uncast(p.Pass, a.Pointer)), ")->"}
-	if p.Oldest >= floatRefs || p.Oldest >= integerRefs && a.Type.IsInteger() {
+	class := pass.Spelled(ast.CUDA, meaning.LibcuClass("atomic", vendorValue(a.Type.Base), a.Scope))
+	object := []any{"(", meaning.Prefixed(p.Pass, "("+class+" *)", meaning.Uncast(p.Pass, a.Pointer)), ")->"}
+	if meaning.HasAtomicRef(p.Pass, a.Type) {
 		referent := meaning.Pointee(p.Pass, a.Pointer)
 		if p.Info.MayPointToVolatile(a.Pointer) {
 			referent = meaning.Prefixed(p.Pass, "*("+vendorValue(a.Type.Base)+" *)", meaning.Uncast(p.Pass, a.Pointer))
 		}
-		object = []any{meaning.Invocation("cuda::atomic_ref"+arguments, referent), "."}
+		object = []any{meaning.Invocation(meaning.LibcuClass("atomic_ref", vendorValue(a.Type.Base), a.Scope), referent), "."}
 	}
 	var expected, order, failure any
 	if meaning.Compares(a.Operation) {
 		expected = meaning.Pointee(p.Pass, a.Expected)
 	}
 	if a.OrderArg != nil {
-		order = "cuda::memory_order_" + a.Order.String()
+		order = &ast.OrderName{Order: a.Order}
 	}
 	if a.FailureArg != nil {
-		failure = "cuda::memory_order_" + a.Failure.String()
+		failure = &ast.OrderName{Order: a.Failure}
 	}
 	return []any{object, meaning.Invocation(a.Operation.Stem(), expected, value, order, failure)}
 }

@@ -81,10 +81,10 @@ func (k *clKernels) translate(specs []ast.Spec, d *ast.Declarator, body *ast.Blo
 	name := sema.LastName(d.Name)
 	switch execution := k.Info.Execution(specs); {
 	case execution == 0:
-		k.Insert(specs[0].Range().Start, "__device__ ")
+		k.Insert(specs[0].Range().Start, pass.Execution(ast.OnDevice), " ")
 	case execution&ast.Kernel == 0:
 	case k.called[name] && kernelKeyword(specs) != nil:
-		k.Rename(kernelKeyword(specs), "__device__")
+		k.Rename(kernelKeyword(specs), pass.Execution(ast.OnDevice))
 		k.Rename(d.Name, k.bodyName(name))
 		k.addEntry(specs, d, body)
 		k.describe(d, body)
@@ -221,13 +221,18 @@ func (k *clKernels) sharedAlignment() int {
 	return k.alignment
 }
 
+// dynamicShared builds the declaration of the shared memory whose size the launch gives.
+func dynamicShared(element string, name ast.Expr) *ast.Declaration {
+	return pass.ArrayOf([]ast.Spec{&ast.Keyword{Text: "extern"}, pass.Space(ast.SpaceShared), &ast.Keyword{Text: element}}, name, nil)
+}
+
 func (k *clKernels) sharedDeclarations(d *ast.Declarator, locals []*ast.Param, lineBreak string, asArray bool) []any {
 	if asArray {
 		element := k.declaredTarget(locals[0].Specs, nil)
-		return []any{lineBreak + "extern __shared__ " + k.spellTarget(element, locals[0]) + " ", locals[0].Declarator.Name, "[];"}
+		return []any{lineBreak, dynamicShared(k.spellTarget(element, locals[0]), &ast.Excerpt{X: locals[0].Declarator.Name})}
 	}
 	alignment, block := k.sharedAlignment(), k.unusedName("local_memory")
-	pieces := []any{fmt.Sprintf("%sextern __shared__ __align__(%d) unsigned char %s[];", lineBreak, alignment, block)}
+	pieces := []any{lineBreak, dynamicShared(fmt.Sprintf("__align__(%d) unsigned char", alignment), pass.Name(block))}
 	address := []any{block}
 	for _, param := range locals {
 		to := k.declaredTarget(param.Specs, param.Declarator.Derived)
@@ -272,11 +277,11 @@ func (k *clKernels) addEntry(specs []ast.Spec, d *ast.Declarator, body *ast.Bloc
 			params = append(params, ", ", "size_t "+k.sizeName(param))
 		}
 	}
-	opening, closing := "}\n\n__global__ void ", lineBreak[:1]+"}"
+	opening, closing := "}\n\n", lineBreak[:1]+"}"
 	if k.InDirective(body.Start) {
-		opening = "} __global__ void "
+		opening = "} "
 	}
-	pieces := slices.Concat([]any{opening}, bounds, []any{name + "("}, params[min(1, len(params)):], []any{k.launchParameter(d, params != nil) + ") {" + k.launchStatement(body)})
+	pieces := slices.Concat([]any{opening, pass.Execution(ast.Kernel), " void "}, bounds, []any{name + "("}, params[min(1, len(params)):], []any{k.launchParameter(d, params != nil) + ") {" + k.launchStatement(body)})
 	if locals != nil {
 		pieces = append(pieces, k.sharedDeclarations(d, locals, lineBreak, false)...)
 	}

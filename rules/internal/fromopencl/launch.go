@@ -2,6 +2,7 @@ package fromopencl
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
@@ -16,11 +17,22 @@ import (
 )
 
 // clLaunchForms gives the work-item functions that depend on the host layer's launch, as a kernel's own body has them.
-// In each, $ is the launch, # the dimension and @ its axis.
-var clLaunchForms = map[string]*clQuantity{
-	"get_global_id":     {"$.offset[#] + (size_t)blockIdx.@ * blockDim.@ + threadIdx.@", dialect.Precedence("+")},
-	"get_global_offset": {"$.offset[#]", dialect.UnaryPrecedence},
-	"get_work_dim":      {"$.dimensions", dialect.UnaryPrecedence},
+var clLaunchForms = map[string]*clLaunchForm{
+	"get_global_id": {func(launch string, axis int) []any {
+		return []any{launchOffset(launch, axis), " + (size_t)", &ast.Coordinate{Quantity: ast.GlobalIndex, Axis: axis}}
+	}, dialect.Precedence("+")},
+	"get_global_offset": {launchOffset, dialect.UnaryPrecedence},
+	"get_work_dim":      {func(launch string, _ int) []any { return []any{launch + ".dimensions"} }, dialect.UnaryPrecedence},
+}
+
+// A clLaunchForm gives the pieces of a function's value, from the name of the launch's parameter.
+type clLaunchForm struct {
+	pieces     func(launch string, axis int) []any
+	precedence int
+}
+
+func launchOffset(launch string, axis int) []any {
+	return []any{launch + ".offset[" + strconv.Itoa(axis) + "]"}
 }
 
 const requiredSize = "reqd_work_group_size"
@@ -87,12 +99,8 @@ func (k *clKernels) readLaunch() {
 	pass.EachNode(k.Pass, func(call *ast.Call) {
 		if clLaunchForms[sema.LastName(call.Fun)] != nil && k.builtinCallee(call) != nil && k.seesLaunch(call) {
 			axis, _ := literalAxis(call)
-			q := clLaunchForms[sema.LastName(call.Fun)]
-			text := strings.NewReplacer("$", k.launchName(), "#", "012"[axis:axis+1], "@", "xyz"[axis:axis+1]).Replace(q.formula)
-			if k.Claimed[call.Start] = true; k.bindsTighter(call, q.precedence) {
-				text = "(" + text + ")"
-			}
-			k.Replace(call, text)
+			form := clLaunchForms[sema.LastName(call.Fun)]
+			k.replaceQuantity(call, form.pieces(k.launchName(), int(axis)), form.precedence)
 		}
 	})
 	// A header's kernels may call functions that it cannot see, and so may those of a file that only declares some.

@@ -138,7 +138,7 @@ func (c *state) redefinedAction(name string, action func(int)) func(int) {
 
 func (c *state) builtinAction(name string) func(i int) {
 	if dialect.Execution(name, ast.OpenCL) == ast.Kernel {
-		return func(i int) { c.Rename(c.Tokens.At(i), "__global__") }
+		return func(i int) { c.Rename(c.Tokens.At(i), pass.Execution(ast.Kernel)) }
 	}
 	if space := dialect.Space(name, ast.OpenCL); space != ast.SpaceNone && !strings.HasSuffix(name, "__") {
 		return func(i int) { c.leftoverSpace(i, space) }

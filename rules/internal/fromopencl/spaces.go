@@ -86,6 +86,8 @@ func (c *state) macroGives(specs []ast.Spec, space ast.Space) (found bool) {
 	return found
 }
 
+func (c *state) keyword(space ast.Space) string { return pass.Spelled(c.To, pass.Space(space)) }
+
 // placement returns the words that put one variable of a declaration where OpenCL has it.
 func (c *state) placement(d *ast.Declaration, v *ast.Declarator) string {
 	to := c.declaredTarget(d.Specs, v.Derived)
@@ -102,16 +104,16 @@ func (c *state) placement(d *ast.Declaration, v *ast.Declarator) string {
 		c.Advise(v, "put the declaration itself under the #if")
 		c.settleFor(v)
 	case level.Space == ast.SpaceShared:
-		return "__shared__"
+		return c.keyword(ast.SpaceShared)
 	case level.Space == ast.SpaceConstant && inMacro:
 		// This form is right inside a function and outside.
-		return static + "__constant__"
+		return static + c.keyword(ast.SpaceConstant)
 	case level.Space == ast.SpaceConstant && atTop:
-		return "__constant__"
+		return c.keyword(ast.SpaceConstant)
 	case level.Space == ast.SpaceConstant:
 		return strings.TrimSpace(static)
 	case atTop, inMacro && level.Space == ast.SpaceGlobal:
-		return "__device__"
+		return c.keyword(ast.SpaceGlobal)
 	}
 	return ""
 }
@@ -136,7 +138,7 @@ func (c *state) placeFirst(d *ast.Declaration, words string) {
 	}
 	first := c.declaredTarget(d.Specs, d.Declarators[0].Derived)
 	// Only a const scalar can stand in a constant expression, such as an array's length.
-	staysConst := first.levels[0].Space == ast.SpaceConstant && (words != "__constant__" || !sema.IsArray(first.Type) || len(d.Declarators) > 1)
+	staysConst := first.levels[0].Space == ast.SpaceConstant && (words != c.keyword(ast.SpaceConstant) || !sema.IsArray(first.Type) || len(d.Declarators) > 1)
 	for _, spec := range d.Specs {
 		if s, ok := spec.(*ast.SpaceSpec); ok && len(first.levels) == 1 && s.Space != ast.SpaceNumbered {
 			if staysConst && !c.constIn(d.Specs) {
@@ -185,17 +187,18 @@ func (c *state) leftoverSpace(i int, space ast.Space) {
 	case space == ast.SpaceConstant && c.Spelling(i-1) != "const" && c.Spelling(i+1) != "const":
 		c.Rename(at, "const")
 	case space == ast.SpaceShared && c.Kind(next) != token.Star && next > i+2:
-		c.Rename(at, "__shared__")
+		c.Rename(at, pass.Space(space))
 	default:
 		c.drop(at)
 	}
 }
 
+// clSpaceName names a space in a message, where private memory does not go without saying.
 func clSpaceName(space ast.Space) string {
 	if space == ast.SpacePrivate {
 		return "__private"
 	}
-	return dialect.SpellSpace(space, ast.OpenCL)
+	return pass.Spelled(ast.OpenCL, pass.Space(space))
 }
 
 // origin says where a level gets its space.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/macro"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/spans"
@@ -165,7 +166,7 @@ func (c *state) operand(x ast.Expr) []any {
 	if call, ok := x.(*ast.Call); ok {
 		name = sema.LastName(call.Fun)
 	}
-	if q := clQuantities[name]; q != nil && strings.Contains(q.formula, " ") ||
+	if q := clQuantities[name]; q != nil && q.formula != nil && q.precedence < dialect.UnaryPrecedence ||
 		slices.ContainsFunc(c.Macros.Lookup(name), func(def *macro.Definition) bool { return len(def.Body) > 1 }) {
 		return []any{"(", x, ")"}
 	}

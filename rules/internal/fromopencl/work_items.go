@@ -23,10 +23,10 @@ var fromCLWorkItems = rule{
 			switch id := c.builtinCallee(call); {
 			case id == nil:
 			case id.Name == "barrier" || id.Name == "work_group_barrier":
-				c.translateBarrier(call, "__syncthreads()")
+				c.translateBarrier(call, &ast.Barrier{})
 			case id.Name == "sub_group_barrier":
 				c.Need(clGroupsHeader, call)
-				c.translateBarrier(call, "kernport::sub_group_barrier()")
+				c.translateBarrier(call, pass.Call(pass.Name("kernport::sub_group_barrier")))
 			case c.HostLayer && clLaunchForms[id.Name] != nil:
 			case clQuantities[id.Name] != nil:
 				c.translateQuantity(call, clQuantities[id.Name])
@@ -35,49 +35,53 @@ var fromCLWorkItems = rule{
 	},
 }
 
-// A clQuantity is what a work-item function gives. In its formula, @ stands for the axis.
+// A clQuantity is what a work-item function gives along an axis.
 // One with no formula is always left to the support header.
 type clQuantity struct {
-	formula    string
+	formula    func(axis int) ast.Expr
 	precedence int
 }
 
+func coordinate(q ast.Quantity) func(axis int) ast.Expr {
+	return func(axis int) ast.Expr { return &ast.Coordinate{Quantity: q, Axis: axis} }
+}
+
 var clQuantities = map[string]*clQuantity{
-	"get_local_id":            {"threadIdx.@", dialect.UnaryPrecedence},
-	"get_group_id":            {"blockIdx.@", dialect.UnaryPrecedence},
-	"get_local_size":          {"blockDim.@", dialect.UnaryPrecedence},
-	"get_enqueued_local_size": {"blockDim.@", dialect.UnaryPrecedence},
-	"get_num_groups":          {"gridDim.@", dialect.UnaryPrecedence},
-	"get_global_id":           {"blockIdx.@ * blockDim.@ + threadIdx.@", dialect.Precedence("+")},
-	"get_global_size":         {"gridDim.@ * blockDim.@", dialect.Precedence("*")},
-	"get_global_offset":       {"0u", dialect.UnaryPrecedence},
+	"get_local_id":            {coordinate(ast.ThreadIndex), dialect.UnaryPrecedence},
+	"get_group_id":            {coordinate(ast.BlockIndex), dialect.UnaryPrecedence},
+	"get_local_size":          {coordinate(ast.BlockSize), dialect.UnaryPrecedence},
+	"get_enqueued_local_size": {coordinate(ast.BlockSize), dialect.UnaryPrecedence},
+	"get_num_groups":          {coordinate(ast.GridSize), dialect.UnaryPrecedence},
+	"get_global_id":           {coordinate(ast.GlobalIndex), dialect.Precedence("+")},
+	"get_global_size":         {coordinate(ast.GlobalSize), dialect.Precedence("*")},
+	"get_global_offset":       {func(int) ast.Expr { return &ast.Literal{Text: "0u"} }, dialect.UnaryPrecedence},
 	"get_work_dim":            {},
 	"get_local_linear_id":     {},
 	"get_global_linear_id":    {},
 }
 
-func (c *state) translateBarrier(call *ast.Call, barrier string) {
+func (c *state) translateBarrier(call *ast.Call, barrier ast.Expr) {
 	c.Claimed[call.Start] = true
 	if slices.ContainsFunc(call.Args, meaning.HasEffects) {
 		c.Fail(report.OpenCLOnly, call, "a barrier's arguments are dropped, and these have side effects")
 	}
 	// A barrier orders memory for its own block. A wider scope needs a fence on both sides.
-	fence := ""
+	var fence *ast.Fence
 	if len(call.Args) == 2 {
-		fence = "__threadfence_system()"
+		fence = &ast.Fence{Scope: ast.ScopeSystem}
 		if scope, ok := call.Args[1].(*ast.ScopeName); ok && scope.Scope <= ast.ScopeBlock {
-			fence = ""
+			fence = nil
 		} else if ok && scope.Scope == ast.ScopeDevice {
-			fence = "__threadfence()"
+			fence.Scope = ast.ScopeDevice
 		}
 	}
 	for _, t := range c.Tokens.Within(call.Span) {
 		c.Claimed[t.Start] = true
 	}
-	if fence == "" {
+	if fence == nil {
 		c.Replace(call, barrier)
 	} else {
-		c.Replace(call, "("+fence+", "+barrier+", "+fence+")")
+		c.Replace(call, "(", fence, ", ", barrier, ", ", fence, ")")
 	}
 }
 
@@ -96,20 +100,25 @@ func literalAxis(call *ast.Call) (int64, bool) {
 // translateQuantity leaves a dimension that is not a constant to the rule for names.
 func (c *state) translateQuantity(call *ast.Call, q *clQuantity) {
 	axis, isFixed := literalAxis(call)
-	if !isFixed || q.formula == "" {
+	if !isFixed || q.formula == nil {
 		return
 	}
-	text := strings.ReplaceAll(q.formula, "@", "xyz"[axis:axis+1])
+	// A cast binds to the first factor, so that a product is computed in its type.
+	pieces := []any{q.formula(int(axis))}
 	if c.widthShows(call) {
-		text = "(size_t)" + text
+		pieces = []any{"(size_t)", pieces}
 	} else if c.To == ast.HIP && q.precedence == dialect.UnaryPrecedence && c.needsPlainValue() {
-		text = "(unsigned)" + text
+		pieces = []any{"(unsigned)", pieces}
 	}
-	if c.bindsTighter(call, q.precedence) {
-		text = "(" + text + ")"
+	c.replaceQuantity(call, pieces, q.precedence)
+}
+
+func (c *state) replaceQuantity(call *ast.Call, pieces []any, precedence int) {
+	if c.bindsTighter(call, precedence) {
+		pieces = []any{"(", pieces, ")"}
 	}
 	c.Claimed[call.Start] = true
-	c.Replace(call, text)
+	c.Replace(call, pieces...)
 }
 
 // needsPlainValue reports whether HIP's threadIdx.x, which may be an object that converts to unsigned, would not do.

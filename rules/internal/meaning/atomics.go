@@ -67,9 +67,9 @@ func HintsAtAtomics(word string) bool {
 }
 
 // RewriteAtomic replaces an operation by pieces, among which are its operands. It keeps the comments
-// in the rest, and claims the names there. A piece may be a list of pieces.
+// in the rest, and claims the names there.
 func RewriteAtomic(p *pass.Pass, n ast.Node, parts ...any) {
-	span, pieces := n.Range(), flattened(parts)
+	span, pieces := n.Range(), p.Flatten(parts...)
 	isKept := func(inner ast.Span) bool {
 		return slices.ContainsFunc(pieces, func(piece any) bool {
 			operand, ok := piece.(ast.Node)
@@ -111,17 +111,6 @@ func withComment(p *pass.Pass, pieces []any, comment ast.Span) []any {
 		}
 	}
 	return append(pieces, " "+text)
-}
-
-func flattened(parts []any) (pieces []any) {
-	for _, part := range parts {
-		if list, ok := part.([]any); ok {
-			pieces = append(pieces, flattened(list)...)
-		} else if part != nil {
-			pieces = append(pieces, part)
-		}
-	}
-	return pieces
 }
 
 // Invocation returns the pieces of a call. Arguments that are nil are left out.
@@ -200,7 +189,7 @@ func MayHaveEffects(p *pass.Pass, list ...ast.Expr) (effects bool) {
 }
 
 // AfterSettings evaluates the order and scope that an operation no longer takes, if they have effects.
-func AfterSettings(p *pass.Pass, a sema.Atomic, u Usage, operation []any) []any {
+func AfterSettings(p *pass.Pass, a sema.Atomic, u Usage, operation any) any {
 	var pieces []any
 	for _, arg := range []ast.Expr{a.Flags, a.OrderArg, a.FailureArg, a.ScopeArg} {
 		if MayHaveEffects(p, arg) {
@@ -213,21 +202,19 @@ func AfterSettings(p *pass.Pass, a sema.Atomic, u Usage, operation []any) []any 
 	return Enclosed(u, pieces, operation)
 }
 
-func builtinOrder(order sema.Order) string { return "__ATOMIC_" + strings.ToUpper(order.String()) }
-
 // Compares reports whether an operation has an order for failure too.
 func Compares(op sema.Operation) bool {
 	return op == sema.OpCompareExchange || op == sema.OpCompareExchangeWeak
 }
 
-// HipBuiltin returns the pieces of a call of __hip_atomic_*.
+// HipBuiltin returns the pieces of a call of __hip_atomic_*. Its names are HIP's in CUDA too, where a support header has them.
 func HipBuiltin(a sema.Atomic, pointer, value any) []any {
 	var failure any
 	if Compares(a.Operation) {
-		failure = builtinOrder(a.Failure)
+		failure = pass.PrintedFor(ast.HIP, &ast.OrderName{Order: a.Failure})
 	}
-	return Invocation("__hip_atomic_"+a.Operation.Stem(), pointer, a.Expected, value, builtinOrder(a.Order), failure,
-		dialect.SpellScope(a.Scope, ast.HIP, 0))
+	return Invocation("__hip_atomic_"+a.Operation.Stem(), pointer, a.Expected, value,
+		pass.PrintedFor(ast.HIP, &ast.OrderName{Order: a.Order}), failure, pass.PrintedFor(ast.HIP, &ast.ScopeName{Scope: a.Scope}))
 }
 
 // ValueOperand returns the pieces of an operation's value, or nil.

@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/release"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
@@ -70,4 +72,18 @@ func opensOnlyAtomics(p *pass.Pass, i int, isStd bool) bool {
 		p.Advise(p.Tokens.At(i), "write cuda::std:: before each name")
 	}
 	return atomics
+}
+
+// The releases of CUDA that have atomic_ref for integers, and for floats.
+const integerRefs, floatRefs release.Version = 1106, 1200
+
+// HasAtomicRef reports whether the chosen release of CUDA has atomic_ref for an arithmetic type of 4 or 8 bytes.
+func HasAtomicRef(p *pass.Pass, value sema.Type) bool {
+	return p.Oldest >= floatRefs || p.Oldest >= integerRefs && value.IsInteger()
+}
+
+// LibcuClass builds the name of cuda::atomic or cuda::atomic_ref, for a type of value at a scope.
+func LibcuClass(class, value string, scope ast.Scope) ast.Expr {
+	args := []ast.Expr{&ast.Type{Specs: pass.Keywords(value)}, &ast.ScopeName{Scope: scope}}
+	return &ast.Qualified{Scope: pass.Name("cuda"), Name: &ast.Instance{Name: pass.Name(class), Args: args}}
 }

@@ -21,7 +21,8 @@ var FixedWidth = map[string]string{
 var OpenCLWordFor = map[string]string{
 	"__restrict__": "restrict", "__restrict": "restrict", "__forceinline__": "inline", "__inline__": "inline",
 	"__noinline__": "__attribute__((noinline))", "constexpr": "const", "nullptr": "0", "static_assert": "_Static_assert",
-	"__global__": "__kernel", "__shared__": "__local", "__device__": "", "__host__": "", "register": "", "__grid_constant__": "",
+	"__global__": pass.Spelled(ast.OpenCL, pass.Execution(ast.Kernel)), "__shared__": pass.Spelled(ast.OpenCL, pass.Space(ast.SpaceShared)),
+	"__device__": "", "__host__": "", "register": "", "__grid_constant__": "",
 	"and": "&&", "or": "||", "not": "!", "decltype": "__typeof__", "alignof": "__alignof__",
 	"CUDART_INF_F": "INFINITY", "CUDART_NAN_F": "NAN", "CUDART_PI_F": "M_PI_F", "CUDART_PI": "M_PI", "CUDART_INF": "HUGE_VAL",
 	"INT32_MAX": "INT_MAX", "INT32_MIN": "INT_MIN", "UINT32_MAX": "UINT_MAX", "INT64_MAX": "LONG_MAX", "INT64_MIN": "LONG_MIN",

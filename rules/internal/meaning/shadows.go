@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/spans"
 	"github.com/kernport/kernport/internal/front/token"
@@ -112,7 +111,7 @@ func lowerShadows(p *pass.Pass, n *ast.Declaration) {
 		case s.Kind != sema.Variable || s.Local:
 			misplacedMark(p, n.Specs, d, notGlobal[s.Kind])
 		case space != ast.SpaceNone && (marks[0] != sema.ShadowMarker || len(marks) > 1 || space == ast.SpaceShared || space == ast.SpaceManaged):
-			p.Fail(report.ShadowMisuse, d, "`%s` cannot be both `%s` and `%s`", s.Name, marks[0], dialect.SpellSpace(space, ast.CUDA))
+			p.Fail(report.ShadowMisuse, d, "`%s` cannot be both `%s` and `%s`", s.Name, marks[0], pass.Spelled(ast.CUDA, pass.Space(space)))
 			p.Advise(d, "remove one of the two")
 		case space != ast.SpaceNone:
 		case sema.HasKeyword(n.Specs, "extern") && d.Init == nil:
@@ -170,14 +169,17 @@ func addTwins(p *pass.Pass, n *ast.Declaration, shadows []*sema.Symbol) {
 		p.Insert(n.Start, "static ")
 	}
 	// Every unit that includes a header gets a twin of its own.
-	linkage := ""
+	var linkage []ast.Spec
 	if pass.IsHeader(p.Path) {
-		linkage = "static "
+		linkage = pass.Keywords("static")
 		p.NeedToolkit(p.RuntimeHeader(), n)
 	}
 	end := p.AfterComment(n.End)
 	for _, s := range shadows {
-		p.Insert(end, fmt.Sprintf("\n%salignas(__alignof__(%s)) %s__device__ unsigned char %s[sizeof(%[2]s)];", p.IndentAt(n.Start), s.Name, linkage, twinName(p, s)))
+		variable := pass.Name(s.Name)
+		alignment := &ast.Attribute{Name: "alignas", Args: []ast.Expr{pass.Call(pass.Name("__alignof__"), variable)}}
+		specs := slices.Concat([]ast.Spec{alignment}, linkage, []ast.Spec{pass.Space(ast.SpaceGlobal)}, pass.Keywords("unsigned", "char"))
+		p.Insert(end, "\n"+p.IndentAt(n.Start), pass.ArrayOf(specs, pass.Name(twinName(p, s)), pass.Call(pass.Name("sizeof"), variable)))
 	}
 }
 

@@ -15,15 +15,15 @@ func (p *Pass) MayEdit(pos ast.Pos) bool {
 	return !p.Frozen.Has(pos) && (p.Rule.Always || !p.Native.Has(pos))
 }
 
-// Replace puts pieces in place of a node. A piece is a string, a node for its
-// source with the edits inside it, or an edit.Piece.
+// Replace puts pieces in place of a node. A piece is a string, an edit.Piece, a list of pieces, or a node.
+// A parsed node gives its source with the edits inside it, and one that the rule has built is printed for the target.
 func (p *Pass) Replace(n ast.Node, pieces ...any) {
 	span := n.Range()
 	if !p.MayEdit(span.Start) {
 		return
 	}
 	e := edit.Edit{Span: span, Rule: p.Rule.Name, Pieces: make([]edit.Piece, 0, len(pieces))}
-	for _, piece := range pieces {
+	for _, piece := range p.Flatten(pieces...) {
 		switch piece := piece.(type) {
 		case string:
 			e.Pieces = append(e.Pieces, edit.Text(piece))
@@ -36,12 +36,12 @@ func (p *Pass) Replace(n ast.Node, pieces ...any) {
 	p.Edits = append(p.Edits, e)
 }
 
-// Rename replaces a name, and keeps other rules from it.
-func (p *Pass) Rename(n ast.Node, text string) {
+// Rename replaces a name by a string or a built node, and keeps other rules from it.
+func (p *Pass) Rename(n ast.Node, piece any) {
 	if start := n.Range().Start; !p.Claimed[start] && p.MayEdit(start) {
 		p.Claimed[start] = true
-		if text != p.Text(n) {
-			p.Replace(n, text)
+		if piece != p.Text(n) {
+			p.Replace(n, piece)
 		}
 	}
 }

@@ -14,10 +14,7 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-const (
-	clAtomicsHeader = "cl_atomics.h"
-	bothMemories    = "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE"
-)
+const clAtomicsHeader = "cl_atomics.h"
 
 var atomicsToOpenCL = rule{
 	Name: "atomics-to-opencl",
@@ -94,9 +91,9 @@ var (
 		ast.ScopeWarp: "__opencl_c_subgroups", ast.ScopeDevice: "__opencl_c_atomic_scope_device",
 		ast.ScopeSystem: "__opencl_c_atomic_scope_all_devices",
 	}
-	orderFeatures = map[sema.Order]string{
-		sema.Acquire: "__opencl_c_atomic_order_acq_rel", sema.Release: "__opencl_c_atomic_order_acq_rel",
-		sema.AcqRel: "__opencl_c_atomic_order_acq_rel", sema.SeqCst: "__opencl_c_atomic_order_seq_cst",
+	orderFeatures = map[ast.Order]string{
+		ast.Acquire: "__opencl_c_atomic_order_acq_rel", ast.Release: "__opencl_c_atomic_order_acq_rel",
+		ast.AcqRel: "__opencl_c_atomic_order_acq_rel", ast.SeqCst: "__opencl_c_atomic_order_seq_cst",
 	}
 )
 
@@ -109,7 +106,7 @@ func (l *atomicLowering) checkSettings(n ast.Node, a sema.Atomic) {
 			l.needFeature(feature, n)
 		}
 		// Every device has fences that acquire and release.
-		if feature := orderFeatures[a.Order]; feature != "" && (a.Operation != sema.OpFence || a.Order == sema.SeqCst) {
+		if feature := orderFeatures[a.Order]; feature != "" && (a.Operation != sema.OpFence || a.Order == ast.SeqCst) {
 			l.needFeature(feature, n)
 		}
 		if a.Scope == ast.ScopeWarp && l.CLStd == dialect.CL20 {
@@ -119,36 +116,37 @@ func (l *atomicLowering) checkSettings(n ast.Node, a sema.Atomic) {
 		l.Fail(report.NarrowedScope, n, "the scope of `%s` may be the system's, which OpenCL C 1.2 lacks", a.Name)
 	case a.Scope == ast.ScopeSystem:
 		l.Fail(report.NarrowedScope, n, "`%s` has system scope, which OpenCL C 1.2 lacks", a.Name)
-	case a.Scope == ast.ScopeDevice && a.Order != sema.Relaxed:
+	case a.Scope == ast.ScopeDevice && a.Order != ast.Relaxed:
 		l.Fail(report.NarrowedScope, n, "`%s` orders memory for the device, and OpenCL C 1.2 only for a work-group", a.Name)
 	}
 }
 
-func (l *atomicLowering) orderName(arg ast.Expr, order sema.Order) any {
+func (l *atomicLowering) orderName(arg ast.Expr, order ast.Order) ast.Expr {
 	if l.CLStd == dialect.CL12 {
 		return nil
 	}
 	if id, ok := arg.(*ast.Ident); ok && l.settingMacros[id.Name] {
-		return id
+		return &ast.Excerpt{X: id}
 	}
-	return "memory_order_" + order.String()
+	return &ast.OrderName{Order: order}
 }
 
-func (l *atomicLowering) scopeName(a sema.Atomic) any {
+func (l *atomicLowering) scopeName(a sema.Atomic) ast.Expr {
 	if l.CLStd == dialect.CL12 {
 		return nil
 	}
 	if id, ok := a.ScopeArg.(*ast.Ident); ok && l.settingMacros[id.Name] {
-		return id
+		return &ast.Excerpt{X: id}
 	}
-	return dialect.SpellScope(a.Scope, ast.OpenCL, l.CLStd)
+	return &ast.ScopeName{Scope: a.Scope}
 }
 
-func (l *atomicLowering) fence(order any, a sema.Atomic) []any {
+func (l *atomicLowering) fence(order ast.Expr, a sema.Atomic) *ast.Fence {
 	if l.CLStd == dialect.CL12 {
-		return meaning.Invocation("mem_fence", bothMemories)
+		// It has only this one, and checkSettings reports where that is too narrow.
+		return &ast.Fence{Scope: ast.ScopeBlock}
 	}
-	return meaning.Invocation("atomic_work_item_fence", bothMemories, order, l.scopeName(a))
+	return &ast.Fence{Scope: a.Scope, Order: order, ScopeArg: l.scopeName(a)}
 }
 
 // An atomicTarget is the memory that an operation works on.
@@ -234,16 +232,16 @@ func (l *atomicLowering) operation(n ast.Node, a sema.Atomic, u meaning.Usage) [
 		function = "kernport_atomic_" + supportStems[a.Operation]
 		l.Need(clAtomicsHeader, n)
 	case l.CLStd != dialect.CL12:
-		pointer = []any{"(volatile " + spaceWords[t.space] + "atomic_" + t.value + " *)", t.bare}
+		pointer = []any{"(volatile " + atomicQualifier(t.space) + "atomic_" + t.value + " *)", t.bare}
 		// OpenCL overloads these for a signed step too, so any other type would be ambiguous.
 		if t.value == "ulong" && strings.HasPrefix(a.Operation.Stem(), "fetch_") {
 			value = l.asULong(a, value)
 		}
 	}
-	if l.needsFences(a) && a.Order&sema.Release != 0 && meaning.MayHaveEffects(l.Pass, a.Value) {
+	if l.needsFences(a) && a.Order&ast.Release != 0 && meaning.MayHaveEffects(l.Pass, a.Value) {
 		// What the value's own computation writes must be released too.
 		l.Need(clAtomicsHeader, n)
-		value = meaning.Invocation("kernport_then_fence", value, l.orderName(nil, sema.Release), l.scopeName(a))
+		value = meaning.Invocation("kernport_then_fence", value, l.orderName(nil, ast.Release), l.scopeName(a))
 	}
 	pieces := l.fenced(n, a, u, meaning.Invocation(function, pointer, expected, value, l.orderName(a.OrderArg, a.Order), failure, l.scopeName(a)))
 	if isFlag && u == meaning.ValueUsed {
@@ -262,7 +260,13 @@ func (l *atomicLowering) asULong(a sema.Atomic, value any) any {
 	return meaning.Prefixed(l.Pass, "(ulong)", a.Value)
 }
 
-var spaceWords = map[ast.Space]string{ast.SpaceGlobal: "__global ", ast.SpaceShared: "__local ", ast.SpaceGeneric: ""}
+// atomicQualifier returns what goes before the type of an atomic in a space. Only global and local memory have any.
+func atomicQualifier(space ast.Space) string {
+	if space != ast.SpaceGlobal && space != ast.SpaceShared {
+		return ""
+	}
+	return qualifier(space)
+}
 
 // supportStems gives what follows kernport_atomic_ in the support header.
 var supportStems = map[sema.Operation]string{
@@ -286,7 +290,7 @@ func (l *atomicLowering) function(a sema.Atomic, t atomicTarget) string {
 		}
 	}
 	stem := a.Operation.Stem()
-	if _, placed := spaceWords[t.space]; !placed || stem == "" || t.value == "" || isFloat && strings.HasPrefix(stem, "fetch_") {
+	if !slices.Contains([]ast.Space{ast.SpaceGlobal, ast.SpaceShared, ast.SpaceGeneric}, t.space) || stem == "" || t.value == "" || isFloat && strings.HasPrefix(stem, "fetch_") {
 		return ""
 	}
 	return "atomic_" + stem + "_explicit"
@@ -295,7 +299,7 @@ func (l *atomicLowering) function(a sema.Atomic, t atomicTarget) string {
 // needsFences reports whether an order takes fences beside its operation. OpenCL C 1.2 has no orders, and
 // later an atomic orders only its own address space, where CUDA's order shared and global memory together.
 func (l *atomicLowering) needsFences(a sema.Atomic) bool {
-	spansBoth := a.Family != sema.HIPBuiltin || a.Order == sema.SeqCst
+	spansBoth := a.Family != sema.HIPBuiltin || a.Order == ast.SeqCst
 	return l.CLStd == dialect.CL12 || spansBoth && (!l.IsUnit() || l.AnyFileMentions("__shared__"))
 }
 
@@ -307,7 +311,7 @@ func (l *atomicLowering) fenced(n ast.Node, a sema.Atomic, u meaning.Usage, oper
 	if u == meaning.OwnLine && !meaning.MayHaveEffects(l.Pass, a.OrderArg, a.FailureArg, a.ScopeArg) {
 		separator = ";\n" + l.IndentAt(n.Range().Start)
 	}
-	if acquire := l.orderName(nil, sema.Acquire); a.Order&sema.Acquire != 0 && a.Operation != sema.OpStore {
+	if acquire := l.orderName(nil, ast.Acquire); a.Order&ast.Acquire != 0 && a.Operation != sema.OpStore {
 		if u == meaning.ValueUsed {
 			l.Need(clAtomicsHeader, n)
 			operation = meaning.Invocation("kernport_then_fence", operation, acquire, l.scopeName(a))
@@ -315,8 +319,8 @@ func (l *atomicLowering) fenced(n ast.Node, a sema.Atomic, u meaning.Usage, oper
 			operation = []any{operation, separator, l.fence(acquire, a)}
 		}
 	}
-	if a.Order&sema.Release != 0 && a.Operation != sema.OpLoad {
-		operation = meaning.Enclosed(u, l.fence(l.orderName(nil, sema.Release), a), separator, operation)
+	if a.Order&ast.Release != 0 && a.Operation != sema.OpLoad {
+		operation = meaning.Enclosed(u, l.fence(l.orderName(nil, ast.Release), a), separator, operation)
 	}
 	return operation
 }

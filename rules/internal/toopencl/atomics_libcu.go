@@ -179,7 +179,7 @@ func (l *atomicLowering) lowerRefs(d *ast.Declaration) bool {
 			if i > 0 {
 				pieces = append(pieces, "; ")
 			}
-			pieces = append(pieces, spaceWords[l.spaceOf(declarator.Name)], value, " *", declarator.Name, " = ", meaning.AddressOf(l.Pass, referent))
+			pieces = append(pieces, atomicQualifier(l.spaceOf(declarator.Name)), value, " *", declarator.Name, " = ", meaning.AddressOf(l.Pass, referent))
 		}
 		meaning.RewriteAtomic(l.Pass, spans.Between(d.Start, d.Declarators[len(d.Declarators)-1].End), pieces)
 	})

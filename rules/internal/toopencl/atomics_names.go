@@ -37,26 +37,29 @@ func (l *atomicLowering) findSettingMacros() {
 		}
 		mentions := 0
 		l.EachUse(def.Name, func(int) { mentions++ })
-		if name := l.settingName(def); name != "" && mentions == uses[def.Name]+1 {
+		if name := settingName(def); name != nil && mentions == uses[def.Name]+1 {
 			l.settingMacros[def.Name] = true
 			meaning.RewriteAtomic(l.Pass, spans.Between(def.Body[0].Start, def.Body[len(def.Body)-1].End), name)
 		}
 	}
 }
 
-// settingName returns OpenCL's name for the order or scope that a macro's body ends in, or "".
-func (l *atomicLowering) settingName(def *macro.Definition) string {
+// settingName returns the order or scope that a macro's body ends in, or nil.
+func settingName(def *macro.Definition) ast.Expr {
 	for i := len(def.Body) - 1; i >= 0; i-- {
 		if def.Body[i].Kind == token.RParen {
 			continue
 		}
 		word := def.File.Spelling(def.Body[i])
 		if order, ok := sema.NamedOrder(word); ok {
-			return "memory_order_" + order.String()
+			return &ast.OrderName{Order: order}
 		}
-		return dialect.SpellScope(sema.NamedScope(word), ast.OpenCL, l.CLStd)
+		if scope := sema.NamedScope(word); scope != ast.ScopeNone {
+			return &ast.ScopeName{Scope: scope}
+		}
+		break
 	}
-	return ""
+	return nil
 }
 
 // orderValues gives the numbers that every spelling of an order has in the source.

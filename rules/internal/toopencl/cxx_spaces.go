@@ -163,7 +163,7 @@ var cxxDeduction = rule{
 			if instance, ok := n.Name.(*ast.Instance); ok {
 				for _, arg := range instance.Args {
 					if t, ok := arg.(*ast.Type); ok && sema.Depth(t.Derived, false) > 0 && p.typeParameter(t.Specs) != nil {
-						p.Insert(t.Start, "__generic ")
+						p.Insert(t.Start, qualifier(ast.SpaceGeneric))
 					}
 				}
 			}
@@ -246,7 +246,7 @@ func (p *state) makeGeneric(function *ast.Declarator) {
 	for _, param := range function.Signature().Params {
 		isReference := strings.Contains(p.Text(param), "&") && sema.Depth(param.Declarator.Derived, false) == 0
 		if p.typeParameter(param.Specs) != nil && sema.Depth(param.Declarator.Derived, false) > 0 && !isReference || p.deducesReferent(function, param) {
-			p.Insert(param.Start, "__generic ")
+			p.Insert(param.Start, qualifier(ast.SpaceGeneric))
 		} else if t := p.typeParameter(param.Specs); t != nil && isReference && sema.HasKeyword(param.Specs, "const") && p.deducesTwice(function, t) {
 			// An operator's arguments cannot be found, so it takes a copy.
 			if reference, ok := meaning.FirstStep(param.Declarator).(*ast.Pointer); ok {
@@ -269,11 +269,11 @@ func (p *state) makeArrayGeneric(param *ast.Param) {
 	}
 	for _, step := range param.Declarator.Derived {
 		if pointer, ok := step.(*ast.Pointer); ok {
-			p.Insert(pointer.End, " __generic ")
+			p.Insert(pointer.End, " "+qualifier(ast.SpaceGeneric))
 			return
 		}
 	}
-	p.Insert(param.Start, "__generic ")
+	p.Insert(param.Start, qualifier(ast.SpaceGeneric))
 }
 
 var cxxChoices = rule{

@@ -22,7 +22,7 @@ var functionQualifiers = rule{
 	Nodes: hooks{
 		pass.On(func(p *state, n *ast.ExecutionSpec) {
 			if n.Execution == ast.Kernel {
-				p.Rename(n, dialect.SpellExecution(ast.Kernel, ast.OpenCL))
+				p.Rename(n, pass.Execution(ast.Kernel))
 			} else {
 				p.RemoveWord(n.Span)
 			}
@@ -172,8 +172,6 @@ func (p *state) checkPlace(n *ast.Declaration, d *ast.Declarator, space ast.Spac
 	}
 }
 
-const wholeBarrier = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"
-
 var barriers = rule{
 	Name:    "opencl-barriers",
 	Doc:     "Writes __syncthreads as a barrier on local and global memory.",
@@ -182,7 +180,7 @@ var barriers = rule{
 		pass.On(func(p *state, call *ast.Call) {
 			if name, id := p.Callee(call); name == "__syncthreads" && p.IsBuiltin(name, id) {
 				p.Claimed[id.Start] = true
-				p.Replace(call, wholeBarrier)
+				p.Replace(call, &ast.Barrier{})
 			}
 		}),
 	},

@@ -2,7 +2,6 @@ package toopencl
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
@@ -23,13 +22,8 @@ var indexBuiltins = rule{
 	},
 }
 
-type coordinate struct {
-	quantity ast.Quantity
-	axis     int
-}
-
 // coordinateOf reads threadIdx.x, or HIP's hipThreadIdx_x.
-func (p *state) coordinateOf(x ast.Expr) (coordinate, bool) {
+func (p *state) coordinateOf(x ast.Expr) (ast.Coordinate, bool) {
 	var text string
 	switch x := x.(type) {
 	case *ast.Paren:
@@ -42,12 +36,9 @@ func (p *state) coordinateOf(x ast.Expr) (coordinate, bool) {
 		}
 	}
 	variable, member, _ := strings.Cut(text, ".")
-	for quantity := ast.ThreadIndex; quantity <= ast.GridSize; quantity++ {
-		if axis := slices.Index([]string{"x", "y", "z"}, member); axis >= 0 && variable == dialect.SpellQuantity(quantity, ast.CUDA) {
-			return coordinate{quantity, axis}, true
-		}
-	}
-	return coordinate{}, false
+	quantity, isVariable := dialect.Quantity(variable)
+	axis := slices.Index([]string{"x", "y", "z"}, member)
+	return ast.Coordinate{Quantity: quantity, Axis: axis}, isVariable && axis >= 0
 }
 
 // widths finds the places where a size_t in place of an unsigned changes nothing.
@@ -74,17 +65,17 @@ func (w *widths) visit(node ast.Node) bool {
 	if !isExpr {
 		return true
 	}
-	call := w.indexCall(x)
-	if call == "" {
+	coordinate, cast := w.asCoordinate(x), "(uint)"
+	if coordinate == nil {
 		return true
 	}
-	if !w.harmless[x] {
-		call = "(uint)" + call
+	if w.harmless[x] {
+		cast = ""
 	}
 	for _, t := range w.Tokens.Within(x.Range()) {
 		w.Claimed[t.Start] = true
 	}
-	w.Replace(x, call)
+	w.Replace(x, cast, coordinate)
 	return false
 }
 
@@ -138,31 +129,30 @@ func (w *widths) exact(x ast.Expr) {
 			w.exact(n.X)
 		}
 	}
-	if x != nil && w.indexCall(x) != "" {
+	if x != nil && w.asCoordinate(x) != nil {
 		w.harmless[x] = true
 	}
 }
 
-// indexCall returns the call that an expression comes to, or "".
-func (w *widths) indexCall(x ast.Expr) string {
-	call := func(function string, axis int) string { return function + "(" + strconv.Itoa(axis) + ")" }
+// asCoordinate returns the one coordinate that an expression comes to, or nil.
+func (w *widths) asCoordinate(x ast.Expr) *ast.Coordinate {
 	switch n := x.(type) {
 	case *ast.Ident, *ast.Member:
 		if c, ok := w.coordinateOf(n); ok {
-			return call(dialect.SpellQuantity(c.quantity, ast.OpenCL), c.axis)
+			return &c
 		}
 	case *ast.Binary:
 		if axis, ok := w.product(n, ast.GridSize); ok {
-			return call("get_global_size", axis)
+			return &ast.Coordinate{Quantity: ast.GlobalSize, Axis: axis}
 		}
 		for _, terms := range [][2]ast.Expr{{n.X, n.Y}, {n.Y, n.X}} {
 			thread, isCoordinate := w.coordinateOf(terms[1])
-			if axis, ok := w.product(terms[0], ast.BlockIndex); ok && isCoordinate && n.Op == "+" && thread == (coordinate{ast.ThreadIndex, axis}) {
-				return call("get_global_id", axis)
+			if axis, ok := w.product(terms[0], ast.BlockIndex); ok && isCoordinate && n.Op == "+" && thread == (ast.Coordinate{Quantity: ast.ThreadIndex, Axis: axis}) {
+				return &ast.Coordinate{Quantity: ast.GlobalIndex, Axis: axis}
 			}
 		}
 	}
-	return ""
+	return nil
 }
 
 // product recognises the block's size times another quantity along the same axis.
@@ -176,8 +166,8 @@ func (w *widths) product(x ast.Expr, other ast.Quantity) (axis int, ok bool) {
 	}
 	left, isLeft := w.coordinateOf(b.X)
 	right, isRight := w.coordinateOf(b.Y)
-	if left.quantity != ast.BlockSize {
+	if left.Quantity != ast.BlockSize {
 		left, right = right, left
 	}
-	return left.axis, isLeft && isRight && left.quantity == ast.BlockSize && right == coordinate{other, left.axis}
+	return left.Axis, isLeft && isRight && left.Quantity == ast.BlockSize && right == ast.Coordinate{Quantity: other, Axis: left.Axis}
 }

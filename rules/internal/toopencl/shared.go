@@ -222,6 +222,10 @@ func (h *hoisting) elementType(v *sharedVariable) string {
 	}), " ")
 }
 
+func (h *hoisting) localType(v *sharedVariable) string {
+	return qualifier(ast.SpaceShared) + h.elementType(v)
+}
+
 // declare returns pieces that declare a static variable, or the parameter that passes it.
 func (h *hoisting) declare(v *sharedVariable, parameter bool) []any {
 	d := v.declarator
@@ -229,9 +233,9 @@ func (h *hoisting) declare(v *sharedVariable, parameter bool) []any {
 		h.Fail(report.NoOpenCL, d, "a shared pointer must be declared in the kernel's outermost block")
 	}
 	if parameter && !isArrayDeclarator(d) {
-		return []any{"__local " + h.elementType(v) + " *" + v.name}
+		return []any{h.localType(v) + " *" + v.name}
 	}
-	pieces := []any{"__local " + h.elementType(v) + " " + v.name, spans.Between(d.Name.Range().End, d.End)}
+	pieces := []any{h.localType(v) + " " + v.name, spans.Between(d.Name.Range().End, d.End)}
 	for _, spec := range v.declaration.Specs {
 		if attribute, ok := spec.(*ast.Attribute); ok && !parameter {
 			pieces = append(pieces, " ", attribute)
@@ -262,7 +266,7 @@ func (h *hoisting) rewrite(f *sema.Function) {
 		}
 	}
 	if dynamic != nil {
-		parameters = append(parameters, ", ", "__local "+h.elementType(dynamic)+" *"+h.blockName(f, dynamic))
+		parameters = append(parameters, ", ", h.localType(dynamic)+" *"+h.blockName(f, dynamic))
 		if h.isKernel(f) {
 			h.Warn(report.KernelInterface, f.Definition.Declarator.Name, "`%s` gets a last parameter for its dynamic shared memory", f.Symbol.Name)
 			h.Advise(f.Definition.Declarator.Name, "set its size in bytes with clSetKernelArg, and a null value")
@@ -339,7 +343,7 @@ func (h *hoisting) replaceDeclaration(v *sharedVariable, f *sema.Function, dynam
 	if len(v.declarator.Derived) > 1 {
 		rows.Start = v.declarator.Derived[1].Range().Start
 	}
-	element, name, cast := "__local "+h.elementType(v), " *"+v.name, " *"
+	element, name, cast := h.localType(v), " *"+v.name, " *"
 	if rows.Start < rows.End {
 		name, cast = " (*"+v.name+")", " (*)"
 	}
@@ -374,7 +378,7 @@ func (h *hoisting) passOn(edge sema.Edge, caller *sema.Function, dynamic *shared
 	if wanted != nil {
 		block := h.blockName(caller, dynamic)
 		if h.elementType(wanted) != h.elementType(dynamic) {
-			block = "(__local " + h.elementType(wanted) + " *)" + block
+			block = "(" + h.localType(wanted) + " *)" + block
 		}
 		arguments = append(arguments, block)
 	}

@@ -183,6 +183,9 @@ func (p *state) levels(slot ast.Node, depth int) []ast.Space {
 	return p.cl.spaces.Shared.Levels(slot, depth)
 }
 
+// qualifier returns OpenCL's keyword for a space, with a blank after it.
+func qualifier(space ast.Space) string { return pass.Spelled(ast.OpenCL, pass.Space(space)) + " " }
+
 // spaceWord returns a space's qualifier with a blank after it, or nothing where it goes without saying.
 func (p *state) spaceWord(space ast.Space, at ast.Node) string {
 	switch {
@@ -190,8 +193,8 @@ func (p *state) spaceWord(space ast.Space, at ast.Node) string {
 		p.Fail(report.AddressSpace, at, "this pointer is in a macro, so its address space cannot be settled for OpenCL C 1.2")
 	case space == ast.SpaceGeneric:
 		p.needFeature(genericFeature, at)
-	case space != ast.SpaceNone && space != ast.SpacePrivate:
-		return dialect.SpellSpace(space, ast.OpenCL) + " "
+	case space != ast.SpaceNone && space != ast.SpacePrivate && space != ast.SpaceNumbered:
+		return qualifier(space)
 	}
 	return ""
 }

@@ -39,7 +39,9 @@ var warpScratch = rule{
 	Finish: func(p *state) {
 		plan := &meaning.IncludePlan{Pass: p.Pass}
 		plan.FindTop()
-		p.Insert(plan.Top, "__shared__ "+scratchType+" "+p.unusedName("warps")+"[1];\n")
+		scratch := pass.ArrayOf([]ast.Spec{pass.Space(ast.SpaceShared), &ast.Keyword{Text: scratchType}}, pass.Name(p.unusedName("warps")), &ast.Literal{Text: "1"})
+		// A later stage moves it into the kernels, with the source's own shared memory.
+		p.Insert(plan.Top, pass.PrintedFor(ast.CUDA, scratch), "\n")
 	},
 }
 

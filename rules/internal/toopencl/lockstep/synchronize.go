@@ -9,10 +9,13 @@ import (
 	"github.com/kernport/kernport/internal/edit"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/unit"
+	"github.com/kernport/kernport/rules/internal/pass"
 )
 
+// addedBarrier is in the source's dialect, since a later stage translates all barriers alike.
+var addedBarrier = pass.Spelled(ast.CUDA, &ast.ExprStmt{X: &ast.Barrier{}})
+
 const (
-	addedBarrier = "__syncthreads();"
 	// mostAccesses bounds a summary, so that long functions take linear time.
 	mostAccesses = 64
 	warpWidth    = 32

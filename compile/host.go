@@ -62,11 +62,11 @@ func readHostLine(command []string) hostLine {
 			line.output = arg[2:]
 		case slices.Contains(takesValue, arg) && i+1 < len(command):
 			line.flags, i = append(line.flags, arg, command[i+1]), i+1
-		case !forLinker.MatchString(arg):
+		case !forLinker().MatchString(arg):
 			line.flags = append(line.flags, arg)
 		case !strings.HasPrefix(arg, "-") && !slices.Contains(linkable, filepath.Ext(arg)):
 			text, _ := os.ReadFile(arg)
-			if found := compiledKernels.FindSubmatch(text); found != nil {
+			if found := compiledKernels().FindSubmatch(text); found != nil {
 				line.kernels[i] = filepath.Join(filepath.Dir(arg), string(found[1]))
 			}
 		}
@@ -100,7 +100,7 @@ func (b *build) host(ctx context.Context, command []string) error {
 		rest = append(rest, arg)
 	}
 	if line.stops && !slices.ContainsFunc(rest[1:], func(arg string) bool {
-		return arg != line.output && !strings.HasPrefix(arg, "-") && forLinker.MatchString(arg) && !slices.Contains(line.flags, arg)
+		return arg != line.output && !strings.HasPrefix(arg, "-") && forLinker().MatchString(arg) && !slices.Contains(line.flags, arg)
 	}) {
 		return nil
 	}
@@ -146,7 +146,7 @@ func (b *build) addDependency(flags []string, object, kernels string) error {
 		}
 	}
 	return b.rewrite(list, list, func(text []byte) ([]byte, error) {
-		if at := firstRuleEnd.FindIndex(text); at != nil {
+		if at := firstRuleEnd().FindIndex(text); at != nil {
 			text = slices.Insert(text, at[0]+1, []byte(" "+makeEscapes.Replace(kernels))...)
 		}
 		return text, nil

@@ -86,7 +86,7 @@ func (o *Options) check() error {
 // std returns the standard as the target's compilers spell it.
 func (o *Options) std(target ast.Dialect) (string, error) {
 	switch upper := strings.ToUpper(o.Std); {
-	case o.Std == "", target != ast.OpenCL && cxxStandard.MatchString(o.Std):
+	case o.Std == "", target != ast.OpenCL && cxxStandard().MatchString(o.Std):
 		return o.Std, nil
 	case target != ast.OpenCL:
 		return "", fmt.Errorf("-std for %s takes c++11, c++14, c++17, c++20 or c++23, not %q", target, o.Std)

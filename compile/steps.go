@@ -126,7 +126,7 @@ func (b *build) deviceCode(ctx context.Context, u *unit, job driver.Job, a arch.
 	if _, isClang := u.compiler.(*driver.Clang); isClang && u.target == ast.CUDA {
 		// Clang accepts such PTX, and only NVIDIA's driver would refuse it.
 		ptx, _ := os.ReadFile(made)
-		if call := unlinkedMath.FindSubmatch(ptx); call != nil {
+		if call := unlinkedMath().FindSubmatch(ptx); call != nil {
 			return fmt.Errorf("%s calls %s on the device, which needs NVIDIA's libdevice; run `kernport backend install --with cuda`", u.source.Name, call[1])
 		}
 	}
@@ -190,7 +190,7 @@ func (b *build) execute(ctx context.Context, line driver.Line, launcher string) 
 		return nil
 	}
 	var exit *exec.ExitError
-	if !errors.As(err, &exit) || !exit.Exited() || crashed.MatchString(messages) || exit.ExitCode() == cannotLoad || !strings.Contains(messages, "error") && !strings.Contains(messages, "fatal") {
+	if !errors.As(err, &exit) || !exit.Exited() || crashed().MatchString(messages) || exit.ExitCode() == cannotLoad || !strings.Contains(messages, "error") && !strings.Contains(messages, "fatal") {
 		return fmt.Errorf("%s crashed or could not start (%w), and nothing was written; see `kernport backend status`", command.Args[0], err)
 	}
 	for _, feature := range driver.MissingFeatures(messages) {

@@ -26,7 +26,7 @@ var lineSplice = lazy.Regexp(`\\[ \t]*(\r\n?|\n)`)
 
 // isGap reports whether the text between two tokens parts them. A line splice does not.
 func isGap(between string) bool {
-	return between != "" && (between[0] != '\\' || lineSplice.ReplaceAllString(between, "") != "")
+	return between != "" && (between[0] != '\\' || lineSplice().ReplaceAllString(between, "") != "")
 }
 
 // keepGap settles the gap after the token that ends at end, if a macro may make a string of it.

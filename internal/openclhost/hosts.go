@@ -27,11 +27,11 @@ var (
 // isAPI tells OpenCL's headers from a program's own, such as "util/opencl/opencl.h".
 func isAPI(include token.Include) bool {
 	folder := path.Base(path.Dir(include.Path))
-	return apiHeader.MatchString(include.Path) && (folder == "CL" || folder == "OpenCL" || !include.Quoted) ||
+	return apiHeader().MatchString(include.Path) && (folder == "CL" || folder == "OpenCL" || !include.Quoted) ||
 		!include.Quoted && (include.Path == "cl.h" || include.Path == "opencl.h")
 }
 
-func isBindings(include token.Include) bool { return bindingsHeader.MatchString(include.Path) }
+func isBindings(include token.Include) bool { return bindingsHeader().MatchString(include.Path) }
 
 func includes(file *token.File, such func(token.Include) bool) bool {
 	return slices.ContainsFunc(file.Directives, func(d token.Directive) bool {
@@ -50,7 +50,7 @@ func IsHost(file *token.File) bool {
 
 // absent lists what the layer lacks, by the names of its functions and constants.
 var absent = []struct {
-	names *lazy.Pattern
+	names lazy.Pattern
 	what  string
 }{
 	{lazy.Regexp(`^(cl(CreatePipe|GetPipeInfo)|CL_PIPE_\w+)$`), "pipes"},
@@ -68,7 +68,7 @@ func absence(name string) string {
 		return ""
 	}
 	for _, row := range absent {
-		if row.names.MatchString(name) {
+		if row.names().MatchString(name) {
 			return row.what
 		}
 	}
@@ -101,7 +101,7 @@ func (p *Port) Host(u *unit.Unit, supportPath string) (edits []edit.Edit) {
 	for _, d := range u.Tokens.Directives {
 		switch include, ok := u.Tokens.Include(d); {
 		case !ok:
-		case libraryHeader.MatchString(include.Path) && u.Included[d.Start] == nil && in.reached[d.Start]:
+		case libraryHeader().MatchString(include.Path) && u.Included[d.Start] == nil && in.reached[d.Start]:
 			u.Log.Error(report.NotInLayer, include.Span, fmt.Sprintf("`%s` needs a real OpenCL", include.Path))
 		case p.usesBindings && (isAPI(include) || isBindings(include)) && !hasNames:
 			replace(ast.Span{Start: d.Start, End: d.Start}, "#include "+quoted(path.Join(supportPath, openclovercuda.Names))+"\n")

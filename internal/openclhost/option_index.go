@@ -105,7 +105,7 @@ type relevance map[string]bool
 func (r relevance) keep(defines []define) []define {
 	return slices.DeleteFunc(slices.Clone(defines), func(d define) bool {
 		takesNumbers, isNamed := r[d.macro()]
-		return !isNamed || !takesNumbers && !macroName.MatchString(d.value) && d.value != hole
+		return !isNamed || !takesNumbers && !macroName().MatchString(d.value) && d.value != hole
 	})
 }
 

@@ -49,7 +49,7 @@ func parseDefine(option string) define {
 // readOptions takes the build options in a string, and lines of #define that may go before a source.
 func (h *host) readOptions(t text, isCertain bool) {
 	found := choice{isCertain: isCertain}
-	for _, m := range optionWord.FindAllStringSubmatchIndex(t.value, -1) {
+	for _, m := range optionWord().FindAllStringSubmatchIndex(t.value, -1) {
 		word, at := t.value[m[2]:m[3]], h.code.Origin(t.places[m[2]])
 		operand := shellQuotes.Replace(strings.TrimSpace(word[2:]))
 		switch d := parseDefine(operand); {
@@ -57,14 +57,14 @@ func (h *host) readOptions(t text, isCertain bool) {
 			h.narrowing = append(h.narrowing, at)
 		case strings.HasPrefix(word, "-I"):
 			h.dirs = append(h.dirs, operand)
-		case strings.HasPrefix(word, "-D") && macroName.MatchString(d.name) && !strings.ContainsAny(d.value, "\r\n"):
+		case strings.HasPrefix(word, "-D") && macroName().MatchString(d.name) && !strings.ContainsAny(d.value, "\r\n"):
 			if d.at = at; d.value == "" && m[1] == len(t.value) {
 				d.value = hole // the value is appended to it
 			}
 			found.defines = append(found.defines, d)
 		}
 	}
-	for _, m := range defineLine.FindAllStringSubmatchIndex(t.value, -1) {
+	for _, m := range defineLine().FindAllStringSubmatchIndex(t.value, -1) {
 		d := define{name: t.value[m[2]:m[3]], value: t.value[max(m[4], 0):max(m[5], 0)], at: h.code.Origin(t.places[m[2]])}
 		found.defines = append(found.defines, d)
 	}

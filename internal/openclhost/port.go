@@ -56,7 +56,7 @@ type input struct {
 }
 
 func (in *input) isKhronos() bool {
-	return bindingsHeader.MatchString(in.Relative) || path.Base(path.Dir(in.Relative)) == "CL"
+	return bindingsHeader().MatchString(in.Relative) || path.Base(path.Dir(in.Relative)) == "CL"
 }
 
 // A host is a unit of host code with its includes.
@@ -155,7 +155,7 @@ func (p *Port) readHost(in *input, file *token.File) {
 	h.code, _ = gather.Units([]gather.File{{Path: in.path, Tokens: file}}, gather.Options{
 		Defines: in.Loader.Defines(),
 		Find: func(include token.Include, from gather.File) (gather.File, bool) {
-			if libraryHeader.MatchString(include.Path) && p.inputs[from.Path] != nil {
+			if libraryHeader().MatchString(include.Path) && p.inputs[from.Path] != nil {
 				d, _ := from.Tokens.DirectiveAt(include.Span.Start)
 				p.inputs[from.Path].reached[d.Start] = true
 			}
@@ -206,7 +206,7 @@ func (p *Port) readHost(in *input, file *token.File) {
 func (p *Port) readSource(h *host, t text) {
 	if last := strings.LastIndex(t.value, hole); last >= 0 {
 		end := last + strings.IndexByte(t.value[last:]+"\n", '\n')
-		if rest := defineLine.ReplaceAllString(t.value[:end], ""); strings.TrimSpace(pragmaLine.ReplaceAllString(rest, "")) != "" {
+		if rest := defineLine().ReplaceAllString(t.value[:end], ""); strings.TrimSpace(pragmaLine().ReplaceAllString(rest, "")) != "" {
 			p.note(h.code.Origin(t.places[last]), 1, failure(report.KernelSource, "this part of a kernel's source is made at run time"))
 			return
 		}

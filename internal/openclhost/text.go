@@ -72,7 +72,7 @@ func literal(spelling string, start ast.Pos) text {
 	}
 	body, done := whole.slice(open+1, end), 0
 	var parts []text
-	for _, at := range escape.FindAllStringIndex(body.value, -1) {
+	for _, at := range escape().FindAllStringIndex(body.value, -1) {
 		parts = append(parts, body.slice(done, at[0]), textAt(unescaped(body.value[at[0]+1:at[1]]), body.places[at[0]]))
 		done = at[1]
 	}
@@ -149,7 +149,7 @@ var kernelHead = lazy.Regexp(`\b(__)?kernel (void|__attribute__)\b[^;]*\)\{`)
 
 // holdsKernel tells OpenCL C from a message that speaks of kernels.
 func holdsKernel(value string) bool {
-	return strings.Contains(value, "kernel") && kernelHead.MatchString(compacted(strings.ReplaceAll(value, hole, "_")))
+	return strings.Contains(value, "kernel") && kernelHead().MatchString(compacted(strings.ReplaceAll(value, hole, "_")))
 }
 
 func isBalanced(value string) bool {

@@ -130,7 +130,7 @@ func (w *sourceWork) translate(b build) {
 	}
 	maps.Copy(w.support, output.Support)
 	compact := compacted(w.Tokens.Source)
-	stem := strings.Trim(notInName.ReplaceAllString(path.Base(w.Relative), "_"), "_")
+	stem := strings.Trim(notInName().ReplaceAllString(path.Base(w.Relative), "_"), "_")
 	namespace := fmt.Sprintf("opencl_%s_%08x", stem, uint32(hashOf(fmt.Sprint(w.Relative, len(w.programs)))))
 	body, undefinitions := w.hoistIncludes(string(text))
 	w.programs = append(w.programs, fmt.Sprintf("\nnamespace %s {\n\n%s\n\n%s", namespace, strings.Trim(body, "\r\n"), undefinitions)+

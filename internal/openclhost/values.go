@@ -159,7 +159,7 @@ func (r *reader) constant(tokens []macro.Token) (string, bool) {
 		word := t.Text
 		if value, known := r.constants[word]; known {
 			word = "(" + value + ")"
-		} else if !integer.MatchString(word) && !slices.Contains(arithmetic, word) {
+		} else if !integer().MatchString(word) && !slices.Contains(arithmetic, word) {
 			return "", false
 		}
 		words = append(words, word)
@@ -177,7 +177,7 @@ var conversion = lazy.Regexp(`%([-+ #0]*\d*(?:\.\d+)?)[hlzjtL]*([a-zA-Z%])`)
 func (r *reader) formatted(formatTokens []macro.Token, args [][]macro.Token) text {
 	format, done := r.value(formatTokens), 0
 	var parts []text
-	for _, m := range conversion.FindAllStringSubmatchIndex(format.value, -1) {
+	for _, m := range conversion().FindAllStringSubmatchIndex(format.value, -1) {
 		flags, verb, place := format.value[m[2]:m[3]], format.value[m[4]:m[5]], format.places[m[0]]
 		filled := textAt("%", place)
 		if verb != "%" {

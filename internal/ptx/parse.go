@@ -1,11 +1,11 @@
 package ptx
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // A program is a parsed template.
@@ -67,10 +67,8 @@ func (a arg) writable() bool {
 }
 
 // Comments, then operands and names, then numbers, then anything else.
-var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`//[^\n]*|(?s:/\*.*?\*/)|%\[\w+\]|%\d+|(?:%%?|\.)?[A-Za-z_$](?:[\w$.]|::)*|` +
-		`\d+\.?\d*[eE][-+]?\d+|\d[\w.]*|\S`)
-})
+var tokenPattern = lazy.Regexp(`//[^\n]*|(?s:/\*.*?\*/)|%\[\w+\]|%\d+|(?:%%?|\.)?[A-Za-z_$](?:[\w$.]|::)*|` +
+	`\d+\.?\d*[eE][-+]?\d+|\d[\w.]*|\S`)
 
 type parser struct {
 	tokens   []string

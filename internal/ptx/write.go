@@ -1,11 +1,11 @@
 package ptx
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 const namespace = "kernport::ptx::"
@@ -57,7 +57,7 @@ func (w *writer) instruction(in instruction) error {
 	return &UnsupportedError{in.name, err.Error()}
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(\d|T|U|op|carry|access|fence)|#\d|ptx::`) })
+var placeholder = lazy.Regexp(`\$(\d|T|U|op|carry|access|fence)|#\d|ptx::`)
 
 func (w *writer) write(in instruction, m mnemonic, f form, chosen []string) error {
 	if w.opts.NativeWarp && slices.Contains(f.headers, warpHeader) {

@@ -26,10 +26,10 @@ var (
 	headerDialects    = map[string]ast.Dialect{".cuh": ast.CUDA, ".clcpp": ast.OpenCL}
 
 	sourceCue = lazy.Regexp(`(?m)^[ \t]*#[ \t]*(include[ \t]*["<]|define \w|pragma once)|\b__(global__|device__|kernel)\b`)
-	wordsOf   = map[ast.Dialect]func(string) bool{
-		ast.CUDA:   lazy.Regexp(`^(cuda($|[A-Z_])|cu([A-Z]|blas|fft|rand|sparse|solver|dnn))`).MatchString,
-		ast.HIP:    lazy.Regexp(`^hip($|[A-Z_]|blas|fft|rand|sparse|solver|cub)`).MatchString,
-		ast.OpenCL: lazy.Regexp(`^(__kernel|get_(global|local)_id|cl_program)$`).MatchString,
+	wordsOf   = map[ast.Dialect]lazy.Pattern{
+		ast.CUDA:   lazy.Regexp(`^(cuda($|[A-Z_])|cu([A-Z]|blas|fft|rand|sparse|solver|dnn))`),
+		ast.HIP:    lazy.Regexp(`^hip($|[A-Z_]|blas|fft|rand|sparse|solver|cub)`),
+		ast.OpenCL: lazy.Regexp(`^(__kernel|get_(global|local)_id|cl_program)$`),
 	}
 )
 
@@ -43,14 +43,14 @@ func (k Kind) NoSource(path string, text []byte) bool {
 	}
 	hasSourceName := named != 0 || slices.Contains(sourceExtensions, extension)
 	isLikeInput := extension != "" && strings.EqualFold(filepath.Ext(k.Input), extension)
-	if !hasSourceName && (slices.Contains(productExtensions, extension) || !isText(text) || !isLikeInput && !sourceCue.Match(charset.Text(text))) {
+	if !hasSourceName && (slices.Contains(productExtensions, extension) || !isText(text) || !isLikeInput && !sourceCue().Match(charset.Text(text))) {
 		return true
 	}
 	if k.From == k.To || named != 0 && (named != k.To || isLikeInput) {
 		return false
 	}
 	words := token.Lex(string(charset.Text(text))).Words
-	hasFrom, hasTo := wordsOf[k.From] != nil && slices.ContainsFunc(words, wordsOf[k.From]), slices.ContainsFunc(words, wordsOf[k.To])
+	hasFrom, hasTo := wordsOf[k.From] != nil && slices.ContainsFunc(words, wordsOf[k.From]().MatchString), slices.ContainsFunc(words, wordsOf[k.To]().MatchString)
 	if named == k.To {
 		return hasTo || !hasFrom
 	}

@@ -106,7 +106,7 @@ func (a Arch) check(d ast.Dialect) error {
 	switch own := a.dialect(); {
 	case own == 0:
 		return fmt.Errorf("%q is not an offload arch; the nearest are %s", a, strings.Join(nearest(a.Processor()), ", "))
-	case string(a) != a.Processor() && !features.MatchString(string(a)):
+	case string(a) != a.Processor() && !features().MatchString(string(a)):
 		return fmt.Errorf("%q has a feature that is not known; AMD's arches take :xnack+, :xnack-, :sramecc+ and :sramecc-", a)
 	case own != Example[d].dialect():
 		return fmt.Errorf("%s is an %s arch, and this is compiled as %s; pass --to %s, or an arch such as %s",

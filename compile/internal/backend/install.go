@@ -179,7 +179,7 @@ var summary = lazy.Regexp(`Install: (\d+) packages`)
 func (t *transcript) total() (total int) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if match := summary.FindStringSubmatch(t.text.String()); match != nil {
+	if match := summary().FindStringSubmatch(t.text.String()); match != nil {
 		total, _ = strconv.Atoi(match[1])
 	}
 	return total

@@ -18,7 +18,7 @@ var plainDefine = lazy.Regexp(`^\w+(=[\w./+-]*)?$`)
 func (f Flags) vendorDefines() (flags []string, err error) {
 	var text strings.Builder
 	for _, define := range f.Defines {
-		if plainDefine.MatchString(define) {
+		if plainDefine().MatchString(define) {
 			flags = append(flags, "-D"+define)
 		} else if name, value, given := strings.Cut(define, "="); given {
 			text.WriteString("#define " + name + " " + value + "\n")

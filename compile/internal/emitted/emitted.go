@@ -37,7 +37,7 @@ var toolkitHeader = lazy.Regexp(`/(__clang_|hip/(amd|hcc)_detail/)[^/]*$`)
 func Usable(all []Definition, relocatable bool, own string) []Definition {
 	all = slices.DeleteFunc(all, func(d Definition) bool {
 		reserved := strings.HasPrefix(d.Name, "__") && d.Kind != Kernel
-		reserved = reserved || d.Kind == Function && toolkitHeader.MatchString(filepath.ToSlash(d.File))
+		reserved = reserved || d.Kind == Function && toolkitHeader().MatchString(filepath.ToSlash(d.File))
 		return reserved || d.Kind == Function && !relocatable || own != "" && strings.HasPrefix(d.File, own)
 	})
 	slices.SortStableFunc(all, func(a, b Definition) int { return cmp.Compare(uint(a.Line-1), uint(b.Line-1)) })

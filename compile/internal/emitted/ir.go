@@ -36,18 +36,18 @@ func FromIR(text string) (all []Definition) {
 	for line := range strings.Lines(text) {
 		switch {
 		case strings.HasPrefix(line, "@llvm.global.annotations"):
-			for _, match := range irMarked.FindAllStringSubmatch(line, -1) {
+			for _, match := range irMarked().FindAllStringSubmatch(line, -1) {
 				marked[match[1]] = true
 			}
 		case line[0] == '@':
-			variables = append(variables, irVariable.FindStringSubmatch(line))
+			variables = append(variables, irVariable().FindStringSubmatch(line))
 		case line[0] == 'd':
-			functions = append(functions, irFunction.FindStringSubmatch(line))
+			functions = append(functions, irFunction().FindStringSubmatch(line))
 		case line[0] == '!':
 			id, node, _ := strings.Cut(line, " = ")
 			nodes[id] = node
 			if strings.Contains(node, `!"kernel"`) {
-				for _, match := range irKernel.FindAllStringSubmatch(node, -1) {
+				for _, match := range irKernel().FindAllStringSubmatch(node, -1) {
 					kernels[match[1]] = true
 				}
 			}
@@ -58,7 +58,7 @@ func FromIR(text string) (all []Definition) {
 		case f == nil:
 		case kernels[f[2]] || strings.Contains(f[1], "amdgpu_kernel") || strings.Contains(f[1], "ptx_kernel"):
 			all = append(all, nodes.definition(Kernel, f[3]))
-		case !irPrivate.MatchString(f[1]):
+		case !irPrivate().MatchString(f[1]):
 			all = append(all, nodes.definition(Function, f[3]))
 		}
 	}
@@ -79,9 +79,9 @@ func FromIR(text string) (all []Definition) {
 type metadata map[string]string
 
 func (m metadata) field(id, name string) string {
-	for _, match := range irField.FindAllStringSubmatch(m[id], -1) {
+	for _, match := range irField().FindAllStringSubmatch(m[id], -1) {
 		if match[1] == name {
-			return match[3] + irEscape.ReplaceAllStringFunc(match[2], func(escape string) string {
+			return match[3] + irEscape().ReplaceAllStringFunc(match[2], func(escape string) string {
 				if b, err := hex.DecodeString(escape[1:]); err == nil {
 					return string(b)
 				}

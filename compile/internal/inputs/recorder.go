@@ -72,13 +72,13 @@ func (r *Recorder) AskCompiler(ctx context.Context, flags []string, language str
 	answer, inList := ask(slices.Concat(flags, []string{"-E", "-v", "-x", language, os.DevNull})...), false
 	r.incomplete = r.incomplete || !strings.Contains(answer, "\nEnd of search list.")
 	for line := range strings.SplitSeq(answer, "\n") {
-		if missing := missingDir.FindStringSubmatch(line); missing != nil {
+		if missing := missingDir().FindStringSubmatch(line); missing != nil {
 			r.includeDirs = append(r.includeDirs, missing[1])
 		} else if !strings.HasPrefix(line, " ") {
 			inList = strings.HasSuffix(line, "search starts here:")
 		} else if inList {
 			r.includeDirs = append(r.includeDirs, line[1:])
-		} else if program := subprogram.FindStringSubmatch(line); program != nil {
+		} else if program := subprogram().FindStringSubmatch(line); program != nil {
 			r.Ran(program[1] + program[2])
 		}
 	}
@@ -116,7 +116,7 @@ func (r *Recorder) Linked(messages string) string {
 	var rest strings.Builder
 	for line := range strings.Lines(messages) {
 		path := strings.TrimRight(line, "\r\n")
-		if parts := member.FindStringSubmatch(path); parts != nil && kind(path) != file {
+		if parts := member().FindStringSubmatch(path); parts != nil && kind(path) != file {
 			path = parts[1] + parts[2] + parts[3]
 		}
 		if kind(path) == file {
@@ -176,7 +176,7 @@ func (r *Recorder) isSinceStart(changed time.Time) bool {
 var headerName = lazy.Regexp(`"([^"\s]+)"|<([^<>\s]+)>|([\w./+-]+\.(?:h|hh|hpp|cuh|inc))\b`)
 
 func headerNames(text string) (names []string) {
-	for _, parts := range headerName.FindAllStringSubmatch(text, -1) {
+	for _, parts := range headerName().FindAllStringSubmatch(text, -1) {
 		names = append(names, parts[1]+parts[2]+parts[3])
 	}
 	return names

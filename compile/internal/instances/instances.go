@@ -55,7 +55,7 @@ var (
 )
 
 func forOpenCL(text string) string {
-	return longLong.ReplaceAllString(respelled.Replace(text), "${1}L")
+	return longLong().ReplaceAllString(respelled.Replace(text), "${1}L")
 }
 
 // calleeOf spells a kernel's name with its template arguments.

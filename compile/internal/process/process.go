@@ -56,7 +56,7 @@ var plain = lazy.Regexp(`^[\w@%+=:,./-]+$`)
 func (c Command) String() string {
 	words := make([]string, len(c.Args))
 	for i, arg := range c.Args {
-		if words[i] = arg; !plain.MatchString(arg) {
+		if words[i] = arg; !plain().MatchString(arg) {
 			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
 		}
 	}

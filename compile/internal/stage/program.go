@@ -134,7 +134,7 @@ func (s *Source) prepareKernels(options translate.Options, scratch string) (*Uni
 	if r.Failed() || r.Files == nil {
 		return nil, diagnostics, nil
 	}
-	name := unsafe.ReplaceAllString(r.Files[0].Path, "_")
+	name := unsafe().ReplaceAllString(r.Files[0].Path, "_")
 	files := map[string][]byte{name: markFile(r.Files[0], s.Name)}
 	for _, header := range r.Support {
 		files[header.Path] = header.Text

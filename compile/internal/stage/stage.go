@@ -163,7 +163,7 @@ func (s *Source) Prepare(options translate.Options, plainNames bool, scratch str
 	if failed {
 		return nil, diagnostics, nil
 	}
-	isUnsafe := func(path string) bool { return plainNames && unsafe.MatchString(filepath.ToSlash(path)) }
+	isUnsafe := func(path string) bool { return plainNames && unsafe().MatchString(filepath.ToSlash(path)) }
 	// Clang passes the base name on by itself, and then reads one that starts with @ as a file of flags.
 	misread := strings.HasPrefix(filepath.Base(s.Name), "@")
 	if results == nil || !changed && !misread && !isUnsafe(s.Name) && !slices.ContainsFunc(options.IncludeDirs, isUnsafe) {
@@ -192,7 +192,7 @@ func operand(path string) string {
 func rooted(path string) string {
 	path = absolute(path)
 	volume := filepath.VolumeName(path)
-	return filepath.Join(unsafe.ReplaceAllString(volume, ""), path[len(volume):])
+	return filepath.Join(unsafe().ReplaceAllString(volume, ""), path[len(volume):])
 }
 
 func (s *Source) mirror(results []*translate.Result, dirs []string, scratch string) (*Unit, error) {
@@ -200,7 +200,7 @@ func (s *Source) mirror(results []*translate.Result, dirs []string, scratch stri
 	var main string
 	for _, r := range results {
 		output := r.Files[0]
-		name := unsafe.ReplaceAllString(filepath.Base(output.Path), "_")
+		name := unsafe().ReplaceAllString(filepath.Base(output.Path), "_")
 		dir := filepath.Dir(rooted(r.Input))
 		text := markFile(output, r.Input)
 		if r.Input == s.Name {
@@ -230,7 +230,7 @@ func (u *Unit) linkPlainly(scratch string) error {
 		paths = append(paths, &u.Dirs[i])
 	}
 	for i, path := range paths {
-		if err == nil && unsafe.MatchString(filepath.ToSlash((*path)[len(filepath.VolumeName(*path)):])) {
+		if err == nil && unsafe().MatchString(filepath.ToSlash((*path)[len(filepath.VolumeName(*path)):])) {
 			link := filepath.Join(links, fmt.Sprint(i))
 			err, *path = os.Symlink(*path, link), link
 		}

@@ -29,7 +29,7 @@ var featureName = lazy.Regexp(`^(__opencl_c_|cl_|__cl_)\w+$`)
 func Parse(defines, lists []string) (Features, error) {
 	features := Features{}
 	for _, define := range defines {
-		if name, _, _ := strings.Cut(define, "="); featureName.MatchString(name) {
+		if name, _, _ := strings.Cut(define, "="); featureName().MatchString(name) {
 			features[name] = On
 		}
 	}
@@ -44,7 +44,7 @@ func Parse(defines, lists []string) (Features, error) {
 			}
 			if name == all {
 				clear(features)
-			} else if !featureName.MatchString(name) {
+			} else if !featureName().MatchString(name) {
 				return nil, fmt.Errorf("-cl-ext takes features such as +__opencl_c_subgroups,-cl_khr_fp64, not %q", item)
 			}
 			features[name] = state

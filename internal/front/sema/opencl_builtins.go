@@ -1,13 +1,13 @@
 package sema
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 func byWord(groups map[string]string) func() map[string]string {
@@ -72,9 +72,7 @@ type Conversion struct {
 	Rounding string
 }
 
-var conversionPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:convert_([a-z]+\d*)(_sat)?(?:_(rt[ezpn]))?|as_([a-z]+\d*|[a-z]+_t))$`)
-})
+var conversionPattern = lazy.Regexp(`^(?:convert_([a-z]+\d*)(_sat)?(?:_(rt[ezpn]))?|as_([a-z]+\d*|[a-z]+_t))$`)
 
 // NamedConversion reads the name of a conversion function.
 func NamedConversion(name string) (Conversion, bool) {
@@ -93,9 +91,7 @@ func NamedConversion(name string) (Conversion, bool) {
 	return c, c.To.Lanes > 0
 }
 
-var transferPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(vload|vstore)(2|3|4|8|16)|(vloada?_half)(2|3|4|8|16)?|(vstorea?_half)(2|3|4|8|16)?(_rt[ezpn])?)$`)
-})
+var transferPattern = lazy.Regexp(`^(?:(vload|vstore)(2|3|4|8|16)|(vloada?_half)(2|3|4|8|16)?|(vstorea?_half)(2|3|4|8|16)?(_rt[ezpn])?)$`)
 
 // NamedTransfer reads a name such as vload4 or vstore_half2_rtz, and returns it without its number of lanes.
 func NamedTransfer(name string) (stem string, lanes int) {

@@ -2,10 +2,11 @@ package deviceoveropencl
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // The symbols of core.h's functions, or how they start.
@@ -15,15 +16,11 @@ const (
 	setDynamicLocal = "_ZN8kernport17set_dynamic_localE"
 )
 
-type irPatterns struct{ call, symbol, attributes *regexp.Regexp }
-
-var patterns = sync.OnceValue(func() irPatterns {
-	return irPatterns{
-		call:       regexp.MustCompile(`^(\s+%\S+ = )call .*@` + localMemory + `\(i64 (?:noundef )?(\d+), i64 (?:noundef )?(\d+)\)`),
-		symbol:     regexp.MustCompile(`c"[^"]*"|[@$](?:"[^"]*"|[\w.$]+)`),
-		attributes: regexp.MustCompile(` #\d+ `),
-	}
-})
+var (
+	localMemoryCall = lazy.Regexp(`^(\s+%\S+ = )call .*@` + localMemory + `\(i64 (?:noundef )?(\d+), i64 (?:noundef )?(\d+)\)`)
+	irSymbol        = lazy.Regexp(`c"[^"]*"|[@$](?:"[^"]*"|[\w.$]+)`)
+	irAttributes    = lazy.Regexp(` #\d+ `)
+)
 
 // Flags returns what clang needs to keep the instances of a program's templates apart. Without them
 // f<int> and f<__private int> get one symbol, and llvm-spirv fails where both are used.
@@ -57,7 +54,7 @@ func PlaceLocalMemory(ir []byte) ([]byte, error) {
 		case strings.HasPrefix(line, "attributes #"):
 			line = strings.Replace(strings.Replace(line, " noinline", "", 1), " optnone", "", 1)
 		case isDefinition(line) && inlined[function] && !isKernel(line):
-			line = patterns().attributes.ReplaceAllString(line, " alwaysinline$0")
+			line = irAttributes().ReplaceAllString(line, " alwaysinline$0")
 		case strings.HasPrefix(line, " ") && firstSymbol(line) == localMemory:
 			result, size, alignment, err := parseCall(line)
 			if err != nil {
@@ -79,7 +76,7 @@ func PlaceLocalMemory(ir []byte) ([]byte, error) {
 }
 
 func parseCall(line string) (result string, size, alignment uint64, err error) {
-	if match := patterns().call.FindStringSubmatch(line); match != nil {
+	if match := localMemoryCall().FindStringSubmatch(line); match != nil {
 		size, badSize := strconv.ParseUint(match[2], 10, 32)
 		alignment, badAlignment := strconv.ParseUint(match[3], 10, 32)
 		if badSize == nil && badAlignment == nil && alignment != 0 && alignment&(alignment-1) == 0 {
@@ -165,7 +162,7 @@ func (g calls) renamed(line string) string {
 	if !strings.Contains(line, "_Z") {
 		return line
 	}
-	return patterns().symbol.ReplaceAllStringFunc(line, func(symbol string) string {
+	return irSymbol().ReplaceAllStringFunc(line, func(symbol string) string {
 		switch name := symbol[1:]; {
 		case g.mangled[name]:
 			return symbol[:1] + "kernport." + name

@@ -83,7 +83,7 @@ func (k *cmakeFacts) read(l *listFile, c *command, flows map[string][]string) {
 	variable, first := c.assignee()
 	k.assigned[variable] = true
 	for _, w := range l.listWords(c, first, false) {
-		for _, m := range cmakeReference.FindAllStringSubmatch(l.at(w.span), -1) {
+		for _, m := range cmakeReference().FindAllStringSubmatch(l.at(w.span), -1) {
 			if k.holdsGPUFlags(variable) || k.guardsGPU(w.condition) {
 				flows[""] = append(flows[""], m[2])
 			} else if variable != "" {
@@ -130,7 +130,7 @@ func (k *cmakeFacts) holdsGPUFlags(variable string) bool {
 var languageTest = lazy.Regexp(`\$<(?:COMPILE|LINK)_LANG(?:UAGE|_AND_ID):([\w,]+)`)
 
 func (k *cmakeFacts) guardsGPU(condition string) bool {
-	m := languageTest.FindStringSubmatch(condition)
+	m := languageTest().FindStringSubmatch(condition)
 	return m != nil && !strings.Contains(condition, "NOT:") && (m[1] == k.from.language || m[1] == k.from.language+","+k.from.cmake.compilerID)
 }
 

@@ -22,12 +22,12 @@ func (e *cmakeEditor) translateNames(c *command, a argument) {
 		switch reference := (span{m[0].start, min(m[0].end+1, a.end)}); {
 		case strings.Contains(name, "::"):
 			e.translateTarget(c, m[2])
-		case opener == "${" && slices.Contains(e.from.cmake.rootAliases, name), opener == "$ENV{" && e.from.rootNames.MatchString(name):
+		case opener == "${" && slices.Contains(e.from.cmake.rootAliases, name), opener == "$ENV{" && e.from.rootNames().MatchString(name):
 			e.useRoot(c, reference)
 		case isWhole && slices.Contains(e.from.cmake.rootAliases, name):
 			e.replace(m[2], e.to.cmake.root)
-		case opener == "${" && libraryVariable.MatchString(name) && strings.HasPrefix(strings.ToUpper(name), e.from.language) && !e.assigned[name]:
-			e.translateLibraryVariable(c, reference, libraryVariable.FindStringSubmatch(name)[1])
+		case opener == "${" && libraryVariable().MatchString(name) && strings.HasPrefix(strings.ToUpper(name), e.from.language) && !e.assigned[name]:
+			e.translateLibraryVariable(c, reference, libraryVariable().FindStringSubmatch(name)[1])
 		case opener == "-D" && !strings.HasPrefix(name, "CMAKE_"), opener == "$ENV{":
 		case opener != "", isWhole, strings.HasSuffix(e.text[a.start:m[2].start], ","):
 			e.translateName(c, m[2])

@@ -124,7 +124,7 @@ func (e *cmakeEditor) translateLanguage(c *command) {
 	enables := false
 	for i, a := range c.arguments {
 		isList := c.listsLanguageAt(i)
-		if m := cmakeReference.FindStringSubmatch(a.text); isList && m != nil && e.languages[m[2]] {
+		if m := cmakeReference().FindStringSubmatch(a.text); isList && m != nil && e.languages[m[2]] {
 			enables = true
 		}
 		if strings.EqualFold(a.text, e.from.language) && isList || a.text == e.from.language && (e.languages[variable] ||

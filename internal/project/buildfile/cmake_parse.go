@@ -66,7 +66,7 @@ func parseListFile(f *file) *listFile {
 			at = f.skipComment(at)
 			continue
 		}
-		head := commandHead.FindStringSubmatch(f.text[at:])
+		head := commandHead().FindStringSubmatch(f.text[at:])
 		if head == nil {
 			at++
 			continue
@@ -92,7 +92,7 @@ func parseListFile(f *file) *listFile {
 
 // bracket returns the content and end of the [=[bracket]=] at an offset. The end is 0 if there is none.
 func (f *file) bracket(at int) (content span, end int) {
-	open := bracketOpen.FindString(f.text[at:])
+	open := bracketOpen().FindString(f.text[at:])
 	if open == "" {
 		return span{}, 0
 	}
@@ -208,7 +208,7 @@ func (f *file) listWords(c *command, first int, inString bool) (words []listWord
 				quote = b
 			case at == start && strings.HasPrefix(rest, "SHELL:"):
 				start, isShell = at+len("SHELL:"), true
-			case at == start && guardHead.MatchString(rest) && len(conditions) < deepestBlock:
+			case at == start && guardHead().MatchString(rest) && len(conditions) < deepestBlock:
 				end := f.expressionEnd(span{at, a.end}, ":>")
 				if f.text[end] == ':' {
 					conditions, start = append(conditions, f.text[at:end]), end+1

@@ -66,8 +66,8 @@ func (f *file) manual(s span, format string, args ...any) {
 }
 
 // matches returns the groups of each match within a span. A group that took no part is empty.
-func (f *file) matches(s span, pattern *lazy.Pattern) (all [][]span) {
-	for _, m := range pattern.FindAllStringSubmatchIndex(f.at(s), -1) {
+func (f *file) matches(s span, pattern lazy.Pattern) (all [][]span) {
+	for _, m := range pattern().FindAllStringSubmatchIndex(f.at(s), -1) {
 		var groups []span
 		for i := 0; i < len(m); i += 2 {
 			groups = append(groups, span{s.start + max(m[i], 0), s.start + max(m[i+1], 0)})

@@ -75,7 +75,7 @@ func (r *route) findFlags(f *file, words []word) (found []flag) {
 
 // isPlainlyArch tells nvcc's -arch from that of Apple's compilers.
 func (r *route) isPlainlyArch(f *file, g flag) bool {
-	return g.role() == "arch" && (len(g.words) == 1 && g.name == "-arch" || r.from.archName.MatchString(f.at(g.value)))
+	return g.role() == "arch" && (len(g.words) == 1 && g.name == "-arch" || r.from.archName().MatchString(f.at(g.value)))
 }
 
 func (s flagSpelling) match(f *file, words []word) (flag, bool) {

@@ -36,7 +36,7 @@ func newHostUnits(options Options) *hostUnits {
 	slices.Sort(olds)
 	for _, old := range slices.Compact(olds) {
 		u := hostUnit{old, cmp.Or(options.Renames[old], old), options.Kernels[old]}
-		if units.needsLauncher = units.needsLauncher || path.Ext(u.kernels) == ".clcpp"; plainName.MatchString(old) {
+		if units.needsLauncher = units.needsLauncher || path.Ext(u.kernels) == ".clcpp"; plainName().MatchString(old) {
 			units.all = append(units.all, u)
 		}
 	}
@@ -99,7 +99,7 @@ var (
 	cxxPattern  = lazy.Regexp(`[*%]\.cpp\b`)
 )
 
-func isOldStandard(flag string) bool { return oldStandard.MatchString(flag) }
+func isOldStandard(flag string) bool { return oldStandard().MatchString(flag) }
 
 // standardYear orders C++ standards, as in 98 and 17.
 func standardYear(number string) int {

@@ -20,7 +20,7 @@ func (e *cmakeEditor) hostSetup(c *command) (lines []string) {
 		lines = append(lines, "find_package("+e.to.cmake.toolkit+" REQUIRED)")
 	}
 	lines = append(lines, "link_libraries("+libraryTable()[0].written(e.to.column+" target")+")")
-	if !slices.ContainsFunc(e.commands, func(c *command) bool { return c.is("set") && standardSetting.MatchString(c.text(0)) }) {
+	if !slices.ContainsFunc(e.commands, func(c *command) bool { return c.is("set") && standardSetting().MatchString(c.text(0)) }) {
 		lines = append(lines, guarded("NOT CMAKE_CXX_STANDARD", []string{"set(CMAKE_CXX_STANDARD " + e.hostStandard() + ")"})...)
 	}
 	if e.units.needsLauncher {
@@ -41,7 +41,7 @@ var (
 // standards returns the numbers that a command gives to a variable or property for the C++ standard.
 func (l *listFile) standards(c *command) (all []span) {
 	for i, a := range c.arguments {
-		if strings.HasPrefix(c.name, "set") && standardSetting.MatchString(c.text(i-1)) && number.MatchString(a.text) {
+		if strings.HasPrefix(c.name, "set") && standardSetting().MatchString(c.text(i-1)) && number().MatchString(a.text) {
 			all = append(all, a.span)
 		}
 	}
@@ -64,13 +64,13 @@ func (e *cmakeEditor) completeForHost(c *command) {
 	for _, at := range e.standards(c) {
 		e.replace(at, e.hostStandard())
 	}
-	if m := flagsSetting.FindStringSubmatch(c.text(0)); m != nil && c.is("set") && len(c.arguments) == 2 {
+	if m := flagsSetting().FindStringSubmatch(c.text(0)); m != nil && c.is("set") && len(c.arguments) == 2 {
 		e.keepOtherFlags(c, m[2])
 	}
 	if c.is("file") && strings.HasPrefix(c.text(0), "GLOB") {
 		e.separateGlob(c)
 	}
-	if variable, _ := c.assignee(); e.units.needsLauncher && launcherSetting.MatchString(variable) && !strings.Contains(e.at(c.span), launcherArguments) {
+	if variable, _ := c.assignee(); e.units.needsLauncher && launcherSetting().MatchString(variable) && !strings.Contains(e.at(c.span), launcherArguments) {
 		e.manual(c.arguments[0].span, "kernels in C++ need `${KERNPORT} %s` as the launcher, so this one must go", launcherArguments)
 	}
 	e.warnOfSharedMacros(c)
@@ -92,7 +92,7 @@ func (e *cmakeEditor) keepOtherFlags(c *command, configuration string) {
 
 // separateGlob keeps a pattern for the units from finding other .cpp files, and the other way round.
 func (e *cmakeEditor) separateGlob(c *command) {
-	forUnits, forOthers := e.findsUnits(e.file, c.span), cxxPattern.MatchString(e.at(c.span))
+	forUnits, forOthers := e.findsUnits(e.file, c.span), cxxPattern().MatchString(e.at(c.span))
 	filter := func(mode string) string { return "list(FILTER " + c.text(1) + " " + mode + ` REGEX "(^|/)(` }
 	if forUnits == forOthers || strings.Contains(e.text, filter("INCLUDE")) || strings.Contains(e.text, filter("EXCLUDE")) {
 		return

@@ -70,7 +70,7 @@ func (h *hostMakefile) completeCommand(s *statement, compiler word, arguments []
 	if roles["no link"] {
 		return
 	}
-	if end := slices.IndexFunc(arguments, func(w word) bool { return redirection.MatchString(h.at(w.span)) }); end > 0 {
+	if end := slices.IndexFunc(arguments, func(w word) bool { return redirection().MatchString(h.at(w.span)) }); end > 0 {
 		arguments = arguments[:end]
 	}
 	last := arguments[len(arguments)-1:]
@@ -197,7 +197,7 @@ func (h *hostMakefile) separateLists(s span) {
 			h.insert(whole.start, head)
 			h.insert(whole.end, ")")
 		}
-		switch forUnits, forOthers := h.findsUnits(h.file, patterns), cxxPattern.MatchString(h.at(patterns)); {
+		switch forUnits, forOthers := h.findsUnits(h.file, patterns), cxxPattern().MatchString(h.at(patterns)); {
 		case !forUnits && !forOthers, function == "filter-out" && forUnits == forOthers:
 			continue
 		case forUnits && forOthers:
@@ -224,7 +224,7 @@ func (h *hostMakefile) separateLists(s span) {
 func (h *hostMakefile) otherUnits() string {
 	var patterns []string
 	for _, name := range h.route.units.others {
-		if base := path.Base(name); isUnder(name, path.Dir(h.path)) && plainName.MatchString(base) {
+		if base := path.Base(name); isUnder(name, path.Dir(h.path)) && plainName().MatchString(base) {
 			patterns = append(patterns, base, "%/"+base)
 		}
 	}
@@ -234,7 +234,7 @@ func (h *hostMakefile) otherUnits() string {
 // mendRule makes a rule that compiles units depend on their kernels, and keeps its pattern to those units.
 func (h *hostMakefile) mendRule(rule *statement, hasKernels bool) {
 	target, source, value := h.at(h.trim(rule.name)), "", h.trim(rule.value)
-	if m := suffixRule.FindStringSubmatch(target); m != nil && value.start == value.end {
+	if m := suffixRule().FindStringSubmatch(target); m != nil && value.start == value.end {
 		// A suffix rule can have no prerequisites.
 		if target, source = "%"+m[2], "%"+m[1]; slices.Contains(h.names.extensions, m[1]) && h.names.anyRenamed {
 			m[1] = h.to.extension

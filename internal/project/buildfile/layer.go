@@ -52,10 +52,10 @@ func (l *layerRoute) unitsFor(f *file, at span) (units []string) {
 		}
 	}
 	return slices.DeleteFunc(units, func(unit string) bool {
-		if !plainName.MatchString(unit) {
+		if !plainName().MatchString(unit) {
 			f.manual(at, "the name of %q cannot be written here, so its kernels are not built", unit)
 		}
-		return !plainName.MatchString(unit)
+		return !plainName().MatchString(unit)
 	})
 }
 
@@ -133,8 +133,8 @@ func (l *layerRoute) translateCMake(f *listFile) {
 		return strings.Join(lines, "\n"+strings.Repeat(" ", c.start-f.lineStart(c.start)))
 	}
 	for _, c := range f.commands {
-		names := func(pattern *lazy.Pattern) bool {
-			return len(c.arguments) > 1 && slices.ContainsFunc(c.arguments[1:], func(a argument) bool { return pattern.MatchString(a.text) })
+		names := func(pattern lazy.Pattern) bool {
+			return len(c.arguments) > 1 && slices.ContainsFunc(c.arguments[1:], func(a argument) bool { return pattern().MatchString(a.text) })
 		}
 		switch {
 		case strings.EqualFold(path.Base(f.path), "FindOpenCL.cmake"):
@@ -146,7 +146,7 @@ func (l *layerRoute) translateCMake(f *listFile) {
 			f.replace(c.span, "set("+c.text(0)+" ${CMAKE_CURRENT_BINARY_DIR})")
 		case c.is("target_link_libraries", "link_libraries"), c.is("set", "list") && strings.Contains(strings.ToUpper(c.text(0)+c.text(1)), "LIB"):
 			for i, a := range c.arguments {
-				if openCLLibrary.MatchString(a.text) && (i > 0 || c.is("link_libraries")) {
+				if openCLLibrary().MatchString(a.text) && (i > 0 || c.is("link_libraries")) {
 					f.insert(c.start, setup(c))
 					f.replace(a.outer, "OpenCL::OpenCL")
 				}

@@ -185,12 +185,12 @@ func (e *makeEditor) renameCompiler(s *statement) {
 	for _, at := range e.runs(s.value, inFileNames) {
 		name := strings.TrimSuffix(e.at(at), ".exe")
 		isVariable := strings.HasSuffix(e.text[:at.start], "$(") || strings.HasSuffix(e.text[:at.start], "${")
-		if (name == e.from.compiler || e.compilers[name]) && s.kind != recipe && versionQuery.MatchString(e.text[at.end:s.end]) {
+		if (name == e.from.compiler || e.compilers[name]) && s.kind != recipe && versionQuery().MatchString(e.text[at.end:s.end]) {
 			e.manual(at, "%s reports its version in another form, and with other numbers", e.to.compiler)
 		}
 		switch {
 		case name != e.from.compiler, isVariable, strings.HasPrefix(e.text[at.end:], "/"):
-		case s.kind == conditional && comparison.MatchString(e.at(s.value)):
+		case s.kind == conditional && comparison().MatchString(e.at(s.value)):
 			e.replace(at, e.to.make.bareCompiler)
 		default:
 			e.replace(span{at.start, at.start + len(name)}, e.to.compiler)
@@ -274,7 +274,7 @@ func (e *makeEditor) warnOfArch(at span, variable string) {
 
 func (e *makeEditor) checkCondition(s *statement) {
 	for _, name := range references(e.at(s.value)) {
-		if e.archs[name] && !e.to.isHost && slices.ContainsFunc(e.runs(s.value, ""), func(at span) bool { return e.from.archName.MatchString(e.at(at)) }) {
+		if e.archs[name] && !e.to.isHost && slices.ContainsFunc(e.runs(s.value, ""), func(at span) bool { return e.from.archName().MatchString(e.at(at)) }) {
 			e.manual(s.span, "`%s` now holds an architecture of %s's, so this test needs another look", name, e.to.language)
 		}
 	}

@@ -14,7 +14,7 @@ var (
 // completeCommand adds what the target's compiler must be told, and the source's took for granted.
 func (e *makeEditor) completeCommand(s *statement, command []word) {
 	at := e.findCompiler(e.file, command)
-	if at < 0 || at == len(command)-1 || versionQuery.MatchString(e.text[command[at].end:s.end]) {
+	if at < 0 || at == len(command)-1 || versionQuery().MatchString(e.text[command[at].end:s.end]) {
 		return
 	}
 	compiler, arguments := command[at], slices.Clone(command[at+1:])

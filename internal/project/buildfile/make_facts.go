@@ -52,7 +52,7 @@ var (
 )
 
 func references(text string) (names []string) {
-	for _, m := range makeReference.FindAllStringSubmatch(text, -1) {
+	for _, m := range makeReference().FindAllStringSubmatch(text, -1) {
 		names = append(names, m[1])
 	}
 	return names
@@ -63,7 +63,7 @@ func referent(text string) string {
 	if !strings.HasPrefix(text, "$") {
 		return ""
 	}
-	if m := wholeReference.FindStringSubmatch(text); m != nil {
+	if m := wholeReference().FindStringSubmatch(text); m != nil {
 		return m[1]
 	}
 	return ""
@@ -111,10 +111,10 @@ func (k *makeFacts) readNames(s *statement) {
 	for _, name := range references(text) {
 		k.used[name] = true
 	}
-	for _, m := range extensionReference.FindAllStringSubmatch(text, -1) {
+	for _, m := range extensionReference().FindAllStringSubmatch(text, -1) {
 		k.extensions[m[1]] = true
 	}
-	for _, m := range wrappedList.FindAllStringSubmatch(text, -1) {
+	for _, m := range wrappedList().FindAllStringSubmatch(text, -1) {
 		k.hostLists[m[1]] = true
 	}
 	switch s.kind {
@@ -151,7 +151,7 @@ func (k *makeFacts) findToolkit() {
 	}
 	var leading []string
 	for name := range k.used {
-		if work = append(work, k.values[name]...); k.values[name] == nil && k.from.rootNames.MatchString(name) {
+		if work = append(work, k.values[name]...); k.values[name] == nil && k.from.rootNames().MatchString(name) {
 			found(k.roots, name)
 		}
 		if name == strings.ToUpper(k.from.compiler) {
@@ -178,12 +178,12 @@ func (k *makeFacts) setsRoot(s *statement) bool {
 	if value != "" && k.from.rootPath.first(value) == value {
 		return true
 	}
-	return k.from.rootNames.MatchString(s.variable()) && (value == "" || value[0] == '/' || strings.Contains(value, k.from.compiler) ||
+	return k.from.rootNames().MatchString(s.variable()) && (value == "" || value[0] == '/' || strings.Contains(value, k.from.compiler) ||
 		k.from.rootPath.first(value) != "" || slices.ContainsFunc(references(value), func(name string) bool { return k.roots[name] }))
 }
 
 func (k *makeFacts) setsCompiler(s *statement) bool {
-	return !k.from.rootNames.MatchString(s.variable()) && k.findCompiler(s.file, s.file.makeWords(s.value)) >= 0
+	return !k.from.rootNames().MatchString(s.variable()) && k.findCompiler(s.file, s.file.makeWords(s.value)) >= 0
 }
 
 // isProgram reports whether a word is the name or path of a toolchain's compiler.
@@ -199,7 +199,7 @@ var programSearch = lazy.Regexp(`^\$[({]shell\s+(?:which|command -v)\s+(\w+)[^|]
 func (k *makeFacts) findCompiler(f *file, words []word) int {
 	for i, w := range words {
 		text := strings.TrimLeft(f.at(w.span), "@+-")
-		search := programSearch.FindStringSubmatch(text)
+		search := programSearch().FindStringSubmatch(text)
 		switch names := references(text); {
 		case slices.Contains(proseCommands, text), i > 0 && f.text[w.start] == '-':
 			return -1
@@ -307,7 +307,7 @@ func (k *makeFacts) eachList(s *statement, visit func([]word)) {
 	f := s.file
 	var walk func(words []word, forGPU bool, depth int)
 	walk = func(words []word, forGPU bool, depth int) {
-		if depth > deepestCall || len(words) == 0 || isProse(f, words) || s.kind == recipe && k.from.tools.MatchString(f.at(words[0].span)) {
+		if depth > deepestCall || len(words) == 0 || isProse(f, words) || s.kind == recipe && k.from.tools().MatchString(f.at(words[0].span)) {
 			return
 		}
 		if at := k.findCompiler(f, words); at >= 0 {
@@ -376,7 +376,7 @@ func (k *makeFacts) readFlags(f *file, words []word, roles set) {
 
 func (k *makeFacts) setsArch(s *statement) bool {
 	value := s.file.at(s.value)
-	return k.from.archName.MatchString(value) || value == "native"
+	return k.from.archName().MatchString(value) || value == "native"
 }
 
 var substitution = lazy.Regexp(`^\$[({][^=]*:[^=]*=(.*)[)}]$`)
@@ -425,7 +425,7 @@ func (k *makeFacts) inputsOf(f *file, w span, rule *statement, depth int) (all [
 		}
 		return within(f, c.arguments[len(c.arguments)-1])
 	default:
-		if m := substitution.FindStringSubmatch(text); m != nil {
+		if m := substitution().FindStringSubmatch(text); m != nil {
 			text = m[1]
 		}
 		if extension := path.Ext(text); dialect.OfPath(text) != 0 {

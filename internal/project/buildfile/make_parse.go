@@ -62,7 +62,7 @@ func parseMakefile(f *file) *makefile {
 		isRecipe := f.text[line.start] == '\t' && (rule != nil || defines > 0)
 		line = f.trim(f.uncomment(line, isRecipe))
 		s := &statement{span: line, file: f, value: line, rule: rule}
-		switch keyword := makeKeyword.FindStringSubmatchIndex(f.at(line)); {
+		switch keyword := makeKeyword().FindStringSubmatchIndex(f.at(line)); {
 		case line.start == line.end:
 			continue
 		case isRecipe:
@@ -123,7 +123,7 @@ func (s *statement) split(line span) {
 		operator.start--
 	}
 	name := span{line.start, operator.start}
-	name.start += len(makeModifiers.FindString(f.at(name)))
+	name.start += len(makeModifiers().FindString(f.at(name)))
 	if name = f.trim(name); len(f.makeWords(name)) == 1 {
 		s.kind, s.name, s.operator, s.value = assignment, name, operator, f.trim(span{operator.end, line.end})
 	}
@@ -235,7 +235,7 @@ func (f *file) calls(s span) (all []call) {
 			continue
 		}
 		c := call{span: span{at, f.skip(at, s.end)}}
-		head := callHead.FindStringSubmatch(f.text[c.start:max(c.start, c.end-1)])
+		head := callHead().FindStringSubmatch(f.text[c.start:max(c.start, c.end-1)])
 		if head == nil || argumentCounts[head[1]] == 0 {
 			continue
 		}
@@ -278,7 +278,7 @@ func loadMakefiles(files []*file, paths []string, open func(string) *file) (all 
 				continue
 			}
 			for _, w := range m.makeWords(s.value) {
-				name := anyReference.ReplaceAllString(m.at(w.span), "$$")
+				name := anyReference().ReplaceAllString(m.at(w.span), "$$")
 				if found := nearest(byBase[path.Base(name)], path.Dir(m.path), name); found != "" && (Kind(found) == 0 || Kind(found) == Make) && open(found) != nil {
 					included := load(open(found))
 					m.includes, included.includers = append(m.includes, included), append(included.includers, m)

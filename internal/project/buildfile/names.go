@@ -11,7 +11,7 @@ import (
 // sourceNames knows which files with the source's extensions are renamed.
 type sourceNames struct {
 	extensions []string
-	pattern    *lazy.Pattern
+	pattern    lazy.Pattern
 	// paths and bases tell, for each file that is there, whether it is renamed.
 	paths, bases        map[string]bool
 	anyRenamed, anyKept bool
@@ -60,7 +60,7 @@ func (n sourceNames) find(f *file, s span) (found []sourceName) {
 	}
 	for _, m := range f.matches(s, n.pattern) {
 		stem, name := f.at(m[1]), sourceName{span: m[2], name: span{m[1].start, m[2].end}}
-		if !derivedSuffix.MatchString(f.at(m[3])) {
+		if !derivedSuffix().MatchString(f.at(m[3])) {
 			continue
 		}
 		followsWildcard := m[1].start > 0 && strings.ContainsAny(f.text[m[1].start-1:m[1].start], "%*?)}]@")

@@ -17,12 +17,12 @@ type toolchain struct {
 	usualSource         ast.Dialect
 	compiler, extension string
 	// tools matches its other programs and its library files.
-	tools *lazy.Pattern
+	tools lazy.Pattern
 	// mentions matches what speaks of it in a build system that is not edited.
-	mentions *lazy.Pattern
+	mentions lazy.Pattern
 
 	// rootNames matches the variables that may hold the toolkit's folder, and rootPath the folder itself.
-	rootNames *lazy.Pattern
+	rootNames lazy.Pattern
 	rootPath  toolkitPath
 	// libraryFolder is under the root.
 	libraryFolder string
@@ -30,7 +30,7 @@ type toolchain struct {
 	hostDefine string
 
 	defaultArch string
-	archName    *lazy.Pattern
+	archName    lazy.Pattern
 
 	// standard is the flag for a current C++ standard, if the compiler's default is older.
 	standard string
@@ -149,7 +149,7 @@ var toolchains = map[ast.Dialect]*toolchain{
 type toolkitPath struct {
 	// folder spares most texts the pattern, whose first group is the path.
 	folder  string
-	pattern *lazy.Pattern
+	pattern lazy.Pattern
 }
 
 func newToolkitPath(name string) toolkitPath {
@@ -160,7 +160,7 @@ func newToolkitPath(name string) toolkitPath {
 // first returns the first such path in a text, or "".
 func (p toolkitPath) first(text string) string {
 	if strings.Contains(text, p.folder) {
-		if m := p.pattern.FindStringSubmatch(text); m != nil {
+		if m := p.pattern().FindStringSubmatch(text); m != nil {
 			return m[1]
 		}
 	}
@@ -229,7 +229,7 @@ var underRoot = lazy.Regexp(`^(/hip\b|/targets/(?:[\w.-]|\$[({]\w+[)}])+)?(/lib(
 
 // mendSubfolder translates the path that follows the toolkit's root.
 func (r *route) mendSubfolder(f *file, at int) {
-	m := underRoot.FindStringSubmatch(f.text[at:])
+	m := underRoot().FindStringSubmatch(f.text[at:])
 	switch whole := (span{at, at + len(m[0])}); {
 	case strings.HasPrefix(m[2], "/lib"):
 		f.replace(whole, "/"+r.to.libraryFolder)
@@ -242,7 +242,7 @@ func (r *route) mendSubfolder(f *file, at int) {
 
 func (r *route) warnOfTools(f *file, s span) {
 	for _, name := range f.runs(s, inFileNames) {
-		if !strings.HasPrefix(f.text[name.end:], "/") && r.from.tools.MatchString(f.at(name)) {
+		if !strings.HasPrefix(f.text[name.end:], "/") && r.from.tools().MatchString(f.at(name)) {
 			f.manual(name, "`%s` is part of %s's toolkit", f.at(name), r.from.language)
 		}
 	}

@@ -71,7 +71,7 @@ func Read(path string) (File, error) {
 	}
 	text = bytes.TrimPrefix(charset.Text(text), []byte("\ufeff"))
 	// TOML itself allows only UTF-8, even in comments, and no lone CR or form feed.
-	text = lineBreak.ReplaceAll(bytes.ToValidUTF8(text, []byte(notUTF8)), []byte("\n"))
+	text = lineBreak().ReplaceAll(bytes.ToValidUTF8(text, []byte(notUTF8)), []byte("\n"))
 	// The version comes first, since a later one may have any keys.
 	var head struct{ Version int }
 	if toml.Unmarshal(text, &head) == nil && head.Version > version {
@@ -104,7 +104,7 @@ func locate(path string, err error) error {
 		line, column := unknown.Errors[0].Position()
 		return fmt.Errorf("%s:%d:%d: there is no setting `%s`", path, line, column, strings.Join(unknown.Errors[0].Key(), "."))
 	}
-	message := goType.ReplaceAllString(strings.TrimPrefix(err.Error(), "toml: "), "this setting takes no $1")
+	message := goType().ReplaceAllString(strings.TrimPrefix(err.Error(), "toml: "), "this setting takes no $1")
 	if malformed := (*toml.DecodeError)(nil); errors.As(err, &malformed) {
 		line, column := malformed.Position()
 		return fmt.Errorf("%s:%d:%d: %s", path, line, column, message)
@@ -148,7 +148,7 @@ func (f File) check() error {
 			return fmt.Errorf("[names.%s] must be [names.cuda], [names.hip] or [names.opencl]", target)
 		}
 		for _, name := range slices.Sorted(maps.Keys(f.Names[target])) {
-			if spelling := f.Names[target][name]; !identifier.MatchString(name) || !qualified.MatchString(spelling) {
+			if spelling := f.Names[target][name]; !identifier().MatchString(name) || !qualified().MatchString(spelling) {
 				return fmt.Errorf("[names.%s] maps a name to a name, not %q to %q", target, name, spelling)
 			}
 		}

@@ -24,8 +24,8 @@ var rocTable string
 // cuBLASLt and the device side of cuRAND are libraries of their own, and stay with HIP's.
 var rocLibraries = []struct {
 	name  string
-	owns  *lazy.Pattern
-	spare *lazy.Pattern
+	owns  lazy.Pattern
+	spare lazy.Pattern
 }{
 	{"blas", lazy.Regexp(`^(cublas[A-Z]|CUBLAS_)`), lazy.Regexp(`^cublasLt`)},
 	{"sparse", lazy.Regexp(`^(cusparse[A-Z]|CUSPARSE_)`), lazy.Regexp(`^cusparseLt`)},
@@ -62,7 +62,7 @@ func findROC(name string, source []byte) rocUse {
 	for _, library := range rocLibraries {
 		names := rocNames()[library.name]
 		use.keepsHIP[library.name] = false
-		owns := func(word string) bool { return library.owns.MatchString(word) && !library.spare.MatchString(word) }
+		owns := func(word string) bool { return library.owns().MatchString(word) && !library.spare().MatchString(word) }
 		// Shared types, such as cuComplex, become those of the first library that the file uses.
 		if !slices.ContainsFunc(tokens.Words, func(word string) bool { return owns(word) && names[word] != "" }) {
 			continue

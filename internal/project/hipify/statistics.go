@@ -18,7 +18,7 @@ var plainName = lazy.Regexp(`^[<"]?([A-Za-z_][\w./:]*)[>"]?$`)
 func countRenames(source []byte, file translate.File) map[string]int {
 	counts := map[string]int{}
 	for _, e := range file.Edits() {
-		before, after := plainName.FindSubmatch(source[e.Before.Start:e.Before.End]), plainName.FindSubmatch(file.Text[e.After.Start:e.After.End])
+		before, after := plainName().FindSubmatch(source[e.Before.Start:e.Before.End]), plainName().FindSubmatch(file.Text[e.After.Start:e.After.End])
 		if before != nil && after != nil {
 			counts[string(before[1])+" => "+string(after[1])]++
 		}

@@ -26,7 +26,7 @@ const (
 var ownFile = lazy.Regexp(`\.(prehip(\.\d+)?|hipified)$`)
 
 // isOwnFile finds the backups and records that a wildcard takes in on a second run.
-func isOwnFile(path string) bool { return ownFile.MatchString(path) }
+func isOwnFile(path string) bool { return ownFile().MatchString(path) }
 
 // A record is the last translation written to an output, before any edits were merged in.
 // On disk it is recordHead, the origin and a line feed, then the text.
@@ -121,7 +121,7 @@ var conflictMarker = lazy.Regexp(`(?m)^<<<<<<< edited\r?$`)
 
 func (r *run) merge(j *job, current, last, next []byte) (text []byte, conflicts int) {
 	text, _ = diff.Merge(last, diff.Side{Label: "edited", Text: current}, diff.Side{Label: "translated", Text: next})
-	if conflicts = len(conflictMarker.FindAllIndex(charset.Text(text), -1)); conflicts > 0 {
+	if conflicts = len(conflictMarker().FindAllIndex(charset.Text(text), -1)); conflicts > 0 {
 		r.say("%s was edited where %s has changed too; keep what is right, and remove the markers", j.output, j.name)
 	} else if !bytes.Equal(text, next) {
 		r.say("%s keeps the edits that were made to it", j.output)

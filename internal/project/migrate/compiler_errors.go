@@ -3,23 +3,20 @@ package migrate
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/diff"
 	"github.com/kernport/kernport/internal/front/charset"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
 )
 
 // compilerLine matches a line of clang, GCC, nvcc or kernport that names a place: an error, or the way that led to one.
-var compilerLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(In file included from | +from )|.* at line (\d+) of (.+?)\s*$)?(?:(\S.*?)[:(](\d+)(?::\d+|\))?[:,](?: (?:fatal |catastrophic )?error(?: #[\w-]+)?: (.*\S))?)?`)
-})
+var compilerLine = lazy.Regexp(`^(?:(In file included from | +from )|.* at line (\d+) of (.+?)\s*$)?(?:(\S.*?)[:(](\d+)(?::\d+|\))?[:,](?: (?:fatal |catastrophic )?error(?: #[\w-]+)?: (.*\S))?)?`)
 
 // A place is a line of a file, counted from 1.
 type place struct {

@@ -136,7 +136,7 @@ func (p *Plan) findStaleNames(files []*Change) {
 		}
 		saved := readSmall(p.full(c.OldPath), largestMerged)
 		text := charset.Text(saved)
-		for _, at := range unitName.FindAllIndex(text, -1) {
+		for _, at := range unitName().FindAllIndex(text, -1) {
 			name, line := string(text[at[0]:at[1]]), text[bytes.LastIndexByte(text[:at[0]], '\n')+1:at[1]]
 			isIncluded := includedNames(append(slices.Clip(line), '"')) != nil
 			if renamed[name] != "" && (isIncluded || !isSource && !bytes.HasPrefix(bytes.TrimSpace(line), []byte("#"))) {

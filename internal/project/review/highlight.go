@@ -2,7 +2,6 @@ package review
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +9,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/lazy"
 )
 
 // A class is a kind of text, and a letter that the page's style sheet knows.
@@ -41,9 +41,7 @@ var wordClasses = sync.OnceValue(func() map[string]class {
 
 // buildSyntax has a group for each of buildClasses. It serves CMake, Make and scripts alike.
 var (
-	buildSyntax = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)(#.*)|("(?:[^"\\\n]|\\.)*")|(\$[({]\w+[)}]|\$[@<^])|^[ \t]*(\w+)\(`)
-	})
+	buildSyntax  = lazy.Regexp(`(?m)(#.*)|("(?:[^"\\\n]|\\.)*")|(\$[({]\w+[)}]|\$[@<^])|^[ \t]*(\w+)\(`)
 	buildClasses = []class{comment, quoted, directive, keyword}
 )
 

@@ -50,7 +50,7 @@ func LinesAreC(file *token.File) bool {
 	const directiveWeight = 3
 	score := 0
 	for _, d := range file.Directives {
-		if cDirective.MatchString(file.Text(d.Span)) {
+		if cDirective().MatchString(file.Text(d.Span)) {
 			score += directiveWeight
 		} else if !slices.Contains(directives, d.Name) {
 			score--
@@ -75,7 +75,7 @@ func LinesAreC(file *token.File) bool {
 			continue
 		}
 		switch word := file.Spelling(first); {
-		case depth == 0 && otherLine.MatchString(file.Source[first.Start:min(t.End, first.Start+200)]):
+		case depth == 0 && otherLine().MatchString(file.Source[first.Start:min(t.End, first.Start+200)]):
 			score -= directiveWeight
 		case t.Kind == token.Semicolon, t.Kind == token.RBrace && file.At(i-1).Kind == token.Semicolon:
 			score++
@@ -106,7 +106,7 @@ var fragmentEnd = lazy.Regexp(`[;,)][}\s]*$`)
 
 // TreeIsC reports whether enough of a text parsed. One with C's directives, or a table of literals, need not.
 func TreeIsC(file *token.File, tree *ast.File) bool {
-	if slices.ContainsFunc(file.Directives, func(d token.Directive) bool { return cDirective.MatchString(file.Text(d.Span)) }) {
+	if slices.ContainsFunc(file.Directives, func(d token.Directive) bool { return cDirective().MatchString(file.Text(d.Span)) }) {
 		return true
 	}
 	names := func(tokens []token.Token) (n int) {
@@ -119,7 +119,7 @@ func TreeIsC(file *token.File, tree *ast.File) bool {
 	}
 	unparsed := 0
 	ast.Walk(tree, func(node ast.Node) bool {
-		if opaque, ok := node.(*ast.Opaque); ok && !fragmentEnd.MatchString(opaque.Text) {
+		if opaque, ok := node.(*ast.Opaque); ok && !fragmentEnd().MatchString(opaque.Text) {
 			unparsed += names(file.Within(opaque.Span))
 		}
 		return true

@@ -48,7 +48,7 @@ func isLibraryName(name string) bool {
 	_, isFloatMath := dialect.MathFunction(strings.TrimSuffix(name, "f"))
 	_, converts := sema.NamedConversion(name)
 	transfer, _ := sema.NamedTransfer(name)
-	return isMath || isFloatMath || converts || transfer != "" || isToolkitName(name) || families.MatchString(name)
+	return isMath || isFloatMath || converts || transfer != "" || isToolkitName(name) || families().MatchString(name)
 }
 
 // isLibraryMember is isLibraryName after a dot, an arrow, or a scope that starts with the given name.

@@ -1,15 +1,14 @@
 package fromopencl
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
@@ -31,7 +30,7 @@ var fromCLPrintf = rule{
 }
 
 // clConversion matches one conversion of printf: its flags and widths, its lanes, its length and its letter.
-var clConversion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%([-+ #0-9.]*)(?:v(\d+))?(hh|hl|h|l)?(.)`) })
+var clConversion = lazy.Regexp(`%([-+ #0-9.]*)(?:v(\d+))?(hh|hl|h|l)?(.)`)
 
 // mostPrinted is the number of values that CUDA's printf takes.
 const mostPrinted = 32

@@ -2,14 +2,13 @@ package meaning
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/ptx"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/rules/internal/pass"
@@ -17,10 +16,8 @@ import (
 
 var (
 	// PTX has types after dots and semicolons after instructions, which host assembly lacks.
-	ptxPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\w\.([bsuf](8|16|32|64)|pred|sync|gl|cta|sys|async|global|shared)\b|^\s*(trap|exit|pmevent|brkpt)\b[^;]*;`)
-	})
-	AmdPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\s)(v|s|ds|flat|global|buffer)_[a-z]\w+`) })
+	ptxPattern = lazy.Regexp(`\w\.([bsuf](8|16|32|64)|pred|sync|gl|cta|sys|async|global|shared)\b|^\s*(trap|exit|pmevent|brkpt)\b[^;]*;`)
+	AmdPattern = lazy.Regexp(`(^|\s)(v|s|ds|flat|global|buffer)_[a-z]\w+`)
 )
 
 // AsmKeywords start an asm statement.

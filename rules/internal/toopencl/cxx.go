@@ -3,10 +3,8 @@ package toopencl
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
@@ -15,6 +13,7 @@ import (
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/headers/deviceoveropencl"
 	"github.com/kernport/kernport/internal/headers/support"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
@@ -244,7 +243,7 @@ func (p *state) isUsingName(i int) bool {
 }
 
 var (
-	textureFunction   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(tex|surf)([123]D|Cubemap)`) })
+	textureFunction   = lazy.Regexp(`^(tex|surf)([123]D|Cubemap)`)
 	libraryNamespaces = meaning.WordSet("thrust cub hipcub rocprim nvcuda wmma rocwmma nv")
 	clangWords        = meaning.WordSet("__typeof__ __alignof__ __alignof __declspec __has_builtin __has_attribute __is_same __volatile__ __restrict__ __inline__ __asm__")
 )

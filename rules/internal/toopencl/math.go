@@ -1,16 +1,15 @@
 package toopencl
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/spans"
 	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
@@ -184,9 +183,7 @@ func (p *state) sineAndCosine(call *ast.Call) {
 	p.Replace(call, append(sine, " = sincos(", call.Args[0], ", ", call.Args[2], ")")...)
 }
 
-var wideConversion = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`%%|%[-+ #0-9.]*(ll|z|t|j)[diouxX]|%[-+ #0-9.]*l[feg]`)
-})
+var wideConversion = lazy.Regexp(`%%|%[-+ #0-9.]*(ll|z|t|j)[diouxX]|%[-+ #0-9.]*l[feg]`)
 
 // printFormat uses l for the 64-bit integers, which is all that OpenCL's printf knows, and nothing for doubles.
 func (p *state) printFormat(call *ast.Call) {

@@ -171,7 +171,7 @@ func (p *program) isMeeting(node ast.Node) bool {
 	case *ast.Call:
 		return p.meeting[callee(n)] || p.role(callee(n)) != 0
 	case *ast.Asm:
-		return meetingPTX.MatchString(p.text(n))
+		return meetingPTX().MatchString(p.text(n))
 	case *ast.Opaque, *ast.Tokens:
 		return slices.ContainsFunc(p.Tokens.Within(n.Range()), func(t token.Token) bool {
 			return p.meeting[p.Tokens.Words[t.Word]] || Meets(p.Tokens.Words[t.Word])

@@ -147,10 +147,7 @@ func (r *reader) stringOf(t macro.Token) text {
 	return textAt(value, r.placeOf(t))
 }
 
-var (
-	integer    = lazy.Regexp(`^(0[xX][[:xdigit:]]+|\d+)[uUlL]*$`)
-	arithmetic = strings.Fields("+ - * / % << >> & | ^ ( )")
-)
+var arithmetic = strings.Fields("+ - * / % << >> & | ^ ( )")
 
 // constant evaluates an integer expression.
 func (r *reader) constant(tokens []macro.Token) (string, bool) {
@@ -159,7 +156,7 @@ func (r *reader) constant(tokens []macro.Token) (string, bool) {
 		word := t.Text
 		if value, known := r.constants[word]; known {
 			word = "(" + value + ")"
-		} else if !integer().MatchString(word) && !slices.Contains(arithmetic, word) {
+		} else if _, isInteger := token.Unsigned(word); !isInteger && !slices.Contains(arithmetic, word) {
 			return "", false
 		}
 		words = append(words, word)

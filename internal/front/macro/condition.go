@@ -2,7 +2,6 @@ package macro
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
@@ -158,7 +157,7 @@ func (c *condition) operand() int64 {
 				continue
 			}
 		}
-		value, _ := strconv.ParseUint(strings.TrimRight(t.Text, "uUlL"), 0, 64)
+		value, _ := token.Unsigned(t.Text)
 		return int64(value) | truth(t.Text == "true")
 	}
 }

@@ -1,13 +1,13 @@
 package parser
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/antlr4-go/antlr/v4"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 func (p *base) specifier(t antlr.Token) ast.Spec {
@@ -64,8 +64,8 @@ func addressSpace(call *ast.Call) (n int, ok bool) {
 	if !ok {
 		return 0, false
 	}
-	number, err := strconv.ParseInt(literal.Text, 0, 32)
-	return int(number), err == nil
+	number, ok := token.Integer(literal.Text)
+	return int(number), ok
 }
 
 // scopeOf leaves OpenCL's names to the user in the other dialects. libcu++'s need their cuda::.

@@ -8,6 +8,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/macro"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 // OpenCL holds the facts about a file of OpenCL C. Its types follow that language's
@@ -140,7 +141,7 @@ func (o *OpenCL) deduce(x ast.Expr) Type {
 		if x.Kind == ast.Number && strings.ContainsAny(x.Text, "hH") {
 			return Type{Base: "half"}
 		}
-		if n, ok := IntegerValue(x.Text); ok && x.Text[0] != '0' && n >= 1<<31 && !strings.ContainsAny(x.Text, "uU") {
+		if n, ok := token.Integer(x.Text); ok && x.Text[0] != '0' && n >= 1<<31 && !strings.ContainsAny(x.Text, "uU") {
 			return Type{Base: "long"}
 		}
 	case *ast.Ident:

@@ -3,18 +3,10 @@ package sema
 import (
 	"math"
 	"math/bits"
-	"strconv"
-	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/token"
 )
-
-// IntegerValue reads an integer literal that fits in 63 bits.
-func IntegerValue(literal string) (int64, bool) {
-	n, err := strconv.ParseInt(strings.TrimRight(literal, "uUlL"), 0, 64)
-	return n, err == nil
-}
 
 // A Range holds every value that an integer expression can have. It is within 0 and the largest int.
 type Range struct{ Min, Max int64 }
@@ -53,7 +45,7 @@ type knownRange struct {
 func (o *OpenCL) findRange(x ast.Expr) (r Range, ok bool) {
 	switch x := x.(type) {
 	case *ast.Literal:
-		r.Min, ok = IntegerValue(x.Text)
+		r.Min, ok = token.Integer(x.Text)
 		r.Max = r.Min
 	case *ast.Paren:
 		return o.RangeOf(x.X)

@@ -2,8 +2,6 @@ package sema
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
@@ -100,7 +98,7 @@ func (in *Info) constant(home *Info, x ast.Expr, depth int) (int64, bool) {
 	}
 	switch x := x.(type) {
 	case *ast.Literal:
-		return parseInteger(x.Text)
+		return token.Integer(x.Text)
 	case *ast.Paren:
 		return in.constant(home, x.X, depth)
 	case *ast.Binary:
@@ -142,11 +140,6 @@ func (in *Info) macroConstant(def *macro.Definition, depth int) (int64, bool) {
 		x = operand
 	}
 	return in.constant(in, x, depth)
-}
-
-func parseInteger(text string) (int64, bool) {
-	value, err := strconv.ParseInt(strings.ReplaceAll(strings.TrimRight(text, "uUlL"), "'", ""), 0, 64)
-	return value, err == nil
 }
 
 func compute(op string, a, b int64) (int64, bool) {

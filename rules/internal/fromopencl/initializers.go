@@ -237,7 +237,7 @@ func (c *state) fitsExactly(value ast.Expr, in sema.Shape) bool {
 	}
 	n, known := c.facts.Constant(value)
 	if isLiteral {
-		n, known = sema.IntegerValue(literal.Text)
+		n, known = token.Integer(literal.Text)
 	} else if _, named := value.(*ast.Ident); !named {
 		return false
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
@@ -89,7 +90,7 @@ func (c *state) translateBarrier(call *ast.Call, barrier ast.Expr) {
 func literalAxis(call *ast.Call) (int64, bool) {
 	if len(call.Args) == 1 {
 		if literal, ok := call.Args[0].(*ast.Literal); ok {
-			if axis, ok := sema.IntegerValue(literal.Text); ok && axis <= 2 {
+			if axis, ok := token.Integer(literal.Text); ok && axis <= 2 {
 				return axis, true
 			}
 		}

@@ -2,7 +2,6 @@ package meaning
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
@@ -163,8 +162,8 @@ func (e *Evaluator) operand() number {
 
 // ParseNumber reads an integer literal.
 func ParseNumber(text string) number {
-	value, err := strconv.ParseInt(strings.TrimRight(text, "uUlL"), 0, 64)
-	return number{value, err == nil}
+	value, ok := token.Integer(text)
+	return number{value, ok}
 }
 
 func (e *Evaluator) defined() number {

@@ -4,11 +4,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 // An access is a read or write of memory that threads share.
@@ -99,8 +99,8 @@ func (s *synchronizer) findIndex(x ast.Expr, sign int) index {
 	case *ast.Paren:
 		return s.indexOf(n.X, sign)
 	case *ast.Literal:
-		if value, err := strconv.Atoi(strings.TrimRight(n.Text, "uU")); err == nil {
-			return index{offset: sign * value}
+		if value, ok := token.Integer(n.Text); ok {
+			return index{offset: sign * int(value)}
 		}
 	case *ast.Binary:
 		if second, adds := map[string]int{"+": sign, "-": -sign}[n.Op]; adds {

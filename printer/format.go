@@ -29,7 +29,7 @@ type formatting struct {
 	macros macro.Scope
 	quoted *stringify.Arguments
 	// edits holds the only changes to tokens.
-	edits []edit
+	edits []respelling
 }
 
 // drafts saves growing a draft anew for each file.

@@ -1,33 +1,32 @@
 package printer
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/edit"
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/macro"
 )
 
-// An edit is a change of spelling that Format allows itself.
-type edit struct {
+// A respelling is a change of spelling that Format allows itself.
+type respelling struct {
 	ast.Span
 	text string
 }
 
 // applied returns a span of the source with the edits made.
-func applied(source string, span ast.Span, edits []edit) string {
-	slices.SortFunc(edits, func(a, b edit) int { return cmp.Compare(a.Start, b.Start) })
-	var text strings.Builder
+func applied(source string, span ast.Span, edits []respelling) string {
+	var inSpan []edit.Edit
 	for _, e := range edits {
-		text.WriteString(source[span.Start:e.Start])
-		text.WriteString(e.text)
-		if span.Start = e.End; e.End < span.End && isWordByte(source[e.End]) && isWordByte(e.text[0]) {
-			text.WriteByte(' ')
+		if e.End < span.End && isWordByte(source[e.End]) && isWordByte(e.text[0]) {
+			e.text += " "
 		}
+		inSpan = append(inSpan, edit.Replace(ast.Span{Start: e.Start - span.Start, End: e.End - span.Start}, e.text))
 	}
-	return text.String() + source[span.Start:span.End]
+	text, _, _ := edit.Apply(source[span.Start:span.End], inSpan, "\n") // specifiers do not overlap
+	return string(text)
 }
 
 // keywordOf returns the keyword for a specifier that is written as an attribute, or "".
@@ -72,7 +71,7 @@ func (p *printer) respelled(span ast.Span, keyword string, leading bool) {
 		p.verbatim(span)
 		return
 	}
-	p.format.edits = append(p.format.edits, edit{span, keyword})
+	p.format.edits = append(p.format.edits, respelling{span, keyword})
 	p.replace(span, keyword)
 }
 
@@ -84,14 +83,14 @@ func (p *printer) launchBracket(span ast.Span, text string) {
 	case int(span.End-span.Start) == len(text) || p.muted() || p.quoted.Hold(span.Start) || !p.format.isPlain(span):
 		p.verbatim(span)
 	default:
-		p.format.edits = append(p.format.edits, edit{span, text})
+		p.format.edits = append(p.format.edits, respelling{span, text})
 		p.replace(span, text)
 	}
 }
 
 // directiveEdits respells the attribute forms in a macro's body, but for keywords that
 // the file defines: their own definitions may be made of this macro.
-func (f *formatting) directiveEdits(d *ast.Directive) (edits []edit) {
+func (f *formatting) directiveEdits(d *ast.Directive) (edits []respelling) {
 	if !strings.Contains(d.Text, "__attribute") && !strings.Contains(d.Text, "__declspec") {
 		return nil
 	}
@@ -113,7 +112,7 @@ func (f *formatting) directiveEdits(d *ast.Directive) (edits []edit) {
 			keyword := keywordOf(spec)
 			if f.mayRespell(spec.Range(), keyword) && f.macros.Lookup(keyword) == nil && !slices.Contains(params, strings.Trim(keyword, "_")) &&
 				!f.quoted.Reach(spec.Range().Start) {
-				edits = append(edits, edit{spec.Range(), keyword})
+				edits = append(edits, respelling{spec.Range(), keyword})
 			}
 		}
 		return true

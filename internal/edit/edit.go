@@ -37,6 +37,9 @@ func Text(text string) Piece { return Piece{Text: text} }
 // Source is a piece that shows a node's source, with the edits inside it.
 func Source(n ast.Node) Piece { return Piece{Source: n.Range()} }
 
+// Replace is an edit that puts text in place of a span.
+func Replace(span ast.Span, text string) Edit { return Edit{Span: span, Pieces: []Piece{Text(text)}} }
+
 // A Segment says where a run of the output came from.
 type Segment struct {
 	// Output is its offset in the output. It runs to the next segment.

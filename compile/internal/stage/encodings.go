@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kernport/kernport/compile/internal/store"
+	"github.com/kernport/kernport/internal/edit"
 	"github.com/kernport/kernport/internal/front/charset"
 	"github.com/kernport/kernport/internal/front/token"
 )
@@ -19,12 +20,12 @@ func forCompilers(saved []byte) []byte {
 	if utf8.Valid(text) {
 		return text
 	}
-	var out []byte
-	copied := 0
+	var edits []edit.Edit
 	for _, r := range token.Lex(string(text)).SecondBytes() {
-		out, copied = append(append(out, text[copied:r.Start]...), r.Text...), int(r.End)
+		edits = append(edits, edit.Replace(r.Span, r.Text))
 	}
-	return append(out, text[copied:]...)
+	text, _, _ = edit.Apply(string(text), edits, "\n") // no two characters overlap
+	return text
 }
 
 // Recoded returns a source that needs no translation: the user's own file, or a copy with its headers

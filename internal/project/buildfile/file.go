@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/edit"
 	"github.com/kernport/kernport/internal/front/charset"
 	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
@@ -158,14 +159,16 @@ func (f *file) result() Result {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(min(a.end-a.start, 1), min(b.end-b.start, 1)), cmp.Compare(b.end, a.end))
 	})
 	lineBreak := cmp.Or(f.text[f.lineEnd(0):f.nextLine(0)], "\n")
-	text, done := make([]byte, 0, len(f.text)), 0
+	// Changes that touch become one edit, and a removal takes in what it overlaps.
+	var edits []edit.Edit
 	for _, c := range f.changes {
-		if c.start >= done {
-			text = append(append(text, f.text[done:c.start]...), strings.ReplaceAll(c.text, "\n", lineBreak)...)
-		}
-		if c.start >= done || c.text == "" {
-			done = max(done, c.end)
+		start, end := ast.Pos(c.start), ast.Pos(c.end)
+		if len(edits) == 0 || start > edits[len(edits)-1].End {
+			edits = append(edits, edit.Replace(ast.Span{Start: start, End: end}, c.text))
+		} else if last := &edits[len(edits)-1]; start == last.End || c.text == "" {
+			last.End, last.Pieces = max(last.End, end), append(last.Pieces, edit.Text(c.text))
 		}
 	}
-	return Result{Text: f.form.Encode(append(text, f.text[done:]...)), Diagnostics: f.log.Diagnostics()}
+	text, _, _ := edit.Apply(f.text, edits, lineBreak) // none of them overlap
+	return Result{Text: f.form.Encode(text), Diagnostics: f.log.Diagnostics()}
 }

@@ -42,7 +42,7 @@ func TestBadInput(t *testing.T) {
 		{"void f() {\n  g();\n", "x.cu:1:10: error: this `{` has no matching bracket [unclosed]"},
 		{"void f() { g(1; }", "x.cu:1:13: error: this `(` has no matching bracket [unclosed]"},
 		{"int a;\n}", "x.cu:2:1: error: this `}` has no matching bracket [unclosed]"},
-		{"int\x00", "x.cu:1:1: error: the file is binary: it has a NUL byte [not-text]"},
+		{"int\x00", "x.cu:1:1: error: the file is binary, or is UTF-16 with no byte order mark: it has a NUL byte [not-text]"},
 		{"int a = " + strings.Repeat("(", 1e6) + "1" + strings.Repeat(")", 1e6) + ";", "x.cu:1:1009: error: brackets nest more than 1000 deep [limit]"},
 		{strings.Repeat("{", 1e6), "x.cu:1:1001: error: brackets nest more than 1000 deep [limit]"},
 	} {

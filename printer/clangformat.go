@@ -2,6 +2,7 @@ package printer
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -92,8 +93,9 @@ func FindStyle(path string) (Style, error) {
 			if err != nil {
 				return Style{}, err
 			}
-			style, err := parseStyle(charset.Text(text), func() (Style, error) { return FindStyle(dir) })
-			if err != nil {
+			text = charset.Text(text)
+			style, err := parseStyle(text, func() (Style, error) { return FindStyle(dir) })
+			if err = cmp.Or(charset.Check(text), err); err != nil {
 				return Style{}, fmt.Errorf("%s: %w", file, err)
 			}
 			return style, nil

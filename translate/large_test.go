@@ -44,6 +44,7 @@ func TestLargeInputs(t *testing.T) {
 		"redefinings": numbered(many, "#define N @\nint a@ = min(N, 1);\n#undef N\n"),
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			for from, to := range map[ast.Dialect]ast.Dialect{ast.CUDA: ast.HIP, ast.HIP: ast.CUDA} {
 				result, err := translate.Source("large.cu", []byte(source), translate.Options{From: from, To: to})
 				if err != nil || result.Failed() {

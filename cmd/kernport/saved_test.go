@@ -41,7 +41,6 @@ var savings = []saving{
 	{name: "UTF-8 with a mark", mark: "\ufeff", words: []string{"NOTE", "größe"}},
 	{name: "UTF-16", mark: "\ufeff", ends: []string{"\r\n"}, wide: unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), words: []string{"NOTE", "表上😀"}, runs: true},
 	{name: "UTF-16BE", mark: "\ufeff", wide: unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
-	{name: "UTF-16 with no mark", wide: unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
 	{name: "Latin-1", words: []string{"NOTE", "\xe9t\xe9"}},
 	{name: "Shift-JIS", ends: []string{"\r\n"}, words: []string{"NOTE", "\x82\xcc\x95\\"}, respelled: []string{"NOTE", "\x82\xcc\x95\\."}, runs: true},
 	{name: "GBK", words: []string{"NOTE", "\xd6\xd0\xd5\\"}, respelled: []string{"NOTE", "\xd6\xd0\xd5\\."}},

@@ -27,10 +27,16 @@ func Merge(base []byte, ours, theirs Side) (merged []byte, conflicts int) {
 	var form charset.Form
 	ours.Text, form = charset.Decode(ours.Text)
 	base, theirs.Text = charset.Text(base), charset.Text(theirs.Text)
+	isOneSided := bytes.Equal(ours.Text, base) || bytes.Equal(theirs.Text, base)
+	if form.NeedsMark() && !isOneSided {
+		// Encode puts it back at the start, before any conflict marker.
+		for _, text := range []*[]byte{&base, &ours.Text, &theirs.Text} {
+			*text = bytes.TrimPrefix(*text, []byte(charset.Mark))
+		}
+	}
 	merged, conflicts = mergeLines(base, ours, theirs)
 	wasCRLF := isMostlyCRLF(base)
 	oursChanged, theirsChanged := isMostlyCRLF(ours.Text) != wasCRLF, isMostlyCRLF(theirs.Text) != wasCRLF
-	isOneSided := bytes.Equal(ours.Text, base) || bytes.Equal(theirs.Text, base)
 	if !isOneSided && (conflicts > 0 || oursChanged || theirsChanged) {
 		model := ours.Text
 		if theirsChanged && !oursChanged && len(base) > 0 {
@@ -90,6 +96,9 @@ func mergeLines(base []byte, ours, theirs Side) (merged []byte, conflicts int) {
 
 // FindConflict returns the offset of the first conflict marker with a label, or -1.
 func FindConflict(text []byte, label string) int {
+	if bytes.HasPrefix(text, []byte(charset.Mark+conflictStart+label)) {
+		return len(charset.Mark)
+	}
 	return bytes.Index(append([]byte("\n"), text...), []byte("\n"+conflictStart+label))
 }
 

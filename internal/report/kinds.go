@@ -28,8 +28,8 @@ var (
 	})
 	NotText = kind(Kind{
 		Name:    "not-text",
-		Summary: "The file is binary, UTF-32 or damaged UTF-16, so nothing is written for it.",
-		Detail:  "Source may be in UTF-8, UTF-16, Latin-1, Shift-JIS, GBK or any other encoding that keeps ASCII as it is.",
+		Summary: "The file is binary, UTF-32, or UTF-16 that is damaged or has no byte order mark, so it is not read.",
+		Detail:  "Source may be in UTF-8, UTF-16 with a mark, Latin-1, Shift-JIS, GBK or any other encoding that keeps ASCII as it is.",
 		Advice:  "give a source file, saved as UTF-8",
 	})
 	EmptyFile = kind(Kind{

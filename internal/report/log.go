@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
+	"github.com/kernport/kernport/internal/front/charset"
 )
 
 // MaxFileSize is the largest source that is read.
@@ -111,13 +111,10 @@ func (l *Log) place(e Entry) diag.Diagnostic {
 // Unreadable returns the error for a file that is not source text after charset.Decode, or nil.
 func Unreadable(path string, source []byte) []diag.Diagnostic {
 	log := NewLog(path, "")
-	switch {
-	case len(source) > MaxFileSize:
+	if len(source) > MaxFileSize {
 		log.Error(Limit, ast.Span{}, fmt.Sprintf("the file is larger than the limit of %d MiB", MaxFileSize>>20))
-	case bytes.HasPrefix(source, []byte{0xff, 0xfe}), bytes.HasPrefix(source, []byte{0xfe, 0xff}):
-		log.Error(NotText, ast.Span{}, "the file is in UTF-32, or is damaged UTF-16")
-	case bytes.IndexByte(source, 0) >= 0:
-		log.Error(NotText, ast.Span{}, "the file is binary: it has a NUL byte")
+	} else if err := charset.Check(source); err != nil {
+		log.Error(NotText, ast.Span{}, err.Error())
 	}
 	return log.Diagnostics()
 }

@@ -46,7 +46,7 @@ func (k Kind) NoSource(path string, text []byte) bool {
 	if !hasSourceName && (slices.Contains(productExtensions, extension) || !isText(text) || !isLikeInput && !sourceCue().Match(charset.Text(text))) {
 		return true
 	}
-	if k.From == k.To || named != 0 && (named != k.To || isLikeInput) {
+	if k.From == k.To || !isText(text) || named != 0 && (named != k.To || isLikeInput) {
 		return false
 	}
 	words := token.Lex(string(charset.Text(text))).Words

@@ -14,9 +14,8 @@ func TestDecodeAndEncode(t *testing.T) {
 		"caf\xe9":                       "caf\xe9",
 		"\xff\xfea\x00\xe9\x00\r\x00":   "\ufeffaé\n",
 		"\xfe\xff\x00a\xd8\x3d\xde\x00": "\ufeffa😀",
-		"a\x00b\x00":                    "ab",
-		"\x00a\x00b":                    "ab",
-		// An odd length, half a surrogate pair, UTF-32 and a binary file stay as they are.
+		// No mark, an odd length, half a surrogate pair, UTF-32 and a binary file stay as they are.
+		"a\x00b\x00":                    "a\x00b\x00",
 		"\xff\xfea":                     "\xff\xfea",
 		"\xff\xfe\x3d\xd8a\x00":         "\xff\xfe\x3d\xd8a\x00",
 		"\xff\xfe\x00\x00a\x00\x00\x00": "\xff\xfe\x00\x00a\x00\x00\x00",

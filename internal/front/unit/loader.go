@@ -37,6 +37,8 @@ type Loader struct {
 	inputs     map[string][]string // by base name
 	aliases    map[string]string   // path -> the file that is read for it
 	headers    sync.Map            // path -> *slot
+	// unreadable has the reason for each included file that is not text, by its path.
+	unreadable sync.Map
 }
 
 // A Header is an included file of the user's.
@@ -156,7 +158,12 @@ func isToolkitDir(dir string) bool {
 func (l *Loader) read(path, source string) *Header {
 	if source == "" {
 		text, err := ReadFile(cmp.Or(l.aliases[path], path))
-		if text = charset.Text(text); err != nil || report.Unreadable(path, text) != nil {
+		if err != nil {
+			return nil
+		}
+		text = charset.Text(text)
+		if problems := report.Unreadable(path, text); problems != nil {
+			l.unreadable.Store(path, problems[0].Message)
 			return nil
 		}
 		source = string(text)

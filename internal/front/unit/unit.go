@@ -2,6 +2,7 @@ package unit
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/kernport/kernport/grammar/ast"
@@ -43,6 +44,17 @@ func (l *Loader) load(path, source string, m *memory) *Unit {
 	u := &Unit{Path: path, Tokens: own.Tokens, Log: report.NewLog(path, source), Included: map[ast.Pos]*Header{}, memory: m}
 	var tables []*macro.Table
 	seen := map[*Header]bool{}
+	// at is the unit's directive that is being followed.
+	var at ast.Span
+	open := func(path string) *Header {
+		h := l.header(path)
+		if h == nil {
+			if reason, notText := l.unreadable.Load(path); notText {
+				u.Log.Warning(report.NotText, at, fmt.Sprintf("what `%s` declares is unknown, since %s", filepath.Base(path), reason))
+			}
+		}
+		return h
+	}
 	var reach func(h *Header, depth int) (withinLimit bool)
 	reach = func(h *Header, depth int) bool {
 		if h == nil || seen[h] || h.Path == self {
@@ -50,11 +62,12 @@ func (l *Loader) load(path, source string, m *memory) *Unit {
 		}
 		seen[h] = true
 		u.Headers, tables = append(u.Headers, h), append(tables, h.Macros)
-		return depth <= maxIncludeDepth && !slices.ContainsFunc(h.includes, func(path string) bool { return !reach(l.header(path), depth+1) })
+		return depth <= maxIncludeDepth && !slices.ContainsFunc(h.includes, func(path string) bool { return !reach(open(path), depth+1) })
 	}
 	for _, d := range u.Tokens.Directives {
 		if include, ok := u.Tokens.Include(d); ok {
-			if h := l.header(l.find(include, self)); h != nil {
+			at = d.Span
+			if h := open(l.find(include, self)); h != nil {
 				u.Included[d.Start] = h
 				if before := len(tables); !reach(h, 1) {
 					u.Log.Error(report.Limit, d.Span, fmt.Sprintf("includes nest more than %d deep", maxIncludeDepth))
@@ -64,13 +77,14 @@ func (l *Loader) load(path, source string, m *memory) *Unit {
 		}
 	}
 	// A macro that names a file may come from any header, so those includes are followed last.
+	at = ast.Span{}
 	followComputed := func(h *Header, path string) {
 		for _, d := range h.Tokens.Directives {
 			if !macro.IsComputedInclude(h.Tokens, d) {
 				continue
 			}
 			for _, include := range l.scope(own.Macros, tables).HeaderNames(h.Tokens, h.Tokens.Operands(d)) {
-				reach(l.header(l.find(include, path)), 1)
+				reach(open(l.find(include, path)), 1)
 			}
 		}
 	}

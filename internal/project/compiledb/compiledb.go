@@ -2,6 +2,7 @@ package compiledb
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -28,7 +29,8 @@ func Parse(path string, text []byte) (entries []Entry, err error) {
 		Directory, File, Command string
 		Arguments                []string
 	}
-	if err := json.Unmarshal(bytes.TrimPrefix(charset.Text(text), []byte("\ufeff")), &commands); err != nil {
+	text = bytes.TrimPrefix(charset.Text(text), []byte("\ufeff"))
+	if err := cmp.Or(charset.Check(text), json.Unmarshal(text, &commands)); err != nil {
 		return nil, fmt.Errorf("%s is not a compilation database (%w); make it again, or remove it", path, err)
 	}
 	for _, c := range commands {

@@ -70,6 +70,9 @@ func Read(path string) (File, error) {
 		return File{}, err
 	}
 	text = bytes.TrimPrefix(charset.Text(text), []byte("\ufeff"))
+	if err := charset.Check(text); err != nil {
+		return File{}, fmt.Errorf("%s: %w", path, err)
+	}
 	// TOML itself allows only UTF-8, even in comments, and no lone CR or form feed.
 	text = lineBreak().ReplaceAll(bytes.ToValidUTF8(text, []byte(notUTF8)), []byte("\n"))
 	// The version comes first, since a later one may have any keys.

@@ -117,7 +117,7 @@ func exists(path string) bool {
 	return err == nil
 }
 
-var conflictMarker = lazy.Regexp(`(?m)^<<<<<<< edited\r?$`)
+var conflictMarker = lazy.Regexp(`(?m)^\x{feff}?<<<<<<< edited\r?$`)
 
 func (r *run) merge(j *job, current, last, next []byte) (text []byte, conflicts int) {
 	text, _ = diff.Merge(last, diff.Side{Label: "edited", Text: current}, diff.Side{Label: "translated", Text: next})

@@ -34,7 +34,7 @@ __kernel void probe(__global int *out) {
 func translateLaunchedKernels(t *testing.T) ([]byte, []translation.KernelInterface) {
 	loader := unit.NewLoader(unit.Search{Defines: []string{"SIDE=4*4"}, IsToolkit: names.IsToolkitHeader, IsSupport: support.IsHeader})
 	u := loader.Load("kernels.cl", launchedKernels)
-	output := Translate(pass.New(u, translation.Settings{To: ast.CUDA, CLStd: dialect.CL30, Loader: loader, HostLayer: true}))
+	output := Translate(pass.New(u, translation.Settings{From: ast.OpenCL, To: ast.CUDA, CLStd: dialect.CL30, Loader: loader, HostLayer: true}))
 	text, _, err := edit.Apply(launchedKernels, output.Edits, "\n")
 	if err != nil || len(u.Log.Entries) > 0 {
 		t.Fatal(err, u.Log.Diagnostics())

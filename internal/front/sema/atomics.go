@@ -66,8 +66,10 @@ func (in *Info) SpelledAtomic(call *ast.Call) (Atomic, bool) {
 		a.Type, a.Scope, a.ScopeKnown = class.Value, class.Scope, class.ScopeKnown
 		return a, ok
 	}
-	if plain, ok := OpenCLAtomicTypes[a.Type.Base]; ok && s.family >= OpenCL1 {
-		a.Type.Base = plain
+	if plain, ok := OpenCLAtomicTypes[a.Type.name]; ok && s.family >= OpenCL1 {
+		varies := a.Type.Varies
+		a.Type = Builtin(plain)
+		a.Type.Varies = varies
 	}
 	return a, true
 }
@@ -106,8 +108,8 @@ func (in *Info) isOwnFunction(call *ast.Call, name string) bool {
 			return false
 		}
 		given := in.TypeOf(call.Args[0]).Elem()
-		taken := in.declared(s.Info, params.Params[0].Specs, params.Params[0].Declarator.Derived, 0).Elem()
-		return given.Base == taken.Base || !given.Known() || !taken.Known() && !given.Is("int", "unsigned", "float")
+		taken := in.DeclaredBeside(s, params.Params[0].Specs, params.Params[0].Declarator.Derived).Elem()
+		return alike(given, taken, 0) || !given.Known() || !taken.Known() && !given.Is("int", "unsigned", "float")
 	})
 }
 
@@ -155,6 +157,7 @@ func (in *Info) fencesLocalOnly(flags ast.Expr) bool {
 // MayPointToVolatile reports whether anything that a pointer is made from is volatile.
 func (in *Info) MayPointToVolatile(pointer ast.Expr) bool {
 	var specs []ast.Spec
+	home := in
 	switch x := pointer.(type) {
 	case *ast.Paren:
 		return in.MayPointToVolatile(x.X)
@@ -163,10 +166,10 @@ func (in *Info) MayPointToVolatile(pointer ast.Expr) bool {
 	case *ast.Index:
 		return in.MayPointToVolatile(x.X)
 	case *ast.Binary:
-		return in.MayPointToVolatile(x.X) || len(in.TypeOf(x.Y).Derived) > 0 && in.MayPointToVolatile(x.Y)
+		return in.MayPointToVolatile(x.X) || in.TypeOf(x.Y).IsDerived() && in.MayPointToVolatile(x.Y)
 	case *ast.Member:
 		field := in.FieldOf(x)
-		return field == nil || in.isVolatile(field.Specs, 0) || in.MayPointToVolatile(x.X)
+		return field == nil || in.isVolatile(field.Info, field.Specs, 0) || in.MayPointToVolatile(x.X)
 	case *ast.Cast:
 		specs = x.Type.Specs
 	case *ast.Ident:
@@ -174,17 +177,17 @@ func (in *Info) MayPointToVolatile(pointer ast.Expr) bool {
 		if s == nil || s.Kind == MacroParameter {
 			return true
 		}
-		specs = s.Specs
+		home, specs = s.Info, s.Specs
 	default:
 		return true
 	}
-	return in.isVolatile(specs, 0)
+	return in.isVolatile(home, specs, 0)
 }
 
-func (in *Info) isVolatile(specs []ast.Spec, depth int) bool {
+func (in *Info) isVolatile(home *Info, specs []ast.Spec, depth int) bool {
 	found := HasKeyword(specs, "volatile")
 	in.MacroWords(specs, func(word string) { found = found || word == "volatile" })
-	return found || depth < maxAliases && slices.ContainsFunc(in.Resolve(TypeName(specs)), func(s *Symbol) bool {
-		return s.Kind == Alias && s.Info.isVolatile(s.Specs, depth+1)
+	return found || depth < maxAliases && slices.ContainsFunc(in.under(home, nil).Resolve(TypeName(specs)), func(s *Symbol) bool {
+		return s.Kind == Alias && in.isVolatile(s.Info, s.Specs, depth+1)
 	})
 }

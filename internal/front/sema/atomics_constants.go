@@ -65,8 +65,8 @@ func (in *Info) orderOf(x ast.Expr) (ast.Order, bool) {
 	return ast.SeqCst, false
 }
 
-func (in *Info) scopeOf(x ast.Expr, family Family) (ast.Scope, bool) {
-	if words, known := in.constantWords(x, 0); known && len(words) == 1 {
+func (t *Typer) scopeOf(x ast.Expr, family Family) (ast.Scope, bool) {
+	if words, known := t.constantWords(x, 0); known && len(words) == 1 {
 		scope := NamedScope(words[0])
 		if scope == ast.ScopeNone && family == HIPBuiltin {
 			scope = hipScopes[strings.NewReplacer("-one-as", "", "one-as", "").Replace(words[0])]
@@ -80,13 +80,13 @@ func (in *Info) scopeOf(x ast.Expr, family Family) (ast.Scope, bool) {
 
 // constantWords returns the names and literals that an expression may stand for, through
 // macros and constants. There are several if #if branches differ.
-func (in *Info) constantWords(x ast.Expr, depth int) (words []string, known bool) {
-	if _, operand, isCast := in.CastType(x); isCast {
-		return in.constantWords(operand, depth)
+func (t *Typer) constantWords(x ast.Expr, depth int) (words []string, known bool) {
+	if _, operand := castOperands(x); operand != nil {
+		return t.constantWords(operand, depth)
 	}
 	switch x := x.(type) {
 	case *ast.Paren:
-		return in.constantWords(x.X, depth)
+		return t.constantWords(x.X, depth)
 	case *ast.Literal:
 		return []string{x.Text}, true
 	case *ast.ScopeName:
@@ -95,7 +95,7 @@ func (in *Info) constantWords(x ast.Expr, depth int) (words []string, known bool
 		if q, ok := x.(*ast.Qualified); ok && LastName(q.Scope) == "memory_order" {
 			return []string{"memory_order_" + strings.TrimPrefix(LastName(q), "memory_order_")}, true
 		}
-		return in.wordsOfName(LastName(x), in.Resolve(x), depth+1)
+		return t.in.wordsOfName(LastName(x), t.Resolve(x), depth+1)
 	}
 	return nil, false
 }
@@ -111,7 +111,7 @@ func (in *Info) wordsOfName(name string, symbols []*Symbol, depth int) (words []
 	}
 	for _, def := range defs {
 		last, ok := soleOperand(def.File, def.Body)
-		more, known := in.wordsOfName(last, in.Qualified("", last), depth+1)
+		more, known := in.wordsOfName(last, in.Global(last), depth+1)
 		if !ok || !known || def.Function || isDefault(def) {
 			return nil, false
 		}
@@ -125,7 +125,7 @@ func (in *Info) wordsOfName(name string, symbols []*Symbol, depth int) (words []
 		if !s.isConstant() {
 			return nil, false
 		}
-		more, known := s.Info.constantWords(s.Declarator.Init, depth)
+		more, known := in.under(s.Info, nil).constantWords(s.Declarator.Init, depth)
 		if !known {
 			return nil, false
 		}

@@ -34,26 +34,29 @@ func (in *Info) LibcuName(path string) (string, bool) {
 		return path, false
 	}
 	opens := func(info *Info) bool {
-		return slices.Contains(info.opened, "cuda") || slices.ContainsFunc(info.members.Get(path), func(s *Symbol) bool {
+		return slices.ContainsFunc(info.members.Get(path), func(s *Symbol) bool {
 			using, ok := s.Node.(*ast.Using)
 			return ok && using.Type == nil && strings.HasPrefix(Path(using.Names[0]), libcuPrefix)
 		})
 	}
-	return path, opens(in) || slices.ContainsFunc(in.Includes, opens)
+	return path, in.openedNamespaces().unseen["cuda"] || in.openedNamespaces().unseen["cuda::std"] || opens(in) || slices.ContainsFunc(in.Includes, opens)
 }
 
 // AtomicClass recognises cuda::atomic, cuda::atomic_ref and their like in cuda::std.
 func (in *Info) AtomicClass(t Type) (AtomicClass, bool) {
-	name, ok := in.LibcuName(t.Base)
-	if !ok || len(t.Derived) > 0 || name != "atomic" && name != "atomic_ref" && libcuAliases[name] == "" {
+	name, ok := in.LibcuName(t.name)
+	if !ok || name != "atomic" && name != "atomic_ref" && libcuAliases[name] == "" {
 		return AtomicClass{}, false
 	}
-	class := AtomicClass{Value: Type{Base: libcuAliases[name]}, Scope: ast.ScopeSystem, ScopeKnown: true, Ref: name == "atomic_ref"}
-	if len(t.Args) > 0 {
-		class.Value = in.AsType(t.Args[0])
+	class := AtomicClass{Value: Builtin(libcuAliases[name]), Scope: ast.ScopeSystem, ScopeKnown: true, Ref: name == "atomic_ref"}
+	args := t.Args()
+	if len(args) > 0 {
+		class.Value = args[0]
 	}
-	if len(t.Args) > 1 {
-		class.Scope, class.ScopeKnown = in.scopeOf(t.Args[1], Libcu)
+	if len(args) > 1 {
+		if class.ScopeKnown = false; args[1].parts != nil && args[1].parts.written != nil {
+			class.Scope, class.ScopeKnown = args[1].parts.reader.scopeOf(args[1].parts.written, Libcu)
+		}
 	}
 	return class, true
 }
@@ -89,6 +92,13 @@ func (in *Info) AtomicObject(x ast.Expr) (class AtomicClass, referent ast.Expr, 
 		class.Value = firstKnown(class.Value, in.TypeOf(referent))
 	}
 	return class, referent, ok
+}
+
+func firstKnown(first, second Type) Type {
+	if first.Known() {
+		return first
+	}
+	return second
 }
 
 func (in *Info) copiedAtomic(declared Type, init *ast.Call) (AtomicClass, ast.Expr, bool) {

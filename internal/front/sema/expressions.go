@@ -1,339 +1,342 @@
 package sema
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
-	"github.com/kernport/kernport/internal/front/token"
 )
-
-var builtinVariables = map[string]string{
-	"threadIdx": "uint3", "blockIdx": "uint3", "blockDim": "dim3", "gridDim": "dim3", "warpSize": "int",
-	"true": "bool", "false": "bool",
-}
 
 var namedCasts = []string{"static_cast", "reinterpret_cast", "const_cast", "dynamic_cast"}
 
-// CastType returns the type that a cast of any form converts to, with its operand.
-func (in *Info) CastType(x ast.Expr) (to Type, operand ast.Expr, ok bool) {
+// castOperands returns the two parts of a cast of any form, or nils.
+func castOperands(x ast.Expr) (to, operand ast.Expr) {
 	switch x := x.(type) {
 	case *ast.Cast:
-		return in.TypeOf(x.Type), x.X, true
+		return x.Type, x.X
 	case *ast.Call:
 		if cast, ok := x.Fun.(*ast.Instance); ok && len(cast.Args) == 1 && len(x.Args) == 1 && slices.Contains(namedCasts, LastName(cast)) {
-			return in.AsType(cast.Args[0]), x.Args[0], true
+			return cast.Args[0], x.Args[0]
 		}
 	}
-	return Type{}, nil, false
+	return nil, nil
 }
 
-// AsType reads a template argument, or the like, as a type.
-func (in *Info) AsType(x ast.Expr) Type {
-	if t, ok := x.(*ast.Type); ok {
-		return in.Declared(t.Specs, t.Derived)
-	}
-	if base := arithmetic([]string{LastName(x)}); base != "" {
-		return Type{Base: base}
-	}
-	return in.named(in, x, 0)
+// CastType returns the type that a cast of any form converts to, with its operand.
+func (t *Typer) CastType(x ast.Expr) (to Type, operand ast.Expr, ok bool) {
+	written, operand := castOperands(x)
+	return t.AsType(written), operand, written != nil
 }
 
-// TypeOf returns the type of an expression, as far as it can be told.
-func (in *Info) TypeOf(x ast.Expr) Type {
+// TypeOf returns the type of an expression, as far as it can be told. In the body of an OpenCL
+// macro it is the type at the macro's uses, and Varies if they differ.
+func (t *Typer) TypeOf(x ast.Expr) Type {
 	switch x := x.(type) {
+	case nil:
+		return Type{}
 	case *ast.Literal:
-		return literalType(x.Kind, x.Text)
-	case *ast.Ident, *ast.Qualified, *ast.Instance:
-		return in.typeOfName(x)
+		return literalType(x.Kind, x.Text, t.in.Dialect)
 	case *ast.ScopeName:
-		return Type{Base: "int"}
+		return intKind.typed()
+	}
+	// Expressions nest deeply, and rules ask at every level.
+	result, known := t.cache.find(x)
+	if !known {
+		result = t.typeOf(x)
+		result.Reference = false
+		t.cache.add(x, result)
+	}
+	return result
+}
+
+func (t *Typer) typeOf(x ast.Expr) Type {
+	switch x := x.(type) {
+	case *ast.Ident, *ast.Qualified, *ast.Instance:
+		return t.typeOfName(x)
 	case *ast.Type:
-		return in.AsType(x)
+		return t.AsType(x)
 	case *ast.Paren:
-		return in.TypeOf(x.X)
+		return t.TypeOf(x.X)
 	case *ast.Cast:
-		return in.AsType(x.Type)
+		return t.AsType(x.Type)
 	case *ast.InitList:
-		if x.Type != nil {
-			return in.AsType(x.Type)
+		return t.AsType(x.Type)
+	case *ast.Lambda:
+		if x.Signature == nil {
+			return derived(Signature, t.returned(x.Body))
 		}
-	case *ast.Index, *ast.Member, *ast.Unary, *ast.Binary, *ast.Conditional, *ast.Call:
-		// These nest deeply, and rules ask at every level.
-		return in.remembered(x, in.typeOfOperation)
+		return t.derive(t.returned(x.Body), []ast.Derivation{x.Signature})
+	case *ast.Index:
+		return t.typeOfIndex(x)
+	case *ast.Member:
+		return t.typeOfMember(x)
+	case *ast.Unary:
+		return t.typeOfUnary(x)
+	case *ast.Binary:
+		return t.typeOfBinary(x)
+	case *ast.Conditional:
+		return t.typeOfConditional(x)
+	case *ast.Call:
+		return t.typeOfCall(x)
 	}
 	return Type{}
 }
 
-func (in *Info) remembered(x ast.Expr, deduce func(ast.Expr) Type) Type {
-	t, known := in.types[x]
-	if !known {
-		if t = deduce(x); in.types == nil {
-			in.types = map[ast.Expr]Type{}
-		}
-		in.types[x] = t
+func (t *Typer) typeOfName(name ast.Expr) Type {
+	m := t.resolve(name)
+	id, isPlain := name.(*ast.Ident)
+	switch {
+	case len(m.symbols) > 0 && m.symbols[0].Kind == MacroParameter:
+		return t.typeOfMacroParameter(m.symbols[0])
+	case len(m.symbols) > 0 || m.isDependent:
+		return t.typeOfMeaning(name, m)
+	case isPlain && id.Name == "this":
+		return t.this(id.Start)
+	case isPlain && t.in.Macros.Lookup(id.Name) != nil && builtinVariables[id.Name] == "":
+		return t.typeOfMacro(id.Name)
 	}
-	return t
+	if result := t.typeOfBuiltinName(name); result.Known() || !isPlain {
+		return result
+	}
+	return t.typeOfCaptured(id.Name)
 }
 
-// element is Elem, extended to containers such as std::vector<T>.
-func (in *Info) element(t Type) Type {
-	if len(t.Derived) == 0 && len(t.Args) > 0 && (strings.HasSuffix(t.Base, "vector") || strings.HasSuffix(t.Base, "array")) {
-		return in.AsType(t.Args[0])
-	}
-	return t.Elem()
-}
-
-func literalType(kind ast.LiteralKind, text string) Type {
-	switch kind {
-	case ast.Char:
-		return Type{Base: "char"}
-	case ast.String:
-		return Type{Base: "char", Derived: []ast.Derivation{&ast.Array{}}}
-	}
-	text = strings.ToLower(text)
-	hex := strings.HasPrefix(text, "0x")
-	if strings.ContainsAny(text, ".p") || !hex && strings.Contains(text, "e") {
-		if strings.HasSuffix(text, "f") {
-			return Type{Base: "float"}
-		}
-		return Type{Base: "double"}
-	}
-	digits := strings.TrimRight(text, "ul")
-	words := slices.Repeat([]string{"long"}, strings.Count(text[len(digits):], "l"))
-	if len(digits) > len("0xffffffff") && len(words) == 0 {
-		words = append(words, "long")
-	}
-	fillsTopBit := hex && len(digits) == len("0xffffffff") && digits[2] >= '8' && len(words) == 0
-	if strings.Contains(text[len(digits):], "u") || fillsTopBit {
-		words = append(words, "unsigned")
-	}
-	return Type{Base: arithmetic(append(words, "int"))}
-}
-
-func (in *Info) typeOfName(name ast.Expr) Type {
-	symbols := in.Resolve(name)
-	if _, isOrder := NamedOrder(LastName(name)); isOrder && len(symbols) == 0 {
-		return Type{Base: "int"}
-	}
-	if id, ok := name.(*ast.Ident); ok && len(symbols) == 0 {
-		return firstKnown(Type{Base: builtinVariables[id.Name]}, in.constantType(id.Name, 0))
-	}
-	if len(symbols) == 0 || symbols[0].IsType() {
+// typeOfMeaning types the variables, fields or functions that a name refers to.
+func (t *Typer) typeOfMeaning(name ast.Expr, m meaning) Type {
+	switch {
+	case m.isDependent && (m.symbols == nil || m.isUnsure):
+		return Type{Kind: Dependent}
+	case m.isUnsure:
 		return Type{}
 	}
-	return in.SymbolType(symbols[0])
-}
-
-func firstKnown(first, second Type) Type {
-	if first.Known() {
-		return first
+	var types choice
+	for _, s := range m.symbols[:min(len(m.symbols), crowd)] {
+		if !s.IsType() {
+			types.add(t.boundType(s, t.explicitBindings(s, m.bindings, name)), t.in.Dialect)
+		}
+		if s.Kind == Variable && s.isRedeclared() {
+			types.add(t.boundType(s.hides, m.bindings), t.in.Dialect)
+		}
 	}
-	return second
+	return types.Type
 }
 
-// constantType types a macro that stands for arithmetic on numbers and other such macros.
-func (in *Info) constantType(name string, depth int) Type {
-	const longest, deepest = 16, 3
-	defs := in.Macros.Lookup(name)
-	if defs == nil || defs[0].Function || len(defs[0].Body) == 0 || len(defs[0].Body) > longest || depth > deepest {
+func (t *Typer) typeOfIndex(x *ast.Index) Type {
+	whole := t.TypeOf(x.X)
+	switch {
+	case whole.Kind == Vector:
+		return t.typeOfLanes(whole, "x")
+	case whole.Kind == Named:
+		if result, ok := t.overloaded("[]", x, whole, t.TypeOf(x.Index)); ok {
+			return result
+		}
+	case whole.Kind == Opaque && len(whole.Args()) > 0 && (strings.HasSuffix(whole.name, "vector") || strings.HasSuffix(whole.name, "array")):
+		return whole.Args()[0]
+	}
+	return whole.Elem()
+}
+
+func (t *Typer) typeOfMember(m *ast.Member) Type {
+	switch owner := t.Owner(m); {
+	case owner.Kind == Vector:
+		return t.typeOfLanes(owner, LastName(m.Name))
+	case owner.Is("dim3", "uint3"):
+		return unsignedKind.typed()
+	default:
+		result := t.typeOfMeaning(m, t.in.member(owner, LastName(m.Name)))
+		result.Varies = result.Varies || owner.Varies && result.Known() && t.in.Dialect != ast.OpenCL
+		return result.qualified(owner.Const, owner.Volatile)
+	}
+}
+
+func (t *Typer) typeOfLanes(vector Type, member string) Type {
+	if t.in.Dialect == ast.OpenCL {
+		return reshaped(vector, func(s *Shape) { s.Lanes = len(Swizzle(member, *s)) })
+	}
+	v, _ := dialect.VectorType(vector.name, t.in.Dialect)
+	if len(member) != 1 {
 		return Type{}
 	}
-	result := Type{Base: "int"}
-	for _, t := range defs[0].Body {
-		switch text := defs[0].File.Spelling(t); t.Kind {
-		case token.Number:
-			result = common(result, literalType(ast.Number, text))
-		case token.Ident:
-			result = common(result, in.constantType(text, depth+1))
+	lane := Builtin(v.ElementType())
+	lane.Varies = vector.Varies
+	return lane
+}
+
+func (t *Typer) typeOfUnary(u *ast.Unary) Type {
+	switch u.Op {
+	case "sizeof", "alignof", "__alignof__", "__alignof", "_Alignof", "sizeof...":
+		return unsignedLongKind.typed()
+	case "vec_step":
+		return intKind.typed()
+	}
+	operand := t.TypeOf(u.X)
+	if result, ok := t.overloaded(u.Op, u, operand); ok {
+		return result
+	}
+	switch u.Op {
+	case "*":
+		return operand.Elem()
+	case "&":
+		return derived(Pointer, operand)
+	case "!", "not":
+		return t.truthOf(operand)
+	case "+", "-", "~":
+		return promoted(operand)
+	case "++", "--":
+		return operand
+	}
+	return Type{}
+}
+
+// promoted is the type of an operator's result that has its operand's. That of a type parameter may be another.
+func promoted(operand Type) Type {
+	if !operand.Known() {
+		return unknownFrom(operand)
+	}
+	return operand.unqualified().Promoted()
+}
+
+func (t *Typer) typeOfBinary(b *ast.Binary) Type {
+	left, right := t.TypeOf(b.X), t.TypeOf(b.Y)
+	switch precedence := dialect.Precedence(b.Op); precedence {
+	case dialect.CommaPrecedence:
+		return right
+	case dialect.AssignmentPrecedence:
+		return left
+	}
+	if result, ok := t.overloaded(b.Op, b, left, right); ok {
+		return result
+	}
+	switch {
+	case b.Op == "<<" || b.Op == ">>":
+		return promoted(left)
+	case IsComparison(b.Op) || b.Op == "&&" || b.Op == "||":
+		return t.truthOf(t.joint(left, right))
+	case b.Op == "-" && left.IsDerived() && right.IsDerived():
+		return longKind.typed()
+	}
+	return t.joint(left, right)
+}
+
+func (t *Typer) typeOfConditional(c *ast.Conditional) Type {
+	result := t.joint(t.TypeOf(c.Then), t.TypeOf(c.Else))
+	if t.in.Dialect == ast.OpenCL {
+		if test := ShapeOf(t.TypeOf(c.Cond)); test.IsVector() {
+			return reshaped(result, func(s *Shape) { s.Lanes = test.Lanes })
 		}
 	}
 	return result
 }
 
-// FieldOf returns the field that a member expression names, or nil.
-func (in *Info) FieldOf(m *ast.Member) *Symbol {
-	owner := in.TypeOf(m.X)
-	if owner.Base == "" {
-		return nil
+// truthOf is the type of a comparison. OpenCL C compares vectors lane by lane.
+func (t *Typer) truthOf(operand Type) Type {
+	if t.in.Dialect != ast.OpenCL {
+		return boolKind.typed()
 	}
-	if found := in.membersOf(lastPart(owner.Base), LastName(m.Name), 0); found != nil {
-		return found[0]
+	if operand.Kind == Vector {
+		return reshaped(operand, func(s *Shape) { s.Element = signedElements[s.Bits()] })
 	}
-	return nil
+	result := intKind.typed()
+	result.Varies = operand.Varies
+	return result
 }
 
-func (in *Info) typeOfMember(m *ast.Member) Type {
-	owner := in.TypeOf(m.X)
-	if m.Arrow {
-		owner = owner.Elem()
-	}
-	if v, ok := in.Vector(owner); ok {
-		return in.typeOfLanes(v, LastName(m.Name))
-	}
-	if owner.Is("dim3", "uint3") {
-		return Type{Base: "unsigned"}
-	}
-	if field := in.FieldOf(m); field != nil {
-		return in.SymbolType(field)
-	}
-	return Type{}
-}
-
-func (in *Info) typeOfLanes(v dialect.Vector, member string) Type {
-	if len(member) == 1 || len(member) == 2 && member[0]|0x20 == 's' {
-		return Type{Base: cmp.Or(v.ElementType(), v.Element)}
-	}
-	return Type{}
-}
-
-func (in *Info) typeOfUnary(u *ast.Unary) Type {
-	switch u.Op {
-	case "*":
-		return in.TypeOf(u.X).Elem()
-	case "&":
-		t := in.TypeOf(u.X)
-		t.Derived = slices.Concat([]ast.Derivation{&ast.Pointer{Op: "*"}}, t.Derived)
-		return t
-	case "!", "not":
-		return Type{Base: "bool"}
-	case "+", "-", "~":
-		return in.TypeOf(u.X).Promoted()
-	case "++", "--":
-		return in.TypeOf(u.X)
-	case "sizeof", "alignof":
-		return Type{Base: "unsigned long"}
-	}
-	return Type{}
-}
-
-func (in *Info) typeOfOperation(x ast.Expr) Type {
-	switch x := x.(type) {
-	case *ast.Index:
-		return in.element(in.TypeOf(x.X))
-	case *ast.Member:
-		return in.typeOfMember(x)
-	case *ast.Unary:
-		return in.typeOfUnary(x)
-	case *ast.Call:
-		return in.typeOfCall(x)
-	case *ast.Conditional:
-		return in.combine(in.TypeOf(x.Then), in.TypeOf(x.Else))
-	case *ast.Binary:
-		left := in.TypeOf(x.X)
-		switch precedence := dialect.Precedence(x.Op); {
-		case precedence == dialect.CommaPrecedence:
-			return in.TypeOf(x.Y)
-		case precedence == dialect.AssignmentPrecedence:
-			return left
-		case x.Op == "<<" || x.Op == ">>":
-			return left.Promoted()
-		case IsComparison(x.Op) || x.Op == "&&" || x.Op == "||":
-			return Type{Base: "bool"}
-		case x.Op == "-" && len(left.Derived) > 0 && len(in.TypeOf(x.Y).Derived) > 0:
-			return Type{Base: "long"}
-		}
-		return in.combine(left, in.TypeOf(x.Y))
-	}
-	return Type{}
-}
-
-// IsComparison reports whether an infix operator compares.
-func IsComparison(op string) bool {
-	precedence := dialect.Precedence(op)
-	return precedence == dialect.Precedence("==") || precedence == dialect.Precedence("<")
-}
-
-// combine gives the type of arithmetic on two operands, where a pointer or vector prevails.
-func (in *Info) combine(a, b Type) Type {
-	for _, t := range []Type{a, b} {
-		if _, vector := in.Vector(t); vector || len(t.Derived) > 0 {
-			return t
-		}
-	}
-	if a.Base == b.Base && !a.IsArithmetic() {
+// joint gives the type of arithmetic on two operands, where a pointer or vector prevails.
+func (t *Typer) joint(a, b Type) Type {
+	a, b = a.unqualified(), b.unqualified()
+	isOpenCL := t.in.Dialect == ast.OpenCL
+	switch {
+	case a.Kind == Vector || a.IsDerived():
 		return a
+	case b.Kind == Vector || b.IsDerived():
+		return b
+	case a.Known() && !a.IsArithmetic() && alike(a, b, 0):
+		return a
+	case isOpenCL && (a.Is("half") && b.IsInteger() || b.Is("half") && ShapeOf(a).IsFloat()):
+		return a
+	case isOpenCL && (a.Is("half") || b.Is("half")):
+		return b
 	}
 	return common(a, b)
 }
 
-func common(a, b Type) Type {
-	if !a.IsArithmetic() || !b.IsArithmetic() {
-		return Type{}
-	}
-	if ranks[a.Base] < ranks[b.Base] {
-		a, b = b, a
-	}
-	a.Varies = a.Varies || b.Varies
-	return a.Promoted()
-}
-
-func (in *Info) typeOfCall(call *ast.Call) Type {
-	if to, _, ok := in.CastType(call); ok {
+func (t *Typer) typeOfCall(call *ast.Call) Type {
+	if to, _, ok := t.CastType(call); ok {
 		return to
 	}
-	if _, member := call.Fun.(*ast.Member); member {
-		return in.TypeOf(call.Fun).Elem()
+	if written, ok := call.Fun.(*ast.Type); ok {
+		return t.AsType(written)
 	}
-	if t, ok := call.Fun.(*ast.Type); ok {
-		return in.AsType(t)
+	if t.in.Dialect == ast.OpenCL && t.in.Macros.Lookup(LastName(call.Fun)) != nil {
+		return t.typeOfMacroCall(call)
 	}
-	symbols := in.Resolve(call.Fun)
-	if len(symbols) == 0 {
-		return in.typeOfBuiltin(call)
+	return t.typeOfCallee(t.siteOf(call))
+}
+
+func (t *Typer) typeOfCallee(site callSite) Type {
+	m := t.callable(site)
+	switch {
+	case m.isUnsure || m.symbols == nil && m.isDependent:
+		return t.typeOfMeaning(site.name, m)
+	case m.symbols == nil && LastIdent(site.name) != nil, m.symbols != nil && m.symbols[0].isImported() && len(m.symbols) == 1:
+		return t.typeOfBuiltin(site)
+	case m.symbols != nil && (m.symbols[0].IsType() || m.symbols[0].isConstructor()):
+		return t.typeMeant(site.name, m)
+	case m.symbols == nil || m.symbols[0].Kind != Func && !m.symbols[0].isImported():
+		return t.typeOfIndirectCall(site)
+	case len(m.symbols) > 2*crowd:
+		result := t.boundType(m.symbols[0], m.bindings).Elem()
+		result.Varies = true
+		return result
 	}
-	if symbols[0].IsType() {
-		return in.AsType(call.Fun)
+	chosen := t.choose(m, site)
+	result := t.resultOf(chosen)
+	if chosen != nil && chosen[0].fitsWithin(qualifiedRank) || !m.symbols[0].IsGlobal() && !slices.ContainsFunc(m.symbols, (*Symbol).isImported) {
+		return result
 	}
-	result := in.SymbolType(symbols[0]).Elem()
-	result.Varies = result.Varies || len(symbols) > 2*crowd
-	symbols = symbols[:min(len(symbols), 2*crowd)]
-	for _, s := range symbols[1:] {
-		if other := in.SymbolType(s).Elem(); other.Base != result.Base {
-			// Overloads for each vector type usually give their argument's.
-			if len(call.Args) > 0 && slices.ContainsFunc(symbols, func(s *Symbol) bool {
-				return in.SymbolType(s).Elem().Is(in.TypeOf(call.Args[0]).Base)
-			}) {
-				result = in.TypeOf(call.Args[0])
-			}
-			result.Varies = true
-			break
+	// The user's functions stand beside the toolkit's of that name, which may fit better.
+	if builtin := t.typeOfBuiltin(site); t.isOverloadedBuiltin(site.name) || builtin.Known() {
+		if chosen == nil || !slices.Contains(chosen[0].ranks, unknownRank) {
+			return builtin
 		}
+		types := choice{result, 1}
+		types.add(builtin, t.in.Dialect)
+		return types.Type
+	}
+	if chosen == nil {
+		// A macro may stand for several arguments, and C needs no prototype.
+		for _, s := range m.symbols {
+			chosen = append(chosen, candidate{signature: t.boundType(s, m.bindings)})
+		}
+		return t.resultOf(chosen)
 	}
 	return result
 }
 
-func (in *Info) typeOfBuiltin(call *ast.Call) Type {
-	name := LastName(call.Fun)
-	if t := in.AsType(call.Fun); t.IsArithmetic() {
-		return t
+// typeOfIndirectCall types a call of an object, a lambda or a pointer.
+func (t *Typer) typeOfIndirectCall(site callSite) Type {
+	callee := t.TypeOf(site.name)
+	if callee.Kind == Pointer {
+		callee = callee.Elem()
 	}
-	if t, ok := in.typeOfMath(name, call.Args); ok {
-		return t
+	if callee.Kind == Signature {
+		return callee.Elem()
 	}
-	made := strings.TrimPrefix(name, "make_")
-	if _, ok := dialect.VectorType(made, in.Dialect); ok {
-		return Type{Base: made}
+	if m := t.in.member(callee, "operator()"); m.symbols != nil && !m.isUnsure {
+		return t.resultOf(t.choose(m, callSite{args: site.args, isOpen: site.isOpen}))
 	}
-	args := make([]Type, min(len(call.Args), 2))
-	for i := range args {
-		args[i] = in.TypeOf(call.Args[i])
-	}
-	switch result := dialect.ResultOf(name); {
-	case result == dialect.LikeArguments && len(args) == 2:
-		return in.combine(args[0], args[1])
-	case result == dialect.LikeArguments && len(args) == 1:
-		return args[0].Promoted()
-	case result == dialect.LikePointee && len(args) > 0:
-		return args[0].Elem()
-	case result == dialect.LikeFirst && len(args) > 0:
-		return args[0].Promoted()
-	case result == dialect.LikeSecond && len(args) > 1:
-		return args[1].Promoted()
-	case !strings.HasPrefix(result, "("):
-		return Type{Base: result}
+	return unknownFrom(callee)
+}
+
+// ResultAt returns the type that the function around a place is declared to return.
+func (t *Typer) ResultAt(pos ast.Pos) Type {
+	switch f := t.home.FunctionAt(pos); {
+	case f == nil:
+	case f.Symbol != nil && (!HasKeyword(f.Symbol.Specs, "auto") || f.Symbol.Declarator.Signature() != nil && f.Symbol.Declarator.Signature().Result != nil):
+		return t.SymbolType(f.Symbol).Elem()
+	case f.Lambda != nil && f.Lambda.Signature != nil && f.Lambda.Signature.Result != nil:
+		return t.AsType(f.Lambda.Signature.Result)
 	}
 	return Type{}
 }

@@ -46,9 +46,9 @@ func (in *Info) Runs(f *Function) ast.Execution {
 	if execution == 0 && f.Lambda != nil && f.Outer != nil {
 		return in.Runs(f.Outer) &^ ast.Kernel
 	}
-	if execution == 0 && f.Symbol != nil && f.Symbol.Owner != "" {
+	if execution == 0 && f.Symbol != nil && !f.Symbol.Local && !f.Symbol.IsGlobal() {
 		// A member defined outside its class need not repeat its specifiers.
-		for _, declared := range in.Qualified(lastPart(f.Symbol.Owner), f.Symbol.Name) {
+		for _, declared := range in.declaredIn(f.Symbol.Scope, f.Symbol.Name) {
 			if _, isPrototype := declared.Node.(*ast.Declaration); isPrototype {
 				execution |= in.Execution(declared.Specs)
 			}

@@ -85,7 +85,7 @@ func NamedConversion(name string) (Conversion, bool) {
 	}
 	to := NamedShape(parts[1] + parts[4])
 	if strings.HasSuffix(name, "ptr_t") || name == "as_size_t" || name == "as_ptrdiff_t" {
-		to = ShapeOf(Type{Base: standardAliases[parts[4]]})
+		to = ShapeOf(Builtin(parts[4]))
 	}
 	c := Conversion{To: to, Reinterprets: parts[4] != "", Saturates: parts[2] != "", Rounding: parts[3]}
 	return c, c.To.Lanes > 0
@@ -108,20 +108,22 @@ func NamedTransfer(name string) (stem string, lanes int) {
 
 // Gentype returns the type that a built-in works in: that of its vector argument, or else
 // the common one of its scalars, which are not promoted if they agree.
-func (o *OpenCL) Gentype(args []ast.Expr) (t Type) {
-	for i, arg := range args {
-		if next := o.TypeOf(arg); i == 0 {
-			t = next
-		} else if ShapeOf(next) != ShapeOf(t) {
-			t = jointType(t, next)
+func (o *OpenCL) Gentype(args []ast.Expr) Type { return o.gentype(o.typesOf(args)) }
+
+func (t *Typer) gentype(args []Type) (result Type) {
+	for i, next := range args {
+		if i == 0 {
+			result = next
+		} else if ShapeOf(next) != ShapeOf(result) {
+			result = t.joint(result, next)
 		} else {
-			t.Varies = t.Varies || next.Varies
+			result.Varies = result.Varies || next.Varies
 		}
 	}
-	return t
+	return result
 }
 
-func (o *OpenCL) builtinType(name string, args []ast.Expr) Type {
+func (t *Typer) typeOfOpenCLBuiltin(name string, args []Type) Type {
 	if c, ok := NamedConversion(name); ok {
 		return c.To.Type()
 	}
@@ -130,12 +132,12 @@ func (o *OpenCL) builtinType(name string, args []ast.Expr) Type {
 	if len(args) == 0 {
 		return fixed.Type()
 	}
-	first, last := o.TypeOf(args[0]), o.TypeOf(args[len(args)-1])
+	first, last := args[0], args[len(args)-1]
 	switch {
-	case name == "read_imagef" && strings.HasSuffix(first.Base, "_depth_t"):
-		return Type{Base: "float"}
+	case name == "read_imagef" && strings.HasSuffix(first.Base().Name(), "_depth_t"):
+		return Builtin("float")
 	case name == "get_image_dim" && first.Is("image3d_t"):
-		return Type{Base: "int4"}
+		return Builtin("int4")
 	case fixed.Lanes > 0:
 		return fixed.Type()
 	case slices.ContainsFunc([]string{"reduce", "scan", "broadcast", "shuffle"}, func(stem string) bool { return strings.Contains(name, "_group_"+stem) }):
@@ -150,7 +152,7 @@ func (o *OpenCL) builtinType(name string, args []ast.Expr) Type {
 	case "real":
 		return reshaped(first, func(s *Shape) { s.Element = map[int]string{16: "half", 32: "float", 64: "double"}[s.Bits()] })
 	case "joint":
-		return o.Gentype(args)
+		return t.gentype(args)
 	case "first":
 		return first
 	case "lane":
@@ -166,7 +168,7 @@ func (o *OpenCL) builtinType(name string, args []ast.Expr) Type {
 	case "shuffled":
 		return reshaped(first, func(s *Shape) { s.Lanes = ShapeOf(last).Lanes })
 	case "truth":
-		return truthOf(o.Gentype(args))
+		return t.truthOf(t.gentype(args))
 	}
 	if strings.HasPrefix(name, "atom") && first.Elem().IsArithmetic() {
 		return first.Elem()

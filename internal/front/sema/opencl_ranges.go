@@ -50,7 +50,7 @@ func (o *OpenCL) findRange(x ast.Expr) (r Range, ok bool) {
 	case *ast.Paren:
 		return o.RangeOf(x.X)
 	case *ast.Ident:
-		o.enter(func() { r, ok = o.nameRange(x) })
+		o.macroUses.enter(func() { r, ok = o.nameRange(x) })
 	case *ast.Cast:
 		r, ok = o.converted(x.X, o.Shape(x))
 	case *ast.Conditional:
@@ -89,7 +89,7 @@ func (o *OpenCL) nameRange(id *ast.Ident) (Range, bool) {
 		return o.macroRange(id.Name)
 	case s.Kind == MacroParameter:
 		r, ok := hull(o.Arguments(s), o.RangeOf)
-		return r, ok && o.standalone
+		return r, ok && o.isStandalone()
 	case s.Info != o.Info || s.Declarator == nil || s.Declarator.Init == nil || o.writtenInMacro[s.Name]:
 		return Range{}, false
 	}
@@ -104,7 +104,7 @@ func (o *OpenCL) nameRange(id *ast.Ident) (Range, bool) {
 func (o *OpenCL) macroRange(name string) (Range, bool) {
 	var bodies []ast.Expr
 	for _, def := range o.Macros.Lookup(name) {
-		body := o.body(def)
+		body := o.macroBody(def)
 		if len(def.Body) == 1 && def.Body[0].Kind == token.Number {
 			body = &ast.Literal{Text: def.File.Spelling(def.Body[0])}
 		}

@@ -37,13 +37,10 @@ func NamedShape(name string) Shape {
 
 // ShapeOf returns the shape of a type.
 func ShapeOf(t Type) Shape {
-	if len(t.Derived) > 0 {
-		return Shape{}
-	}
-	if element, ok := openCLElements[t.Base]; ok {
+	if element, ok := openCLElements[t.name]; ok {
 		return Shape{element, 1}
 	}
-	return NamedShape(t.Base)
+	return NamedShape(t.name)
 }
 
 // String returns the type's name in OpenCL C.
@@ -87,10 +84,7 @@ func (s Shape) IsUnsigned() bool { return strings.HasPrefix(s.Element, "u") || s
 
 // Type returns the type that has this shape.
 func (s Shape) Type() Type {
-	if base, ok := standardAliases[s.String()]; ok {
-		return Type{Base: base}
-	}
-	return Type{Base: s.String()}
+	return builtin(s.String(), ast.OpenCL)
 }
 
 // reshaped returns the type of a changed shape, which is as certain as the type that it came from.
@@ -103,13 +97,6 @@ func reshaped(from Type, change func(*Shape)) Type {
 	t := s.Type()
 	t.Varies = from.Varies
 	return t
-}
-
-func truthOf(operand Type) Type {
-	if !ShapeOf(operand).IsVector() {
-		return Type{Base: "int", Varies: operand.Varies}
-	}
-	return reshaped(operand, func(s *Shape) { s.Element = signedElements[s.Bits()] })
 }
 
 // Swizzle returns the lanes that a member such as xy, s0F or odd picks from a vector.

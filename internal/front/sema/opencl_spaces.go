@@ -74,10 +74,7 @@ func (o *OpenCL) levels(home *Info, specs []ast.Spec, derived []ast.Derivation, 
 }
 
 func (o *OpenCL) aliasLevels(home *Info, name ast.Expr, depth int) Levels {
-	symbols := home.Resolve(name)
-	if symbols == nil {
-		symbols = o.Qualified("", LastName(name))
-	}
+	symbols := o.under(home, nil).Resolve(name)
 	symbols = filter(symbols, func(s *Symbol) bool { return s.Kind == Alias || s.Kind == MacroParameter })
 	if len(symbols) == 0 || symbols[0].Kind == MacroParameter {
 		return Levels{{Unsure: len(symbols) > 0}}
@@ -154,22 +151,13 @@ func (o *OpenCL) SymbolLevels(s *Symbol) Levels {
 		return nil
 	}
 	levels := o.levels(s.Info, s.Specs, s.Declarator.Derived, 0)
-	if s.Kind == Parameter && IsArray(o.SymbolType(s)) {
+	if s.Kind == Parameter && o.SymbolType(s).IsArray() {
 		levels = slices.Insert(levels, 0, Level{})
 	}
 	if automatic := s.Local && !HasKeyword(s.Specs, "static") && !HasKeyword(s.Specs, "extern"); automatic && !levels[0].Unsure && levels[0].Space == ast.SpaceNone {
 		levels[0].place(ast.SpacePrivate, s.Span, s.Info)
 	}
 	return levels
-}
-
-// IsArray reports whether a type's first step is an array.
-func IsArray(t Type) bool {
-	if len(t.Derived) == 0 {
-		return false
-	}
-	_, array := t.Derived[0].(*ast.Array)
-	return array
 }
 
 // LevelsOf returns the levels of an expression's type, as far as they can be told.
@@ -189,7 +177,7 @@ func (o *OpenCL) findLevels(x ast.Expr) Levels {
 	value := func(pointee Levels) Levels { return append(Levels{{Unsure: true}}, pointee...) }
 	switch x := x.(type) {
 	case *ast.Ident:
-		if found := o.Overloads(x.Name, x.Start); len(found) == 1 && !o.isRedeclared(found[0]) {
+		if found := o.Overloads(x.Name, x.Start); len(found) == 1 && !found[0].isRedeclared() {
 			return o.SymbolLevels(found[0])
 		}
 	case *ast.Paren:
@@ -205,7 +193,7 @@ func (o *OpenCL) findLevels(x ast.Expr) Levels {
 		if x.Arrow {
 			owner = o.Pointee(x.X)
 		}
-		if field := o.SymbolLevels(o.Field(x)); field != nil {
+		if field := o.SymbolLevels(o.FieldOf(x)); field != nil {
 			return append(Levels{owner.At(0)}, field[1:]...)
 		}
 		return Levels{owner.At(0)}
@@ -220,17 +208,12 @@ func (o *OpenCL) findLevels(x ast.Expr) Levels {
 		}
 	case *ast.Binary:
 		for _, side := range []ast.Expr{x.X, x.Y} {
-			if (x.Op == "+" || x.Op == "-") && len(o.TypeOf(side).Derived) > 0 {
+			if (x.Op == "+" || x.Op == "-") && o.TypeOf(side).IsDerived() {
 				return value(o.Pointee(side))
 			}
 		}
 	}
 	return nil
-}
-
-// isRedeclared reports whether #if branches declare a local twice in one scope.
-func (o *OpenCL) isRedeclared(s *Symbol) bool {
-	return s.hides != nil && s.hides.visibleUntil == s.visibleUntil
 }
 
 // Pointee returns the levels of what a pointer points to, or of an array's elements.
@@ -244,7 +227,7 @@ func (o *OpenCL) Pointee(x ast.Expr) Levels {
 	case *ast.Binary, *ast.Conditional:
 		decayed = true
 	}
-	if len(levels) == 0 || !decayed && (IsArray(o.TypeOf(x)) || o.Shape(x).IsVector()) {
+	if len(levels) == 0 || !decayed && (o.TypeOf(x).IsArray() || o.Shape(x).IsVector()) {
 		return levels
 	}
 	return levels[1:]

@@ -75,10 +75,10 @@ template <class T> void f(Cell *cell, REAL real, uint64_t wide, std::vector<int2
 		"threadIdx.x": "unsigned", "cell->row": "float4*", "copy[1].x": "float", "*copy * 2": "float4",
 		"-cell->count[0]": "int", "&real": "double*", "copy - copy": "long", "list[0]": "int2",
 		"static_cast<Row>(0)": "float4*", "(char)1": "char", "make_int3(1, 2, 3)": "int3", "max(1, 2.0)": "double",
-		"real ? 1 : 2.f": "float", "any + 1": "", "unknown()": "", "self": "",
+		"real ? 1 : 2.f": "float", "any + 1": "?", "unknown()": "?", "self": "?",
 	} {
 		info, x := probe(t, declarations+"probe("+expression+"); }")
-		if got := info.TypeOf(x); got.Base+strings.Repeat("*", len(got.Derived)) != want {
+		if got := info.TypeOf(x); got.String() != want {
 			t.Errorf("%s is %+v, want %q", expression, got, want)
 		}
 	}

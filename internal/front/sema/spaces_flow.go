@@ -61,21 +61,6 @@ func (s *solver) load(p *pointer) *pointer {
 	return p.stored
 }
 
-// Depth counts the levels of pointer in a type. An array is one only as a parameter.
-func Depth(derived []ast.Derivation, parameter bool) (depth int) {
-	for i, step := range essential(derived) {
-		switch step.(type) {
-		case *ast.Pointer:
-			depth++
-		case *ast.Array:
-			if i == 0 && parameter {
-				depth++
-			}
-		}
-	}
-	return depth
-}
-
 // flow assigns one pointer to another. Below the outermost level the spaces must be equal.
 func (s *solver) flow(from, to *pointer, depth int, at ast.Node) {
 	for level := 0; level < depth && from != nil && to != nil; level++ {
@@ -113,7 +98,7 @@ func (s *solver) declare(v *Version, slot ast.Node, symbol *Symbol) *pointer {
 		last = s.load(last)
 	}
 	if alias := s.Resolve(TypeName(symbol.Specs)); alias != nil && alias[0].Kind == Alias && alias[0] != symbol &&
-		Depth(s.SymbolType(alias[0]).Derived, false) > 0 && s.aliases < maxAliases*maxAliases {
+		s.SymbolType(alias[0]).Pointers(false) > 0 && s.aliases < maxAliases*maxAliases {
 		s.aliases++
 		last.stored = s.shared(alias[0])
 		s.aliases--
@@ -127,7 +112,7 @@ func (s *solver) declare(v *Version, slot ast.Node, symbol *Symbol) *pointer {
 func (s *solver) shared(symbol *Symbol) *pointer {
 	p := s.declare(s.Shared, symbol.Declarator, symbol)
 	if symbol.Info != s.Info {
-		s.fix(p, Depth(s.SymbolType(symbol).Derived, false), ast.SpaceGlobal, ast.Span{})
+		s.fix(p, s.SymbolType(symbol).Pointers(false), ast.SpaceGlobal, ast.Span{})
 	}
 	return p
 }
@@ -142,7 +127,7 @@ func (s *solver) root(f *Function) {
 		return
 	}
 	for _, param := range f.Definition.Declarator.Signature().Params {
-		depth := Depth(s.Declared(param.Specs, param.Declarator.Derived).Derived, true)
+		depth := s.Declared(param.Specs, param.Declarator.Derived).Pointers(true)
 		if p := instance.slots[param.Declarator]; Depth(param.Declarator.Derived, true) > 0 {
 			s.fix(p, depth, space, param)
 		} else if depth > 0 {
@@ -165,10 +150,10 @@ func (s *solver) instantiate(f *Function) *Version {
 	v := newVersion(f)
 	s.instances, s.active[f] = append(s.instances, v), true
 	s.declare(v, definition.Declarator, &Symbol{Specs: definition.Specs, Declarator: definition.Declarator})
-	pointers := Depth(s.Declared(definition.Specs, definition.Declarator.Derived).Derived, false)
+	pointers := s.Declared(definition.Specs, definition.Declarator.Derived).Pointers(false)
 	for _, param := range definition.Declarator.Signature().Params {
 		s.declare(v, param.Declarator, &Symbol{Kind: Parameter, Specs: param.Specs, Declarator: param.Declarator})
-		pointers += Depth(s.Declared(param.Specs, param.Declarator.Derived).Derived, true)
+		pointers += s.Declared(param.Specs, param.Declarator.Derived).Pointers(true)
 	}
 	if pointers == 0 {
 		s.plain[f] = v
@@ -178,7 +163,7 @@ func (s *solver) instantiate(f *Function) *Version {
 	return v
 }
 
-func (f frame) depthOf(x ast.Expr) int { return Depth(f.TypeOf(x).Derived, true) }
+func (f frame) depthOf(x ast.Expr) int { return f.TypeOf(x).Pointers(true) }
 
 func (f frame) visit(node ast.Node) bool {
 	f.placeAtomic(node)
@@ -194,7 +179,7 @@ func (f frame) visit(node ast.Node) bool {
 		}
 	case *ast.Jump:
 		definition := f.Function.Definition
-		if depth := Depth(f.Declared(definition.Specs, definition.Declarator.Derived).Derived, false); n.X != nil && depth > 0 {
+		if depth := f.Declared(definition.Specs, definition.Declarator.Derived).Pointers(false); n.X != nil && depth > 0 {
 			f.flow(f.value(n.X), f.slots[definition.Declarator], depth, n)
 		}
 	case *ast.Binary:
@@ -230,10 +215,10 @@ func (f frame) initialize(p *pointer, t Type, init ast.Expr) {
 	switch {
 	case init == nil:
 	case !isList:
-		f.flow(f.value(init), p, Depth(t.Derived, true), init)
-	case len(t.Derived) > 0:
+		f.flow(f.value(init), p, t.Pointers(true), init)
+	case t.IsDerived():
 		for _, element := range list.Elems {
-			if _, isArray := t.Derived[0].(*ast.Array); isArray {
+			if t.IsArray() {
 				f.initialize(p, t.Elem(), element)
 			} else {
 				f.initialize(p, t, element)
@@ -252,34 +237,6 @@ func (f frame) initialize(p *pointer, t Type, init ast.Expr) {
 			f.initialize(f.shared(field), f.SymbolType(field), element)
 		}
 	}
-}
-
-// Fields returns the data members of a record type, in order.
-func (in *Info) Fields(t Type) (fields []*Symbol) {
-	for _, info := range append([]*Info{in}, in.Includes...) {
-		if fields = info.fields()[t.Base]; fields != nil {
-			break
-		}
-	}
-	return slices.Clip(fields)
-}
-
-func (in *Info) fieldsByRecord() map[string][]*Symbol {
-	fields := map[string][]*Symbol{}
-	for _, s := range in.Members {
-		if s.Kind == Field && !HasKeyword(s.Specs, "static") {
-			fields[lastPart(s.Owner)] = append(fields[lastPart(s.Owner)], s)
-		}
-	}
-	return fields
-}
-
-func isArray(t Type) bool {
-	if len(t.Derived) == 0 {
-		return false
-	}
-	_, is := t.Derived[0].(*ast.Array)
-	return is
 }
 
 // address returns a pointer to an lvalue, or nil.
@@ -357,7 +314,7 @@ func (f frame) throughMacro(name ast.Expr, args []ast.Expr) *pointer {
 		if param := def.Param(t); param >= 0 && param < len(args) {
 			x = args[param]
 		}
-		if t.Kind == token.Ident && len(f.TypeOf(x).Derived) > 0 && f.Macros.Lookup(LastName(x)) == nil {
+		if t.Kind == token.Ident && f.TypeOf(x).IsDerived() && f.Macros.Lookup(LastName(x)) == nil {
 			return f.value(x)
 		}
 	}
@@ -418,14 +375,14 @@ func (f frame) evaluate(x ast.Expr) *pointer {
 			return f.load(f.address(x))
 		}
 	}
-	if t := f.TypeOf(x); isArray(t) || !t.Known() {
+	if t := f.TypeOf(x); t.IsArray() || !t.Known() {
 		return f.address(x)
 	}
 	return f.load(f.address(x))
 }
 
 func (f frame) cast(to ast.Expr, operand ast.Expr, at ast.Node) *pointer {
-	source, depth := f.value(operand), Depth(f.AsType(to).Derived, false)
+	source, depth := f.value(operand), f.AsType(to).Pointers(false)
 	isPointer := f.depthOf(operand) > 0
 	if depth == 0 {
 		if isPointer && source != nil {
@@ -473,7 +430,7 @@ func (f frame) call(call *ast.Call) (result *pointer) {
 			continue
 		}
 		for i, param := range callee.Definition.Declarator.Signature().Params {
-			if depth := Depth(f.Declared(param.Specs, param.Declarator.Derived).Derived, true); i < len(call.Args) {
+			if depth := f.Declared(param.Specs, param.Declarator.Derived).Pointers(true); i < len(call.Args) {
 				f.flow(f.value(call.Args[i]), instance.slots[param.Declarator], depth, call.Args[i])
 			}
 		}

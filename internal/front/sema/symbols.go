@@ -2,8 +2,6 @@ package sema
 
 import (
 	"slices"
-	"sort"
-	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/macro"
@@ -31,20 +29,22 @@ const (
 type Symbol struct {
 	Name string
 	Kind Kind
+	// Local is set for a name that is visible only in a function, prototype or template.
+	Local bool
+	// Template is set if the keyword template begins its declaration.
+	Template bool
 	// Span is the name's, in the file that Info is of.
 	ast.Span
 	Info *Info
-	// Owner is the namespace or class that it is a member of, as in "a::B::".
-	Owner string
-	// Local is set for a name that is visible only in a function, prototype or template.
-	Local    bool
-	Template bool
+	// Scope is what it is a member of, even if it is defined outside that.
+	Scope *Scope
 	// Node declares it: a Declaration, Function, Param, Record, Enum, Using or Namespace.
 	Node       ast.Node
 	Specs      []ast.Spec
 	Declarator *ast.Declarator
 
-	visibleUntil ast.Pos
+	// written is the scope that its declaration stands in, and body the one that it opens.
+	written, body *Scope
 	// hides is the local of the same name whose scope holds this one's.
 	hides *Symbol
 }
@@ -59,17 +59,57 @@ func (s *Symbol) IsDefinition() bool {
 }
 
 // IsGlobal reports whether the symbol is a member of the global namespace.
-func (s *Symbol) IsGlobal() bool { return !s.Local && s.Owner == "" }
+func (s *Symbol) IsGlobal() bool { return s.Scope.Same(global) }
 
-// A region is text whose unqualified names are looked up in a namespace or class.
-type region struct {
-	ast.Span
-	owner string
-	outer *region
+// IsClassMember reports whether the symbol is a member of a class, and not merely its friend.
+func (s *Symbol) IsClassMember() bool {
+	return s.Scope.Kind == ClassScope && !HasKeyword(s.Specs, "friend")
+}
+
+// QualifiedName spells the name with its namespaces and classes.
+func (s *Symbol) QualifiedName() string {
+	if s.Local {
+		return s.Name
+	}
+	return s.Scope.Prefix() + s.Name
+}
+
+func (s *Symbol) isConstructor() bool {
+	return s.Kind == Func && s.Scope.Kind == ClassScope && s.Name == s.Scope.Name
+}
+
+// isImported reports whether a using declaration brings in the name.
+func (s *Symbol) isImported() bool {
+	using, ok := s.Node.(*ast.Using)
+	return ok && using.Type == nil
+}
+
+// isRedeclared reports whether #if branches declare a local twice in one scope.
+func (s *Symbol) isRedeclared() bool { return s.hides != nil && s.hides.Kind == s.Kind && s.hides.Scope.Span == s.Scope.Span }
+
+// head returns the scope of the template parameters that begin its declaration, or nil.
+func (s *Symbol) head() *Scope {
+	if s.Template && s.written.Kind == TemplateScope {
+		return s.written
+	}
+	return nil
+}
+
+// declaredName returns its name as the declaration writes it.
+func (s *Symbol) declaredName() ast.Expr {
+	if record, ok := s.Node.(*ast.Record); ok {
+		return record.Name
+	}
+	if s.Declarator != nil {
+		return s.Declarator.Name
+	}
+	return nil
 }
 
 // Info holds the facts about one file.
 type Info struct {
+	// Typer reads templates as they are written.
+	*Typer
 	Dialect ast.Dialect
 	Macros  macro.Scope
 	// Includes holds the files that this one includes, directly or not.
@@ -77,28 +117,40 @@ type Info struct {
 	// Members holds the symbols that are not local, and Functions the definitions, in source order.
 	Members   []*Symbol
 	Functions []*Function
+	// Whole is set if the tree lacks some bodies, and gives the facts about a tree that has all.
+	Whole func() *Info
 
+	tree    *ast.File
 	members sieve.Map[[]*Symbol]
 	locals  map[string][]*Symbol
-	// fields gives the data members by their record's name.
-	fields  func() map[string][]*Symbol
-	regions []*region
-	// crowded files the members again, by owner and name, where more than a crowd share a name.
-	crowded map[[2]string][]*Symbol
+	// regions holds the scopes that matter to the lookup of members, and the templates, in source order.
+	regions       []*Scope
+	directives    []usingDirective
+	hasLocalClass bool
+	// crowded files the members again, by scope and name, where more than a crowd share a name.
+	crowded map[memberKey][]*Symbol
 	// crowdedTypeNames holds those of these names that some type has.
 	crowdedTypeNames map[string]bool
+
+	// The rest is worked out on demand, and never for an outline.
+
 	// visible remembers the members of a name here and in the includes, if those are many.
 	visible map[string][]*Symbol
 	// crowdedTargets remembers what a call may reach, where more than a crowd of symbols have its name.
 	crowdedTargets map[symbolList]*targets
-	// opened lists the namespaces that a using directive names.
-	opened []string
-	bases  map[string][]string
-	types  map[ast.Expr]Type
-	// deducing guards against auto x = x.
-	deducing map[*Symbol]bool
-	// resolving guards against typedef struct S S.
-	resolving map[*Symbol]bool
+	opened         *openedNamespaces
+	symbolTypes    map[boundSymbol]*symbolType
+	baseTypes      map[boundSymbol][]Type
+	rivalMembers   map[rivalKey][]*Symbol
+	macroUses      *macroUses
+	instances      map[*Scope][]*Typer
+	// nesting counts the declarations being looked into, and work those since nesting was last 0.
+	nesting, work int
+}
+
+type memberKey struct {
+	scope scopeID
+	name  string
 }
 
 const crowd = 32
@@ -119,81 +171,34 @@ func (in *Info) Locals(name string) []*Symbol { return in.locals[name] }
 
 // Declares reports whether the file or its includes declare a name in any scope that it can see.
 func (in *Info) Declares(name string) bool {
-	return in.locals[name] != nil || in.isMemberName(name)
+	return in.locals[name] != nil || len(in.everywhere(name)) > 0
 }
 
-// Lookup returns what an unqualified name refers to at pos, or nil.
-func (in *Info) Lookup(name string, pos ast.Pos) *Symbol {
-	if found := in.Overloads(name, pos); len(found) > 0 {
-		return found[0]
-	}
-	return nil
+// Global returns the symbols of a name in the global namespace.
+func (in *Info) Global(name string) []*Symbol { return in.declaredIn(global, name) }
+
+// declaredIn returns the members of a name that the file and its includes declare in one scope.
+func (in *Info) declaredIn(scope *Scope, name string) []*Symbol {
+	return in.among(in.everywhere(name), scope, name)
 }
 
-// Overloads is Lookup with every declaration in the scope where the name is found.
-func (in *Info) Overloads(name string, pos ast.Pos) []*Symbol {
-	locals := in.locals[name]
-	if i := sort.Search(len(locals), func(i int) bool { return locals[i].Start > pos }); i > 0 {
-		if pos < locals[i-1].visibleUntil {
-			return locals[i-1 : i]
-		}
-		for s := locals[i-1].hides; s != nil; s = s.hides {
-			if pos < s.visibleUntil {
-				return []*Symbol{s}
-			}
-		}
-	}
-	if !in.isMemberName(name) {
-		return nil
-	}
-	for owner := in.ownerAt(pos); ; owner = enclosing(owner) {
-		if found := in.membersOf(lastPart(owner), name, 0); found != nil {
-			return found
-		}
-		if owner == "" {
-			return in.inOpenedNamespaces(name)
-		}
-	}
-}
-
-// Qualified returns the symbols that scope::name may refer to. An empty scope is the global one.
-func (in *Info) Qualified(scope, name string) []*Symbol {
+// among is declaredIn for a caller that has all the members of the name.
+func (in *Info) among(all []*Symbol, scope *Scope, name string) []*Symbol {
 	owned := func(symbols []*Symbol) []*Symbol {
-		return filter(symbols, func(s *Symbol) bool { return ownedBy(s, scope) })
+		return filter(symbols, func(s *Symbol) bool { return s.Scope.id == scope.id })
 	}
-	if all := in.everywhere(name); len(all) <= crowd {
+	if len(all) <= crowd {
 		return owned(all)
 	}
 	var found []*Symbol
 	for _, info := range append([]*Info{in}, in.Includes...) {
-		more := info.crowded[[2]string{scope, name}]
+		more := info.crowded[memberKey{scope.id, name}]
 		if len(info.members.Get(name)) <= crowd {
 			more = owned(info.members.Get(name))
 		}
-		if found == nil {
-			found = slices.Clip(more)
-		} else {
-			found = append(found, more...)
-		}
+		found = joined(found, more)
 	}
 	return found
-}
-
-func (in *Info) isMemberName(name string) bool { return len(in.everywhere(name)) > 0 }
-
-// Resolve returns the symbols that a name expression may refer to.
-func (in *Info) Resolve(name ast.Expr) []*Symbol {
-	switch n := name.(type) {
-	case *ast.Ident:
-		return in.Overloads(n.Name, n.Start)
-	case *ast.Instance:
-		return in.Resolve(n.Name)
-	case *ast.Paren:
-		return in.Resolve(n.X)
-	case *ast.Qualified:
-		return in.Qualified(LastName(n.Scope), LastName(n.Name))
-	}
-	return nil
 }
 
 func (in *Info) everywhere(name string) []*Symbol {
@@ -211,13 +216,17 @@ func (in *Info) everywhere(name string) []*Symbol {
 func (in *Info) gather(name string) []*Symbol {
 	all := slices.Clip(in.members.Get(name))
 	for _, header := range in.Includes {
-		if more := header.members.Get(name); all == nil {
-			all = slices.Clip(more)
-		} else {
-			all = append(all, more...)
-		}
+		all = joined(all, header.members.Get(name))
 	}
 	return all
+}
+
+// joined appends to a list that came from here or from filter, so it never writes to one that an outline shares.
+func joined(symbols, more []*Symbol) []*Symbol {
+	if symbols == nil {
+		return slices.Clip(more)
+	}
+	return append(symbols, more...)
 }
 
 func filter(symbols []*Symbol, keep func(*Symbol) bool) []*Symbol {
@@ -231,104 +240,4 @@ func filter(symbols []*Symbol, keep func(*Symbol) bool) []*Symbol {
 		}
 	}
 	return kept
-}
-
-// membersOf finds a name in a class or namespace, or failing that in a base class. A base
-// class, or the class of an out-of-line member, is known by its last part only.
-func (in *Info) membersOf(class, name string, depth int) []*Symbol {
-	const deepestInheritance = 8
-	found := in.Qualified(class, name)
-	if found != nil || class == "" || depth == deepestInheritance {
-		return found
-	}
-	for i := -1; i < len(in.Includes); i++ {
-		info := in
-		if i >= 0 {
-			info = in.Includes[i]
-		}
-		for _, base := range info.bases[class] {
-			if found := in.membersOf(base, name, depth+1); base != class && found != nil {
-				return found
-			}
-		}
-	}
-	return nil
-}
-
-func (in *Info) inOpenedNamespaces(name string) []*Symbol {
-	all := in.everywhere(name)
-	opensIt := func(info *Info) bool {
-		return slices.ContainsFunc(info.opened, func(namespace string) bool { return in.Qualified(namespace, name) != nil })
-	}
-	if len(all) > crowd && !opensIt(in) && !slices.ContainsFunc(in.Includes, opensIt) {
-		return nil
-	}
-	return filter(all, in.isOpened)
-}
-
-func (in *Info) isOpened(s *Symbol) bool {
-	opens := func(info *Info) bool { return slices.Contains(info.opened, lastPart(s.Owner)) }
-	return opens(in) || slices.ContainsFunc(in.Includes, opens)
-}
-
-func (in *Info) ownerAt(pos ast.Pos) string {
-	i := sort.Search(len(in.regions), func(i int) bool { return in.regions[i].Start > pos })
-	if i == 0 {
-		return ""
-	}
-	for r := in.regions[i-1]; r != nil; r = r.outer {
-		if r.Contains(pos) {
-			return r.owner
-		}
-	}
-	return ""
-}
-
-func ownedBy(s *Symbol, name string) bool { return lastPart(s.Owner) == name }
-
-func enclosing(owner string) string {
-	return strings.TrimSuffix(strings.TrimSuffix(owner, "::"), lastPart(owner))
-}
-
-func lastPart(owner string) string {
-	owner = strings.TrimSuffix(owner, "::")
-	return owner[strings.LastIndexByte(owner, ':')+1:]
-}
-
-// LastName returns the last identifier of a name such as a::b<c>, or "".
-func LastName(name ast.Expr) string {
-	if id := LastIdent(name); id != nil {
-		return id.Name
-	}
-	return ""
-}
-
-// LastIdent is LastName's node, or nil.
-func LastIdent(name ast.Expr) *ast.Ident {
-	switch n := name.(type) {
-	case *ast.Ident:
-		return n
-	case *ast.Qualified:
-		return LastIdent(n.Name)
-	case *ast.Instance:
-		return LastIdent(n.Name)
-	}
-	return nil
-}
-
-// Path spells a name without its template arguments or leading ::, as in "cuda::atomic".
-// Rules ask at each :: of a name, so one of very many parts is cut to "...::y::z".
-func Path(name ast.Expr) string {
-	const mostParts = 16
-	return lastParts(name, mostParts)
-}
-
-func lastParts(name ast.Expr, count int) string {
-	if count == 0 {
-		return "..."
-	}
-	if q, ok := name.(*ast.Qualified); ok && q.Scope != nil {
-		return lastParts(q.Scope, count-1) + "::" + LastName(q.Name)
-	}
-	return LastName(name)
 }

@@ -15,9 +15,6 @@ type cachedType struct {
 	previous int32
 }
 
-// newTypeCache has a bucket for every few bytes of a text.
-func newTypeCache(bytes ast.Pos) typeCache { return typeCache{last: make([]int32, bytes/4+1)} }
-
 // bucket uses both ends, since the links of a chain such as a + b + c or !!!a have one in common.
 func (c *typeCache) bucket(x ast.Expr) *int32 {
 	span := x.Range()
@@ -25,6 +22,9 @@ func (c *typeCache) bucket(x ast.Expr) *int32 {
 }
 
 func (c *typeCache) find(x ast.Expr) (Type, bool) {
+	if c.last == nil {
+		return Type{}, false
+	}
 	for n := *c.bucket(x); n > 0; n = c.entries[n-1].previous {
 		if c.entries[n-1].x == x {
 			return c.entries[n-1].t, true
@@ -34,7 +34,17 @@ func (c *typeCache) find(x ast.Expr) (Type, bool) {
 }
 
 func (c *typeCache) add(x ast.Expr, t Type) {
-	last := c.bucket(x)
-	c.entries = append(c.entries, cachedType{x, t, *last})
-	*last = int32(len(c.entries))
+	// The nodes that a rule makes have no place, and would all share a bucket.
+	if x.Range().End == 0 {
+		return
+	}
+	c.entries = append(c.entries, cachedType{x: x, t: t})
+	first := len(c.entries) - 1
+	if len(c.entries) > len(c.last)/2 {
+		c.last, first = make([]int32, 8*len(c.entries)+1), 0
+	}
+	for i := first; i < len(c.entries); i++ {
+		last := c.bucket(c.entries[i].x)
+		c.entries[i].previous, *last = *last, int32(i+1)
+	}
 }

@@ -1,300 +1,257 @@
 package sema
 
 import (
-	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
-	"github.com/kernport/kernport/internal/front/token"
 )
 
-// A Type is what is known of a type once aliases and macros are seen through.
+// A TypeKind is the form of a type.
+type TypeKind uint8
+
+// The kinds of type.
+const (
+	Unknown   TypeKind = iota
+	Dependent          // known only once a template has its arguments, as T::value_type
+	Generic            // a template's type parameter
+	Basic              // void, or an arithmetic type
+	Vector             // float4 and its like
+	Named              // a class or an enumeration of the user's
+	Opaque             // a name whose declaration is not in view, as cudaStream_t or std::vector
+	Pointer
+	Array
+	Signature // a function
+	Value     // a template's argument that is no type
+)
+
+// A Type is what is known of a type once aliases and macros are seen through. The zero Type is unknown.
 type Type struct {
-	// Base is an arithmetic type in one spelling ("unsigned long"), or else the
-	// name of a class or of a library's type ("float4"). It is empty if unknown.
-	Base string
-	// Args are the template arguments of Base.
-	Args []ast.Expr
-	// Derived holds Pointer, Array and Signature steps. References are dropped.
-	Derived []ast.Derivation
-	// Varies is set if #if branches give the type different meanings, of which this is the first.
+	Kind                       TypeKind
+	Const, Volatile, Reference bool
+	// Varies is set if #if branches or overloads give the type different meanings, of which this is one.
 	Varies bool
+	// mayBeVector is set if another of those meanings is a vector.
+	mayBeVector bool
+	basic       basicKind
+	name        string
+	// Symbol declares a Named or Generic type, or the parameter that a Value stands for.
+	Symbol *Symbol
+	parts  *typeParts
 }
 
-// ranks orders the arithmetic types by the usual conversions.
-var ranks = map[string]int{
-	"bool": 1, "char": 1, "signed char": 1, "unsigned char": 1, "short": 1, "unsigned short": 1,
-	"int": 2, "unsigned": 3, "long": 4, "unsigned long": 5, "long long": 6, "unsigned long long": 7,
-	"float": 8, "double": 9, "long double": 10,
+// typeParts never change once a type has them.
+type typeParts struct {
+	elem Type
+	// args are a template's arguments, or a function's parameters.
+	args []Type
+	// bindings give the arguments of the templates that are or hold a class.
+	bindings *bindings
+	// rivals holds all the definitions of a class template, if it is not known which one applies.
+	rivals []*Symbol
+	// written is a Value or an array's length, and reader the Typer of its place.
+	written ast.Expr
+	reader  *Typer
+	// isDependent is set if some part is.
+	isDependent bool
 }
 
-var standardAliases = map[string]string{
-	"int8_t": "signed char", "uint8_t": "unsigned char", "int16_t": "short", "uint16_t": "unsigned short",
-	"int32_t": "int", "uint32_t": "unsigned", "int64_t": "long", "uint64_t": "unsigned long",
-	"size_t": "unsigned long", "ssize_t": "long", "ptrdiff_t": "long", "intptr_t": "long", "uintptr_t": "unsigned long",
-	"uchar": "unsigned char", "ushort": "unsigned short", "uint": "unsigned", "ulong": "unsigned long",
-}
+// Builtin returns the type that a name has in CUDA and HIP, if the user declares no such name.
+func Builtin(name string) Type { return builtin(name, ast.CUDA) }
 
-// maxAliases bounds a chain of typedefs, macros and autos, which may be a cycle in bad code.
-const maxAliases = 16
-
-// Is reports whether the type is exactly one of the given bases.
-func (t Type) Is(bases ...string) bool { return len(t.Derived) == 0 && slices.Contains(bases, t.Base) }
-
-// Known reports whether anything is known of the type.
-func (t Type) Known() bool { return t.Base != "" || len(t.Derived) > 0 }
-
-// IsArithmetic reports whether it is an integer or floating type.
-func (t Type) IsArithmetic() bool { return len(t.Derived) == 0 && ranks[t.Base] > 0 }
-
-// IsInteger reports whether it is an integer type.
-func (t Type) IsInteger() bool { return t.IsArithmetic() && ranks[t.Base] < ranks["float"] }
-
-// IsUnsigned reports whether it is an unsigned type that integer promotion leaves unsigned.
-func (t Type) IsUnsigned() bool {
-	return t.IsInteger() && strings.HasPrefix(t.Promoted().Base, "unsigned")
-}
-
-// Promoted applies the integer promotions.
-func (t Type) Promoted() Type {
-	if t.IsArithmetic() && ranks[t.Base] < ranks["int"] {
-		t.Base = "int"
+func builtin(name string, d ast.Dialect) Type {
+	if name == "" {
+		return Type{}
 	}
-	return t
+	if kind, ok := basicKinds[name]; ok {
+		return kind.typed()
+	}
+	if _, ok := dialect.VectorType(name, d); ok {
+		return Type{Kind: Vector, name: name}
+	}
+	return Type{Kind: Opaque, name: name}
 }
 
-// Narrows reports whether a conversion between arithmetic types may lose a value, as braces forbid.
-func Narrows(from, to Type) bool {
-	if !from.IsArithmetic() || !to.IsArithmetic() || from.Base == to.Base || from.Base == "bool" && to.IsInteger() {
+// derived returns a pointer to a type, an array of it, or a function that returns it.
+func derived(kind TypeKind, elem Type) Type {
+	return Type{Kind: kind, Varies: elem.Varies, parts: &typeParts{elem: elem, isDependent: elem.IsDependent()}}
+}
+
+// unknownFrom is the type of what could not be worked out from some operands.
+func unknownFrom(operands ...Type) Type {
+	if slices.ContainsFunc(operands, Type.IsDependent) {
+		return Type{Kind: Dependent}
+	}
+	return Type{}
+}
+
+// Known reports whether the form of the type is known. Its parts may not be.
+func (t Type) Known() bool { return t.Kind > Generic }
+
+// IsDependent reports whether the type, or a part of it, waits for a template's arguments.
+func (t Type) IsDependent() bool {
+	return t.Kind == Dependent || t.Kind == Generic || t.parts != nil && t.parts.isDependent
+}
+
+// Is reports whether the type has one of some names. A basic type has one spelling, as in "unsigned long".
+// A class of the user's counts only in the global namespace.
+func (t Type) Is(names ...string) bool {
+	return t.name != "" && slices.Contains(names, t.name) && (t.Kind != Named || t.Symbol.IsGlobal())
+}
+
+// Name returns the name of a basic, vector, named or opaque type, without template arguments, or else "".
+func (t Type) Name() string { return t.name }
+
+// IsUnnamed reports whether it is a class with no name of its own.
+func (t Type) IsUnnamed() bool { return t.Kind == Named && strings.HasPrefix(t.name, unnamedPrefix) }
+
+// IsEnum reports whether it is an enumeration.
+func (t Type) IsEnum() bool {
+	if t.Kind != Named {
 		return false
 	}
-	if from.IsInteger() != to.IsInteger() {
-		return true
-	}
-	isUnsigned := func(t Type) bool { return strings.HasPrefix(t.Base, "unsigned") }
-	fromSize, toSize := sizeOrder(from), sizeOrder(to)
-	return toSize < fromSize || isUnsigned(to) && !isUnsigned(from) || isUnsigned(from) && !isUnsigned(to) && toSize == fromSize
+	_, is := t.Symbol.Node.(*ast.Enum)
+	return is
 }
 
-// sizeOrder ranks the integer types by size, and the floating ones likewise.
-func sizeOrder(t Type) int {
-	if !t.IsInteger() {
-		return ranks[t.Base]
-	}
-	size := slices.IndexFunc([]string{"bool", "char", "short", "int", "long"}, func(word string) bool { return strings.HasSuffix(t.Base, word) })
-	if size < 0 {
-		return sizeOrder(Type{Base: "int"})
-	}
-	return size
-}
+// IsArray reports whether it is an array.
+func (t Type) IsArray() bool { return t.Kind == Array }
+
+// IsDerived reports whether it is a pointer, an array or a function.
+func (t Type) IsDerived() bool { return t.Kind == Pointer || t.Kind == Array || t.Kind == Signature }
+
+// MayBeVector reports whether it is a vector in some #if branch.
+func (t Type) MayBeVector() bool { return t.Kind == Vector || t.mayBeVector }
 
 // Elem returns what a pointer points to, or an array holds, or a function returns.
 func (t Type) Elem() Type {
-	if len(t.Derived) == 0 {
-		return Type{}
+	if !t.IsDerived() {
+		return unknownFrom(t)
 	}
-	t.Derived = t.Derived[1:]
+	elem := t.parts.elem
+	elem.Varies = elem.Varies || t.Varies
+	return elem
+}
+
+// Base returns the type below all pointers, arrays and functions.
+func (t Type) Base() Type {
+	for t.IsDerived() {
+		t = t.Elem()
+	}
 	return t
+}
+
+// Steps returns the kinds of the pointers, arrays and functions above the base, from the outside in.
+func (t Type) Steps() (steps []TypeKind) {
+	for ; t.IsDerived(); t = t.parts.elem {
+		steps = append(steps, t.Kind)
+	}
+	return steps
+}
+
+// Pointers counts the levels of pointer. An array is one only as a parameter.
+func (t Type) Pointers(parameter bool) (count int) {
+	for ; t.IsDerived(); t, parameter = t.parts.elem, false {
+		if t.Kind == Pointer || t.Kind == Array && parameter {
+			count++
+		}
+	}
+	return count
+}
+
+// HasFunction reports whether it is a function, or leads to one.
+func (t Type) HasFunction() bool { return slices.Contains(t.Steps(), Signature) }
+
+// Args returns a class's template arguments, or a function's parameters.
+func (t Type) Args() []Type {
+	if t.parts == nil {
+		return nil
+	}
+	return t.parts.args
 }
 
 // Vector returns the built-in vector type that t is, if it is one.
 func (in *Info) Vector(t Type) (dialect.Vector, bool) {
-	if len(t.Derived) > 0 {
+	if t.Kind != Vector {
 		return dialect.Vector{}, false
 	}
-	v, ok := dialect.VectorType(t.Base, in.Dialect)
-	return v, ok && in.Qualified("", t.Base) == nil
+	v, ok := dialect.VectorType(t.name, in.Dialect)
+	return v, ok && in.Global(t.name) == nil
 }
 
-// Declared returns the type that specifiers and a declarator's steps give.
-func (in *Info) Declared(specs []ast.Spec, derived []ast.Derivation) Type {
-	return in.declared(in, specs, derived, 0)
-}
-
-// DeclaredBeside is Declared for specifiers that are written in the file of a symbol, which may be an include.
-func (in *Info) DeclaredBeside(s *Symbol, specs []ast.Spec, derived []ast.Derivation) Type {
-	return in.declared(s.Info, specs, derived, 0)
-}
-
-// SymbolType returns the type of a variable or function, or the one that an alias names.
-func (in *Info) SymbolType(s *Symbol) Type { return in.symbolType(s, 0) }
-
-func (in *Info) symbolType(s *Symbol, depth int) Type {
-	switch {
-	case s.Kind == Enumerator:
-		return Type{Base: "int"}
-	case s.Kind == Tag:
-		return Type{Base: s.Name}
-	case s.Kind == TypeParameter || s.Declarator == nil || depth > maxAliases:
-		return Type{}
-	case HasKeyword(s.Specs, "auto") && s.Info == in && s.Declarator.Init != nil && !in.deducing[s]:
-		if in.deducing == nil {
-			in.deducing = map[*Symbol]bool{}
-		}
-		in.deducing[s] = true
-		defer delete(in.deducing, s)
-		return in.remembered(s.Declarator.Init, in.TypeOf)
-	}
-	return in.declared(s.Info, s.Specs, s.Declarator.Derived, depth)
-}
-
-// declared resolves specifiers that are written in the file home.
-func (in *Info) declared(home *Info, specs []ast.Spec, derived []ast.Derivation, depth int) Type {
-	var t Type
-	var words []string
-	for _, spec := range specs {
-		switch s := spec.(type) {
-		case *ast.Keyword:
-			words = append(words, s.Text)
-		case *ast.TypeName:
-			t = in.named(home, s.Name, depth+1)
-		case *ast.Record:
-			t = Type{Base: className(s)}
-		case *ast.Enum:
-			t = Type{Base: LastName(s.Name)}
-		}
-	}
-	if base := arithmetic(words); base != "" {
-		t = Type{Base: base}
-	}
-	if steps := essential(derived); t.Derived == nil {
-		t.Derived = steps
-	} else {
-		t.Derived = slices.Concat(steps, t.Derived)
-	}
+// unqualified drops the const, volatile and reference of the outermost level.
+func (t Type) unqualified() Type {
+	t.Const, t.Volatile, t.Reference = false, false, false
 	return t
 }
 
-func essential(derived []ast.Derivation) []ast.Derivation {
-	incidental := func(step ast.Derivation) bool {
-		switch s := step.(type) {
-		case *ast.Pointer:
-			return s.Op != "*"
-		case *ast.Grouping, *ast.Pack:
-			return true
-		}
-		return false
+// decayed returns the type of a copy: an array or a function becomes a pointer.
+func (t Type) decayed() Type {
+	switch t.Kind {
+	case Array:
+		return derived(Pointer, t.Elem())
+	case Signature:
+		return derived(Pointer, t.unqualified())
 	}
-	if !slices.ContainsFunc(derived, incidental) {
-		return derived
-	}
-	return slices.DeleteFunc(slices.Clone(derived), incidental)
+	return t.unqualified()
 }
 
-// arithmetic returns the one spelling of the type that keywords give, or "".
-func arithmetic(words []string) string {
-	var base, sign string
-	longs := 0
-	for _, word := range words {
-		switch word {
-		case "long":
-			longs++
-		case "unsigned", "signed":
-			sign = word
-		case "char", "short", "float", "double", "bool", "void":
-			base = word
-		case "int":
-			if base == "" {
-				base = word
-			}
-		}
+// qualified adds const and volatile. Those of an array are its elements'.
+func (t Type) qualified(isConst, isVolatile bool) Type {
+	if t.Kind == Array && (isConst || isVolatile) {
+		parts := *t.parts
+		parts.elem = parts.elem.qualified(isConst, isVolatile)
+		t.parts = &parts
+		return t
 	}
-	switch {
-	case base == "double" && longs > 0:
-		return "long double"
-	case longs > 0:
-		base = []string{"long", "long long"}[min(longs, 2)-1]
-	case sign == "unsigned" && (base == "" || base == "int"):
-		return sign
-	case sign != "" && base == "":
-		return "int"
-	}
-	if sign == "unsigned" || sign == "signed" && base == "char" {
-		return sign + " " + base
-	}
-	return base
-}
-
-func (in *Info) named(home *Info, name ast.Expr, depth int) Type {
-	if call, ok := name.(*ast.Call); ok && home == in && len(call.Args) == 1 && depth < maxAliases {
-		return in.TypeOf(call.Args[0])
-	}
-	symbols := home.Resolve(name)
-	if symbols == nil && home != in {
-		symbols = in.Qualified("", LastName(name))
-	}
-	t := in.namedBy(LastName(name), symbols, depth)
-	if q, ok := name.(*ast.Qualified); ok {
-		if name = q.Name; symbols == nil && !t.IsArithmetic() {
-			t.Base = Path(q)
-		}
-	}
-	if instance, ok := name.(*ast.Instance); ok && t.Args == nil {
-		t.Args = instance.Args
-	}
+	t.Const, t.Volatile = t.Const || isConst, t.Volatile || isVolatile
 	return t
 }
 
-func (in *Info) namedBy(name string, symbols []*Symbol, depth int) Type {
-	if depth > maxAliases {
-		return Type{}
-	}
-	// A name that many branches or specializations declare is judged by the first few.
-	const enough = 4
-	var t Type
-	meanings := 0
-	add := func(meaning Type) {
-		if meanings++; meanings == 1 {
-			t = meaning
+// String spells the type for a message, with its steps after its base, as in "const float*[]".
+func (t Type) String() string {
+	list := func() string {
+		var args []string
+		for _, arg := range t.Args() {
+			args = append(args, arg.String())
 		}
-		t.Varies = t.Varies || meaning.Varies || meaning.Base != t.Base
+		return strings.Join(args, ", ")
 	}
-	if len(symbols) == 0 || !symbols[0].Local {
-		defs := in.Macros.Lookup(name)
-		for _, def := range defs[:min(len(defs), enough)] {
-			add(in.macroType(def.File, def.Body, depth+1))
-		}
-	}
-	for _, s := range symbols {
-		if t.Varies || meanings > enough {
-			break
-		}
-		if s.IsType() && !in.resolving[s] || s.Kind == MacroParameter {
-			if in.resolving == nil {
-				in.resolving = map[*Symbol]bool{}
-			}
-			in.resolving[s] = true
-			add(in.symbolType(s, depth))
-			delete(in.resolving, s)
+	text := t.name
+	switch t.Kind {
+	case Unknown, Dependent:
+		text = "?"
+	case Generic:
+		text = t.Symbol.Name
+	case Named:
+		text = t.Symbol.QualifiedName()
+	case Pointer:
+		text = t.Elem().String() + "*"
+	case Array:
+		text = t.Elem().String() + "[]"
+	case Signature:
+		text = t.Elem().String() + "(" + list() + ")"
+	case Value:
+		text = "?"
+		if n, ok := t.constant(); ok {
+			text = strconv.FormatInt(n, 10)
 		}
 	}
-	if meanings == 0 {
-		return Type{Base: cmp.Or(standardAliases[name], name)}
+	if t.Kind != Signature && t.Args() != nil {
+		text += "<" + list() + ">"
 	}
-	return t
-}
-
-// macroType reads a macro's body as a type made of words and stars.
-func (in *Info) macroType(file *token.File, body []token.Token, depth int) Type {
-	var words []string
-	var stars []ast.Derivation
-	for _, t := range body {
-		switch t.Kind {
-		case token.Ident:
-			words = append(words, file.Spelling(t))
-		case token.Star:
-			stars = append(stars, &ast.Pointer{Op: "*"})
-		default:
-			return Type{}
+	qualify := func(is bool, word string) {
+		if is && t.IsDerived() {
+			text += " " + word
+		} else if is {
+			text = word + " " + text
 		}
 	}
-	t := Type{Base: arithmetic(words)}
-	if t.Base == "" && len(words) > 0 {
-		last := words[len(words)-1]
-		t = in.namedBy(last, in.Qualified("", last), depth)
+	qualify(t.Volatile, "volatile")
+	if qualify(t.Const, "const"); t.Reference {
+		text += "&"
 	}
-	t.Derived = slices.Concat(stars, t.Derived)
-	return t
+	return text
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/macro"
@@ -137,4 +138,10 @@ func (u *Unit) Skim(options parser.Options) {
 	}
 	u.Tree = parser.Parse(u.Path, u.Tokens, options, u.Log)
 	u.Info = symbols.Analyze(u.Tree, u.Macros, outlines)
+	if options.SkipBody != nil {
+		u.Info.Whole = sync.OnceValue(func() *sema.Info {
+			options.SkipBody = nil
+			return sema.Analyze(parser.Parse(u.Path, u.Tokens, options, report.NewLog(u.Path, "")), u.Macros, outlines)
+		})
+	}
 }

@@ -58,8 +58,8 @@ func (p *state) retypeBarrier(asm *ast.Asm) {
 			continue
 		}
 		t := p.Info.TypeOf(operand.X)
-		class := registerClasses[t.Base]
-		if len(t.Derived) > 0 {
+		class := registerClasses[t.Base().Name()]
+		if t.IsDerived() {
 			class = "l"
 		}
 		if class == "" || t.Varies {

@@ -41,9 +41,9 @@ func (c *counting) visit(node ast.Node) bool {
 	case *ast.Cast:
 		c.converted(n.X, c.Info.AsType(n.Type))
 	case *ast.Jump:
-		c.converted(n.X, c.resultAt(n.Start))
+		c.converted(n.X, c.Info.ResultAt(n.Start))
 	case *ast.Index:
-		c.settle(n.Index, isArray(c.Info.TypeOf(n.X)))
+		c.settle(n.Index, c.Info.TypeOf(n.X).IsArray())
 	case *ast.If:
 		c.settle(n.Cond, true)
 	case *ast.Binary:
@@ -83,8 +83,8 @@ func (c *counting) call(call *ast.Call) {
 			}
 		case strings.HasPrefix(name, "atomic"), name == "printf":
 			c.settle(arg, false)
-		case c.parameterType(call, i).IsArithmetic():
-			c.converted(arg, c.parameterType(call, i))
+		case c.Info.ParameterType(call, i).IsArithmetic():
+			c.converted(arg, c.Info.ParameterType(call, i))
 		}
 	}
 	if !slices.Contains(bitCountFunctions, name) || len(call.Args) != 1 || !c.IsBuiltin(name, id) {

@@ -116,7 +116,7 @@ func (p *state) declaredIn(span ast.Span) (declared []string) {
 		declared = append(declared, defs[i].Name)
 	}
 	for i := sort.Search(len(members), func(i int) bool { return members[i].Start >= span.Start }); i < len(members) && members[i].Start < span.End; i++ {
-		declared = append(declared, members[i].Owner+members[i].Name)
+		declared = append(declared, members[i].QualifiedName())
 	}
 	slices.Sort(declared)
 	return declared

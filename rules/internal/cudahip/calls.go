@@ -9,7 +9,6 @@ import (
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
@@ -96,9 +95,9 @@ func (p *state) applyForm(call *ast.Call, id *ast.Ident, form names.CallForm) {
 }
 
 func (p *state) castArgument(arg ast.Expr, form names.CallForm) {
-	if t := p.Info.TypeOf(arg); t.Base != "void" && !t.Is("hipDeviceptr_t") || pass.IsName(arg) && p.namesFunction(arg) ||
-		t.Base == "void" && !slices.ContainsFunc(t.Derived, meaning.IsSignature) && form.CastTo == "CUdeviceptr" ||
-		slices.ContainsFunc(t.Derived, meaning.IsSignature) {
+	if t := p.Info.TypeOf(arg); !t.Base().Is("void") && !t.Is("hipDeviceptr_t") || pass.IsName(arg) && p.namesFunction(arg) ||
+		t.Base().Is("void") && !t.HasFunction() && form.CastTo == "CUdeviceptr" ||
+		t.HasFunction() {
 		p.Cast(arg, form.CastTo)
 	}
 }

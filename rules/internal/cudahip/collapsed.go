@@ -132,7 +132,7 @@ func (p *state) distinguishing(s *sema.Symbol) (types []string) {
 	} else if s.Kind == sema.Func {
 		declared = s.Declarator.Name
 		for _, param := range s.Declarator.Signature().Params {
-			types = append(types, p.Info.DeclaredBeside(s, param.Specs, nil).Base)
+			types = append(types, p.Info.DeclaredBeside(s, param.Specs, nil).Base().Name())
 		}
 	}
 	if instance, ok := declared.(*ast.Instance); ok {
@@ -141,7 +141,7 @@ func (p *state) distinguishing(s *sema.Symbol) (types []string) {
 			if t, isType := arg.(*ast.Type); isType {
 				specs = t.Specs
 			}
-			types = append(types, p.Info.DeclaredBeside(s, specs, nil).Base)
+			types = append(types, p.Info.DeclaredBeside(s, specs, nil).Base().Name())
 		}
 	}
 	return types
@@ -162,7 +162,7 @@ func (p *state) hasRuntimeTwin(s *sema.Symbol, hip string) bool {
 		others = slices.Concat(others, info.Named(s.Name))
 	}
 	return slices.ContainsFunc(others, func(other *sema.Symbol) bool {
-		return other != s && other.Owner == s.Owner && slices.ContainsFunc(p.distinguishing(other), func(name string) bool {
+		return other != s && other.Scope.Same(s.Scope) && slices.ContainsFunc(p.distinguishing(other), func(name string) bool {
 			row, ok := names.FromCUDA(name)
 			return ok && row.HIP == hip && row.Library != "driver"
 		})

@@ -33,19 +33,19 @@ var dim3Conversions = rule{
 			}
 		}),
 		pass.On(func(p *state, n *ast.Jump) {
-			p.convertDimensions(n.X, p.resultAt(n.Start))
+			p.convertDimensions(n.X, p.Info.ResultAt(n.Start))
 		}),
 		pass.On(func(p *state, n *ast.Launch) {
 			for _, size := range n.Config[:min(len(n.Config), 2)] {
-				p.convertDimensions(size, sema.Type{Base: "dim3"})
+				p.convertDimensions(size, sema.Builtin("dim3"))
 			}
 		}),
 		pass.On(func(p *state, call *ast.Call) {
 			for i, arg := range call.Args {
 				if sema.LastName(call.Fun) == "dim3" {
-					p.convertDimensions(arg, sema.Type{Base: "dim3"})
+					p.convertDimensions(arg, sema.Builtin("dim3"))
 				} else {
-					p.convertDimensions(arg, p.parameterType(call, i))
+					p.convertDimensions(arg, p.Info.ParameterType(call, i))
 				}
 			}
 		}),
@@ -59,15 +59,15 @@ func (p *state) convertDimensions(value ast.Expr, to sema.Type) {
 	// HIP's threadIdx and its like convert to dim3 only.
 	from := p.Info.TypeOf(value)
 	if slices.Contains(names.Coordinates, sema.LastName(value)) {
-		from = sema.Type{Base: "dim3"}
+		from = sema.Builtin("dim3")
 	}
-	if !from.Is("dim3", "uint3") || from.Base == to.Base {
+	if !from.Is("dim3", "uint3") || from.Base().Name() == to.Base().Name() {
 		return
 	}
 	if call, ok := value.(*ast.Call); ok && sema.LastName(call.Fun) == "make_uint3" {
 		p.Rename(call.Fun, "dim3")
 	} else if !ok || !strings.HasPrefix(sema.Path(call.Fun), "kernport::") {
-		p.Wrap(value, "kernport::to_"+to.Base+"(", ")")
+		p.Wrap(value, "kernport::to_"+to.Base().Name()+"(", ")")
 		p.Need("dim3.h", value)
 	}
 }

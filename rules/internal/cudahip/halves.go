@@ -6,7 +6,6 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/release"
-	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
@@ -71,7 +70,7 @@ func (p *state) mayBeHalfPair(member *ast.Member) bool {
 	if call, ok := member.X.(*ast.Call); ok && sema.LastName(call.Fun) == "halves" {
 		return false
 	}
-	owner := meaning.OwnerOf(p.Pass, member)
+	owner := p.Info.Owner(member)
 	if owner.Known() && !owner.Varies {
 		return owner.Is(halfPairs...)
 	}

@@ -36,10 +36,10 @@ func (p *state) eachList(node ast.Node, visit func(initializer)) {
 	case *ast.Cast:
 		typed(n.X, func() sema.Type { return p.Info.AsType(n.Type) })
 	case *ast.Jump:
-		typed(n.X, func() sema.Type { return p.resultAt(n.Start) })
+		typed(n.X, func() sema.Type { return p.Info.ResultAt(n.Start) })
 	case *ast.Call:
 		for i, arg := range n.Args {
-			typed(arg, func() sema.Type { return p.parameterType(n, i) })
+			typed(arg, func() sema.Type { return p.Info.ParameterType(n, i) })
 		}
 	}
 }
@@ -60,7 +60,7 @@ func (p *state) visitList(t sema.Type, list *ast.InitList, visit func(initialize
 		case isVector && p.Info.TypeOf(rest[0]).IsArithmetic():
 			taken = min(v.Lanes, len(rest))
 			visit(initializer{t, rest[:taken], true})
-		case !isScalar(t) && !p.Info.TypeOf(rest[0]).Is(t.Base):
+		case !isScalar(t) && !sema.Identical(p.Info.TypeOf(rest[0]), t):
 			// Braces may be left out from here on, and the count is lost.
 			return
 		}
@@ -68,19 +68,11 @@ func (p *state) visitList(t sema.Type, list *ast.InitList, visit func(initialize
 	}
 }
 
-func isScalar(t sema.Type) bool { return t.IsArithmetic() || len(t.Derived) > 0 && !isArray(t) }
-
-func isArray(t sema.Type) bool {
-	if len(t.Derived) == 0 {
-		return false
-	}
-	_, is := t.Derived[0].(*ast.Array)
-	return is
-}
+func isScalar(t sema.Type) bool { return t.IsArithmetic() || t.IsDerived() && !t.IsArray() }
 
 // partsOf returns the type of each element of an array, or each member of a plain struct.
 func (p *state) partsOf(t sema.Type) func(i int) sema.Type {
-	if isArray(t) {
+	if t.IsArray() {
 		return func(int) sema.Type { return t.Elem() }
 	}
 	fields := p.fieldsOf(t)
@@ -92,56 +84,9 @@ func (p *state) partsOf(t sema.Type) func(i int) sema.Type {
 	}
 }
 
-func (p *state) fieldsOf(t sema.Type) (fields []sema.Type) {
+func (p *state) fieldsOf(t sema.Type) []sema.Type {
 	if t.Is("dim3") {
-		return slices.Repeat([]sema.Type{{Base: "unsigned"}}, 3)
+		return slices.Repeat([]sema.Type{sema.Builtin("unsigned")}, 3)
 	}
-	symbols := p.Info.Qualified("", t.Base)
-	i := slices.IndexFunc(symbols, func(s *sema.Symbol) bool { return s.Kind == sema.Tag })
-	if i < 0 || len(t.Derived) > 0 || p.Info.Qualified(t.Base, t.Base) != nil {
-		return nil
-	}
-	record, ok := symbols[i].Node.(*ast.Record)
-	if !ok || record.Bases != nil || record.Keyword == "union" {
-		return nil
-	}
-	for _, member := range record.Body.List {
-		d, ok := member.(*ast.Declaration)
-		if !ok || sema.HasKeyword(d.Specs, "static") || sema.HasKeyword(d.Specs, "typedef") {
-			continue
-		}
-		if len(d.Declarators) == 0 {
-			break
-		}
-		for _, declarator := range d.Declarators {
-			if declarator.Signature() == nil {
-				fields = append(fields, p.Info.DeclaredBeside(symbols[i], d.Specs, declarator.Derived))
-			}
-		}
-	}
-	return fields
-}
-
-// resultAt returns the type that the function around a place returns.
-func (p *state) resultAt(pos ast.Pos) sema.Type {
-	if f := p.Info.FunctionAt(pos); f != nil && f.Symbol != nil {
-		return p.Info.SymbolType(f.Symbol).Elem()
-	}
-	return sema.Type{}
-}
-
-// parameterType returns the type of a call's parameter, if all the function's declarations agree on it.
-func (p *state) parameterType(call *ast.Call, i int) (t sema.Type) {
-	for n, s := range p.Info.Resolve(call.Fun) {
-		if s.Kind != sema.Func || i >= len(s.Declarator.Signature().Params) {
-			return sema.Type{}
-		}
-		param := s.Declarator.Signature().Params[i]
-		declared := p.Info.DeclaredBeside(s, param.Specs, param.Declarator.Derived)
-		if n > 0 && (declared.Base != t.Base || len(declared.Derived) != len(t.Derived)) {
-			return sema.Type{}
-		}
-		t = declared
-	}
-	return t
+	return p.Info.Elements(t)
 }

@@ -41,8 +41,8 @@ var minMax = rule{
 				return
 			}
 			onDevice := p.Info.ExecutionAt(id.Start)&(ast.OnHost|ast.OnDevice) == ast.OnDevice
-			same := a.Base == b.Base && !a.Varies && !b.Varies && !p.isCoordinate(call.Args[0]) && !p.isCoordinate(call.Args[1])
-			isClass := a.Known() && !a.IsArithmetic() && p.Info.Lookup(a.Base, id.Start) != nil || meaning.IsVector(p.Pass, call.Args[0])
+			same := sema.Identical(a, b) && !a.Varies && !b.Varies && !p.isCoordinate(call.Args[0]) && !p.isCoordinate(call.Args[1])
+			isClass := a.Base().Kind == sema.Named || meaning.IsVector(p.Pass, call.Args[0])
 			if !isClass && (!same || !a.Is("int") && (!onDevice || !a.IsArithmetic())) {
 				p.Need("min_max.h", call)
 			}

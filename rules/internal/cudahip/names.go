@@ -81,7 +81,7 @@ func (p *state) isToolkitName(i int) bool {
 		// An enumerator may be named through its enumeration.
 		return p.Words[p.Tokens.At(scope).Word] != nil && p.Spelling(scope) != "cooperative_groups" && p.isToolkitName(scope)
 	} else if p.Kind(i-1) == token.Scope {
-		own = p.Info.Qualified("", name)
+		own = p.Info.Global(name)
 	} else {
 		own = p.Info.Overloads(name, t.Start)
 	}
@@ -102,7 +102,7 @@ func (p *state) extendsToolkit(s *sema.Symbol, name string) bool {
 		return false
 	}
 	if s.Kind == sema.Func && p.isWarpFunction(name) {
-		return !strings.Contains(s.Owner, "::") || p.Info.Qualified("", name) != nil
+		return s.Local || s.IsGlobal() || p.Info.Global(name) != nil
 	}
 	return len(w.Rows) > 0 && w.Vendor != 0 && (s.Kind == sema.Func || s.IsType()) && p.sees(w.Rows[0].Library, s)
 }

@@ -82,7 +82,7 @@ func (p *state) preferOwn(declaration ast.Node, specs []ast.Spec, d *ast.Declara
 	if !isOperator && hipOverloads[id.Name] == nil {
 		return
 	}
-	if s := p.Info.Lookup(id.Name, id.Start); s != nil && p.isMethod(s, specs) {
+	if s := p.Info.Lookup(id.Name, id.Start); s != nil && s.IsClassMember() {
 		return
 	}
 	vectors, scalars := 0, 0
@@ -107,12 +107,6 @@ func (p *state) preferOwn(declaration ast.Node, specs []ast.Spec, d *ast.Declara
 
 func (p *state) clashesWithHIP(atomic *ast.Ident, operand sema.Type) bool {
 	return operand.Is(hipOverloads[atomic.Name]...) || operand.Is(lateOverloads[atomic.Name]...) && !meaning.InDeviceBranch(p.Pass, atomic.Start)
-}
-
-func (p *state) isMethod(s *sema.Symbol, specs []ast.Spec) bool {
-	owner := strings.TrimSuffix(s.Owner, "::")
-	class := p.Info.Lookup(owner[strings.LastIndexByte(owner, ':')+1:], s.Start)
-	return class != nil && class.Kind == sema.Tag && !sema.HasKeyword(specs, "friend")
 }
 
 // usesOnly reports whether a body computes with nothing but one operator, as a lane-by-lane one would.
@@ -151,7 +145,7 @@ func (p *state) preferGenerated(i int) {
 // isUsedOnVectors reports whether a vector type is named in a macro's body, or on the line of a use.
 func (p *state) isUsedOnVectors(def *macro.Definition) (found bool) {
 	isVector := func(t token.Token) bool {
-		_, is := p.Info.Vector(sema.Type{Base: p.Tokens.Words[t.Word]})
+		_, is := p.Info.Vector(sema.Builtin(p.Tokens.Words[t.Word]))
 		return is || p.Kind(p.Tokens.Index(t.End)) == token.Paste
 	}
 	p.EachUse(def.Name, func(i int) {

@@ -10,7 +10,6 @@ import (
 	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/internal/release"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
@@ -56,14 +55,14 @@ func (p *state) translateProperty(member *ast.Member, name string, row names.Nam
 
 // isProperties reports whether a member is surely, or very likely, one of the device's properties.
 func (p *state) isProperties(member *ast.Member) bool {
-	owner := meaning.OwnerOf(p.Pass, member)
+	owner := p.Info.Owner(member)
 	return owner.Is(propertyTypes...) ||
 		!owner.Known() && !p.Info.Declares(sema.LastName(member.Name)) && slices.ContainsFunc(propertyTypes, p.AnyFileMentions)
 }
 
 // mayBeProperties is also true where nothing is known, and the user has no such member.
 func (p *state) mayBeProperties(member *ast.Member) bool {
-	owner := meaning.OwnerOf(p.Pass, member)
+	owner := p.Info.Owner(member)
 	return member.X != nil && (owner.Is(propertyTypes...) || !owner.Known() && p.Info.Named(sema.LastName(member.Name)) == nil)
 }
 
@@ -91,9 +90,9 @@ var pointerAttributes = rule{
 				return
 			}
 			switch name := sema.LastName(member.Name); {
-			case name == "memoryType" && p.To == ast.CUDA && meaning.OwnerOf(p.Pass, member).Is("hipPointerAttribute_t"):
+			case name == "memoryType" && p.To == ast.CUDA && p.Info.Owner(member).Is("hipPointerAttribute_t"):
 				p.Rename(member.Name, "type")
-			case name == "type" && p.To == ast.HIP && p.Oldest < pointerTypeSince && meaning.OwnerOf(p.Pass, member).Is("cudaPointerAttributes"):
+			case name == "type" && p.To == ast.HIP && p.Oldest < pointerTypeSince && p.Info.Owner(member).Is("cudaPointerAttributes"):
 				p.readThrough(member, "kernport::memory_type")
 			}
 		}),

@@ -93,10 +93,11 @@ func (p *state) castNarrowed(list initializer) {
 			return
 		}
 		if from := p.Info.TypeOf(value); !to.Varies && !from.Varies && sema.Narrows(from, to) && p.readsVariable(value) {
-			if to.Base == "unsigned long" && p.Mentions("size_t") {
-				to.Base = "size_t"
+			name := to.Name()
+			if to.Is("unsigned long") && p.Mentions("size_t") {
+				name = "size_t"
 			}
-			p.Cast(value, to.Base)
+			p.Cast(value, name)
 		}
 	}
 }

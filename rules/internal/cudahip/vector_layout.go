@@ -55,9 +55,9 @@ func (p *state) checkMembers(record *ast.Record) {
 		}
 		for _, declarator := range d.Declarators {
 			t := p.Info.Declared(d.Specs, declarator.Derived)
-			isValue := !slices.ContainsFunc(t.Derived, func(step ast.Derivation) bool { _, array := step.(*ast.Array); return !array })
-			if isValue && meaning.AlignsTo32(p.Pass, t.Base) {
-				wide, base = declarator, t.Base
+			isValue := t.Pointers(false) == 0 && !t.HasFunction()
+			if isValue && meaning.AlignsTo32(p.Pass, t.Base()) {
+				wide, base = declarator, t.Base().Name()
 			} else {
 				mixed = mixed || declarator.Signature() == nil
 			}
@@ -70,10 +70,10 @@ func (p *state) checkMembers(record *ast.Record) {
 
 func (p *state) checkPointerCast(cast ast.Expr) {
 	to, operand, ok := p.Info.CastType(cast)
-	if !ok || p.Claimed[cast.Range().Start] || p.To != ast.HIP || len(to.Derived) != 1 || !meaning.AlignsTo32(p.Pass, to.Base) {
+	if !ok || p.Claimed[cast.Range().Start] || p.To != ast.HIP || len(to.Steps()) != 1 || !meaning.AlignsTo32(p.Pass, to.Base()) {
 		return
 	}
-	if from := p.Info.TypeOf(operand); from.Base != "void" && from.Base != to.Base {
-		p.Warn(report.VectorLayout, cast, "HIP takes a pointer to `%s` to be aligned to 32 bytes, where CUDA asks for 16", to.Base)
+	if from := p.Info.TypeOf(operand); !from.Base().Is("void") && from.Base().Name() != to.Base().Name() {
+		p.Warn(report.VectorLayout, cast, "HIP takes a pointer to `%s` to be aligned to 32 bytes, where CUDA asks for 16", to.Base().Name())
 	}
 }

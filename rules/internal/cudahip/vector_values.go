@@ -46,7 +46,7 @@ var vectorConstructors = rule{
 				p.Rename(call.Fun, "__float2half2_rn")
 			}
 			if v, isVector := p.Info.Vector(t); isVector && len(call.Args) == v.Lanes && v.Lanes > 1 {
-				p.Rename(call.Fun, "make_"+t.Base)
+				p.Rename(call.Fun, "make_"+t.Base().Name())
 			} else if len(call.Args) == 1 && p.needsSplat(t, call.Args[0]) {
 				p.Replace(call, p.splat(t, call), call.Args[0], ")")
 			}
@@ -62,13 +62,13 @@ func (p *state) needsSplat(t sema.Type, value ast.Expr) bool {
 // splat returns the opening of a call that puts one value in every lane.
 func (p *state) splat(t sema.Type, at ast.Node) string {
 	p.Need("splat.h", at)
-	return "kernport::splat<" + t.Base + ">("
+	return "kernport::splat<" + t.Base().Name() + ">("
 }
 
 func (p *state) constructVector(t sema.Type, init *ast.Arguments) {
 	v, isVector := p.Info.Vector(t)
 	if isVector && len(init.Args) == v.Lanes && v.Lanes > 1 {
-		p.Wrap(init, " = make_"+t.Base, "")
+		p.Wrap(init, " = make_"+t.Base().Name(), "")
 	} else if len(init.Args) == 1 && p.needsSplat(t, init.Args[0]) {
 		p.Replace(init, " = "+p.splat(t, init), init.Args[0], ")")
 	}

@@ -44,7 +44,7 @@ var vectorOperators = rule{
 			generic := symbols != nil && symbols[0].Template || p.Macros.Lookup(sema.LastName(fun)) != nil && sema.LastName(fun) != ""
 			if generic && slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
 				t := p.Info.TypeOf(arg)
-				_, isVector := p.Info.Vector(sema.Type{Base: t.Base})
+				_, isVector := p.Info.Vector(t.Base())
 				return isVector
 			}) {
 				p.Need("vector_operators.h", call)
@@ -55,11 +55,11 @@ var vectorOperators = rule{
 
 // hasOwnOperator reports whether the user declares an operator for exactly these operands, under no condition.
 func (p *state) hasOwnOperator(op string, operands ...ast.Expr) bool {
-	return slices.ContainsFunc(p.Info.Qualified("", "operator"+op), func(s *sema.Symbol) bool {
+	return slices.ContainsFunc(p.Info.Global("operator"+op), func(s *sema.Symbol) bool {
 		signature := s.Declarator.Signature()
 		return signature != nil && !p.IsConditional(p.fileOf(s), s.Start) &&
 			slices.EqualFunc(signature.Params, operands, func(param *ast.Param, x ast.Expr) bool {
-				return p.Info.DeclaredBeside(s, param.Specs, param.Declarator.Derived).Is(p.Info.TypeOf(x).Base)
+				return sema.Identical(p.Info.DeclaredBeside(s, param.Specs, param.Declarator.Derived), p.Info.TypeOf(x))
 			})
 	})
 }

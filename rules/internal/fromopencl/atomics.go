@@ -89,7 +89,7 @@ func (p *atomicLowering) isSettled(a sema.Atomic, call *ast.Call) bool {
 		return false
 	case a.Operation == sema.OpFence || a.Operation == sema.OpInit:
 		return true
-	case a.Type.Varies, strings.HasSuffix(p.Info.TypeOf(a.Pointer).Elem().Base, "_t"):
+	case a.Type.Varies, p.InDirective(call.Start) && p.Info.FunctionAt(call.Start) == nil, strings.HasSuffix(p.Info.TypeOf(a.Pointer).Elem().Name(), "_t"):
 		return false
 	case a.Type.Is("float", "double"):
 		return slices.Contains([]sema.Operation{sema.OpLoad, sema.OpStore, sema.OpExchange}, a.Operation)
@@ -117,7 +117,7 @@ func (p *atomicLowering) lowerOpenCLAtomic(call *ast.Call, a sema.Atomic, u mean
 		a.Operation, value = sema.OpStore, "0"
 	}
 	// The cast to an atomic type has no more to do.
-	if plain := meaning.Uncast(p.Pass, a.Pointer); p.Info.TypeOf(plain).Elem().Is(a.Type.Base) {
+	if plain := meaning.Uncast(p.Pass, a.Pointer); p.Info.TypeOf(plain).Elem().Is(a.Type.Name()) {
 		a.Pointer = plain
 	}
 	var pieces []any
@@ -131,7 +131,7 @@ func (p *atomicLowering) lowerOpenCLAtomic(call *ast.Call, a sema.Atomic, u mean
 		pieces = meaning.HipBuiltin(a, a.Pointer, value)
 	case a.Order == ast.Relaxed && (a.Operation == sema.OpLoad || a.Operation == sema.OpStore):
 		// PTX treats a volatile access as relaxed, at system scope.
-		if pieces = meaning.Prefixed(p.Pass, "*(volatile "+vendorValue(a.Type.Base)+" *)", meaning.Uncast(p.Pass, a.Pointer)); value != nil {
+		if pieces = meaning.Prefixed(p.Pass, "*(volatile "+vendorValue(a.Type.Name())+" *)", meaning.Uncast(p.Pass, a.Pointer)); value != nil {
 			pieces = meaning.Enclosed(u, pieces, " = ", value)
 		}
 	default:
@@ -155,19 +155,19 @@ func (p *atomicLowering) hasRuntimeFunction(a sema.Atomic) bool {
 
 func (p *atomicLowering) runtimeAtomic(a sema.Atomic, value any, u meaning.Usage) []any {
 	var pointer any = a.Pointer
-	word, result := a.Type.Base, ""
+	word, result := a.Type.Name(), ""
 	if a.Type.Is("long", "unsigned long") {
 		if word = wideWord; isSignedExtreme(a) {
 			word = "long long"
 		}
-		if u == meaning.ValueUsed && word != vendorValue(a.Type.Base) {
-			result = "(" + vendorValue(a.Type.Base) + ")"
+		if u == meaning.ValueUsed && word != vendorValue(a.Type.Name()) {
+			result = "(" + vendorValue(a.Type.Name()) + ")"
 		}
 		if a.Operation == sema.OpSub {
 			a.Operation, value = sema.OpAdd, p.negated(a, value)
 		}
 	}
-	if word != a.Type.Base || p.Info.MayPointToVolatile(a.Pointer) {
+	if word != a.Type.Name() || p.Info.MayPointToVolatile(a.Pointer) {
 		pointer = meaning.Prefixed(p.Pass, "("+word+" *)", meaning.Uncast(p.Pass, a.Pointer))
 	}
 	name := &ast.ScopedFunction{Name: a.Operation.RuntimeName(), Scope: a.Scope}
@@ -187,14 +187,14 @@ func (p *atomicLowering) negated(a sema.Atomic, value any) []any {
 }
 
 func (p *atomicLowering) libcuAtomic(a sema.Atomic, value any) []any {
-	class := pass.Spelled(ast.CUDA, meaning.LibcuClass("atomic", vendorValue(a.Type.Base), a.Scope))
+	class := pass.Spelled(ast.CUDA, meaning.LibcuClass("atomic", vendorValue(a.Type.Name()), a.Scope))
 	object := []any{"(", meaning.Prefixed(p.Pass, "("+class+" *)", meaning.Uncast(p.Pass, a.Pointer)), ")->"}
 	if meaning.HasAtomicRef(p.Pass, a.Type) {
 		referent := meaning.Pointee(p.Pass, a.Pointer)
 		if p.Info.MayPointToVolatile(a.Pointer) {
-			referent = meaning.Prefixed(p.Pass, "*("+vendorValue(a.Type.Base)+" *)", meaning.Uncast(p.Pass, a.Pointer))
+			referent = meaning.Prefixed(p.Pass, "*("+vendorValue(a.Type.Name())+" *)", meaning.Uncast(p.Pass, a.Pointer))
 		}
-		object = []any{meaning.Invocation(meaning.LibcuClass("atomic_ref", vendorValue(a.Type.Base), a.Scope), referent), "."}
+		object = []any{meaning.Invocation(meaning.LibcuClass("atomic_ref", vendorValue(a.Type.Name()), a.Scope), referent), "."}
 	}
 	var expected, order, failure any
 	if meaning.Compares(a.Operation) {

@@ -27,7 +27,7 @@ var fromCLConversions = rule{
 			if cast, ok := node.(*ast.Cast); ok && c.hasHalves && c.facts.TypeOf(cast).Is("double") && c.facts.TypeOf(cast.X).Is("half") {
 				c.cast(cast.X, "float")
 			}
-			if target := sema.StoredTo(node); target != nil && c.isEnumeration(c.facts.TypeOf(target)) {
+			if target := sema.StoredTo(node); target != nil && c.facts.TypeOf(target).IsEnum() {
 				if b, ok := node.(*ast.Binary); !ok || b.Op != "=" {
 					c.Fail(report.NotCXX, node, "C++ does no arithmetic in place on an enumeration")
 					c.Advise(node, "make the variable an int")
@@ -111,7 +111,7 @@ func (c *state) eachConversion(node ast.Node, visit func(to clTarget, value ast.
 		for i, param := range c.parametersOf(n) {
 			if i < len(n.Args) && param.Specs != nil {
 				to := c.declaredTarget(param.Specs, param.Declarator.Derived)
-				if sema.IsArray(to.Type) {
+				if to.IsArray() {
 					to.levels = slices.Insert(to.levels, 0, sema.Level{})
 				}
 				visit(to, n.Args[i])
@@ -126,7 +126,7 @@ func (c *state) assignedTarget(x ast.Expr) clTarget {
 	case *ast.Ident:
 		named = c.targetOf(c.Info.Lookup(x.Name, x.Start))
 	case *ast.Member:
-		named = c.targetOf(c.facts.Field(x))
+		named = c.targetOf(c.Info.FieldOf(x))
 	}
 	named.Type, named.levels, named.assigned = c.facts.TypeOf(x), c.facts.LevelsOf(x), true
 	return named
@@ -147,16 +147,6 @@ func (c *state) parametersOf(call *ast.Call) []*ast.Param {
 	return symbols[0].Declarator.Signature().Params
 }
 
-func (c *state) isEnumeration(t sema.Type) bool {
-	if len(t.Derived) > 0 || t.IsArithmetic() {
-		return false
-	}
-	return slices.ContainsFunc(c.Info.Qualified("", t.Base), func(s *sema.Symbol) bool {
-		_, ok := s.Node.(*ast.Enum)
-		return ok && s.Kind == sema.Tag
-	})
-}
-
 // enumerationOf returns the definition of the enumeration that specifiers name, or nil.
 func (c *state) enumerationOf(specs []ast.Spec) *ast.Enum {
 	const longestChain = 8
@@ -166,7 +156,7 @@ func (c *state) enumerationOf(specs []ast.Spec) *ast.Enum {
 				return e
 			}
 		}
-		symbols := c.Info.Qualified("", sema.LastName(sema.TypeName(specs)))
+		symbols := c.Info.Global(sema.LastName(sema.TypeName(specs)))
 		if len(symbols) == 0 {
 			break
 		}
@@ -199,8 +189,8 @@ func (c *state) convert(to clTarget, value ast.Expr) {
 	}
 	from := c.facts.TypeOf(value)
 	switch shape := sema.ShapeOf(to.Type); {
-	case len(to.Derived) == 0 && shape.Lanes != 1 && (to.assigned && to.levels.At(0).Volatile || c.facts.LevelsOf(value).At(0).Volatile) &&
-		(shape.IsVector() || c.facts.FieldsOf(to.Type) != nil):
+	case !to.IsDerived() && shape.Lanes != 1 && (to.assigned && to.levels.At(0).Volatile || c.facts.LevelsOf(value).At(0).Volatile) &&
+		(shape.IsVector() || c.Info.Fields(to.Type) != nil):
 		c.Fail(report.NotCXX, value, "C++ cannot copy a volatile vector or struct")
 		c.Advise(value, "copy each member by itself")
 	case shape.IsVector() && sema.ShapeOf(from).Lanes == 1:
@@ -211,12 +201,12 @@ func (c *state) convert(to clTarget, value ast.Expr) {
 		c.Fail(report.InvalidOpenCL, value, "`%s` does not convert to `%s`", sema.ShapeOf(from), shape)
 	case from.Is("half") && shape.Lanes == 1 && shape.Element != "half" && shape.Element != "float":
 		c.cast(value, "float")
-	case len(to.Derived) > 0 && len(from.Derived) > 0:
+	case to.IsDerived() && from.IsDerived():
 		if c.refusesPointer(to, value) {
 			c.castTo(to, value)
 		}
-	case len(to.Derived) == 0 && !to.IsArithmetic() && shape.Lanes == 0:
-		if e := c.enumerationOf(to.specs); e != nil && !c.isOfEnumeration(value, e) || to.specs == nil && c.isEnumeration(to.Type) && from.IsArithmetic() {
+	case !to.IsDerived() && !to.IsArithmetic() && shape.Lanes == 0:
+		if e := c.enumerationOf(to.specs); e != nil && !c.isOfEnumeration(value, e) || to.specs == nil && to.Type.IsEnum() && from.IsArithmetic() {
 			c.castTo(to, value)
 		}
 	}
@@ -225,7 +215,7 @@ func (c *state) convert(to clTarget, value ast.Expr) {
 func (c *state) refusesPointer(to clTarget, value ast.Expr) bool {
 	from := c.facts.TypeOf(value)
 	_, isString := value.(*ast.Literal)
-	if sema.IsArray(to.Type) && len(to.levels) == 1 {
+	if to.IsArray() && len(to.levels) == 1 {
 		return false // a string that fills an array
 	}
 	wanted, given := to.levels.At(1), c.facts.Pointee(value).At(0)
@@ -250,19 +240,16 @@ func (c *state) castTo(to clTarget, value ast.Expr) {
 
 // spellTarget returns a type as the output writes it, or "" if it is more than a name and stars.
 func (c *state) spellTarget(to clTarget, at ast.Node) string {
-	name, steps := sema.LastName(sema.TypeName(to.specs)), to.derived
+	name, steps := sema.LastName(sema.TypeName(to.specs)), c.Info.Declared(nil, to.derived).Steps()
 	if name == "" || !c.Info.Declares(name) && c.Macros.Lookup(name) == nil {
-		name, steps = to.Base, to.Derived
-		if shape := sema.ShapeOf(sema.Type{Base: name}); shape.Lanes > 0 {
+		name, steps = to.Base().Name(), to.Steps()
+		if shape := sema.ShapeOf(to.Base()); shape.Lanes > 0 {
 			name = c.spellShape(shape, at)
 		}
 	} else if c.isTaken(name) {
 		name = c.freeName(name)
 	}
-	if name == "" || strings.Contains(name, "@") || len(steps) > 1 && slices.ContainsFunc(steps, func(step ast.Derivation) bool {
-		_, pointer := step.(*ast.Pointer)
-		return !pointer
-	}) {
+	if name == "" || strings.Contains(name, "@") || len(steps) > 1 && slices.ContainsFunc(steps, func(step sema.TypeKind) bool { return step != sema.Pointer }) {
 		return ""
 	}
 	if len(steps) == 0 {

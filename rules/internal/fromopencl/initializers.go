@@ -52,7 +52,7 @@ func (c *state) compoundLiteral(literal *ast.Cast, list *ast.InitList) {
 	c.initializeList(to, list)
 	name := sema.TypeName(literal.Type.Specs)
 	switch unary, _ := c.User().(*ast.Unary); {
-	case sema.IsArray(to.Type) || unary != nil && unary.Op == "&":
+	case to.IsArray() || unary != nil && unary.Op == "&":
 		c.Fail(report.NotCXX, literal, "in C++ a compound literal is a temporary, whose address cannot be kept")
 		c.Advise(literal, "declare a variable for it")
 	case name != nil && len(literal.Type.Derived) == 0:
@@ -62,14 +62,14 @@ func (c *state) compoundLiteral(literal *ast.Cast, list *ast.InitList) {
 
 // parts returns a function that gives the type of an aggregate's part i, with the names of a struct's.
 func (c *state) parts(whole clTarget) (part func(i int) clTarget, names []string) {
-	if sema.IsArray(whole.Type) {
+	if whole.IsArray() {
 		return func(int) clTarget { return whole.element() }, nil
 	}
 	if shape := sema.ShapeOf(whole.Type); shape.Lanes > 0 {
 		shape.Lanes = 1
 		return func(int) clTarget { return clTarget{Type: shape.Type()} }, nil
 	}
-	fields := c.facts.FieldsOf(whole.Type)
+	fields := c.Info.Fields(whole.Type)
 	for _, field := range fields {
 		names = append(names, field.Name)
 	}
@@ -101,9 +101,9 @@ func (c *state) initializeList(whole clTarget, list *ast.InitList) {
 			c.initializeList(to, inner)
 			continue
 		}
-		if c.facts.Shape(value).Lanes == 1 && (sema.IsArray(to.Type) || c.facts.FieldsOf(to.Type) != nil) {
+		if c.facts.Shape(value).Lanes == 1 && (to.IsArray() || c.Info.Fields(to.Type) != nil) {
 			// Without its braces, a part takes an unknown number of the values.
-			for lost = names != nil; sema.IsArray(to.Type); {
+			for lost = names != nil; to.IsArray(); {
 				to = to.element()
 			}
 		}
@@ -280,7 +280,7 @@ func (c *state) splitInitialization(d *ast.Declaration) {
 		if v.Init == nil || to.levels[0].Space == ast.SpaceConstant || sema.HasKeyword(d.Specs, "static") {
 			continue
 		}
-		if _, braced := v.Init.(*ast.InitList); braced || len(d.Declarators) > 1 || to.levels[0].Const || sema.IsArray(to.Type) {
+		if _, braced := v.Init.(*ast.InitList); braced || len(d.Declarators) > 1 || to.levels[0].Const || to.IsArray() {
 			c.Fail(report.NotCXX, v, "C++ cannot jump over this initialization")
 			c.Advise(v, "put the declaration and its uses in a block of their own")
 			continue

@@ -188,12 +188,12 @@ func (k *clKernels) isOnlyIndexed(locals []*ast.Param, body *ast.Block) bool {
 	name := sema.LastName(locals[0].Declarator.Name)
 	own := k.Info.Declared(locals[0].Specs, locals[0].Declarator.Derived)
 	only := len(locals) == 1 && name != "" && len(locals[0].Declarator.Derived) == 1 && own.Elem().IsArithmetic() && !own.Varies &&
-		k.Info.Qualified("", name) == nil && !k.InDirective(body.Start)
+		k.Info.Global(name) == nil && !k.InDirective(body.Start)
 	first := k.Tokens.Index(body.Start)
 	for i, t := range k.Tokens.Within(body.Span) {
 		only = only && (t.InDirective || k.Tokens.Words[t.Word] != name || k.Kind(first+i+1) == token.LBracket)
 	}
-	return only && k.mayBeArray(name, own.Base)
+	return only && k.mayBeArray(name, own.Base().Name())
 }
 
 // mayBeArray reports whether macros only index a name, and all __local parameters of that name have one type, as extern arrays must.
@@ -202,7 +202,7 @@ func (k *clKernels) mayBeArray(name, element string) bool {
 	if !known {
 		may = !slices.ContainsFunc(k.Info.Locals(name), func(s *sema.Symbol) bool {
 			levels := k.facts.SymbolLevels(s)
-			return s.Kind == sema.Parameter && levels.At(1).Space == ast.SpaceShared && (k.Info.SymbolType(s).Base != element || levels[1].Volatile || levels[1].Const)
+			return s.Kind == sema.Parameter && levels.At(1).Space == ast.SpaceShared && (k.Info.SymbolType(s).Base().Name() != element || levels[1].Volatile || levels[1].Const)
 		})
 		k.EachUse(name, func(i int) { may = may && (k.Kind(i+1) == token.LBracket || !k.Tokens.At(i).InDirective) })
 		k.arrays[[2]string{name, element}] = may
@@ -236,7 +236,7 @@ func (k *clKernels) sharedDeclarations(d *ast.Declarator, locals []*ast.Param, l
 	address := []any{block}
 	for _, param := range locals {
 		to := k.declaredTarget(param.Specs, param.Declarator.Derived)
-		if sema.IsArray(to.Type) {
+		if to.IsArray() {
 			to.levels = slices.Insert(to.levels, 0, sema.Level{})
 		}
 		spelled := k.spellTarget(to, param)

@@ -105,7 +105,7 @@ func (k *clKernels) readLaunch() {
 	})
 	// A header's kernels may call functions that it cannot see, and so may those of a file that only declares some.
 	k.sharesLaunch = pass.IsHeader(k.Path) || slices.ContainsFunc(k.Info.Members, func(s *sema.Symbol) bool {
-		return s.Kind == sema.Func && !slices.ContainsFunc(k.Info.Qualified("", s.Name), (*sema.Symbol).IsDefinition)
+		return s.Kind == sema.Func && !slices.ContainsFunc(k.Info.Global(s.Name), (*sema.Symbol).IsDefinition)
 	})
 	for name := range clLaunchForms {
 		k.EachUse(name, func(i int) { k.sharesLaunch = k.sharesLaunch || !k.Claimed[k.Tokens.At(i).Start] })
@@ -189,15 +189,15 @@ func (k *clKernels) describe(d *ast.Declarator, body *ast.Block) {
 	for _, param := range k.declaredParameters(d) {
 		described := translation.KernelParameter{Name: sema.LastName(param.Declarator.Name)}
 		switch t := k.facts.Declared(param.Specs, param.Declarator.Derived); {
-		case t.Varies && (len(t.Derived) > 0) != (len(param.Declarator.Derived) > 0):
+		case t.Varies && (t.IsDerived()) != (len(param.Declarator.Derived) > 0):
 			k.settleFor(param)
 		case slices.Contains(locals, param):
 			described.Kind = translation.LocalParameter
-		case len(t.Derived) > 0:
+		case t.IsDerived():
 			described.Kind = translation.BufferParameter
-		case clConstants[t.Base].header == clImagesHeader && t.Base != "sampler_t":
+		case clConstants[t.Base().Name()].header == clImagesHeader && !t.Base().Is("sampler_t"):
 			described.Kind = translation.ImageParameter
-		case t.Base == "sampler_t":
+		case t.Base().Is("sampler_t"):
 			described.Kind = translation.SamplerParameter
 		}
 		kernel.Parameters = append(kernel.Parameters, described)

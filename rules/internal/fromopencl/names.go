@@ -36,17 +36,17 @@ var fromCLNames = rule{
 func (c *state) qualifyNested() {
 	for _, info := range append([]*sema.Info{c.Info}, c.Info.Includes...) {
 		for _, s := range info.Members {
-			if s.Owner == "" || s.Kind != sema.Tag && s.Kind != sema.Enumerator {
+			if s.IsGlobal() || s.Kind != sema.Tag && s.Kind != sema.Enumerator {
 				continue
 			}
 			c.EachUse(s.Name, func(i int) {
 				switch t := c.Tokens.At(i); {
 				case c.Info.Lookup(s.Name, t.Start) != nil, c.Kind(i-1) == token.Dot, c.Kind(i-1) == token.Arrow:
-				case strings.Contains(s.Owner, "@"):
+				case strings.Contains(s.Scope.Prefix(), "@"):
 					c.Fail(report.NotCXX, t, "in C++ `%s` belongs to the struct that it is defined in, which has no name", s.Name)
 					c.Advise(t, "define it before that struct")
 				default:
-					c.Rename(t, s.Owner+s.Name)
+					c.Rename(t, s.QualifiedName())
 				}
 			})
 		}
@@ -89,7 +89,7 @@ func (c *state) isTaken(name string) bool {
 	if clash == "any" {
 		return c.Info.Declares(name) || c.Macros.Lookup(name) != nil || c.isLabel(name)
 	}
-	return clash != "" && slices.ContainsFunc(c.Info.Qualified("", name), func(s *sema.Symbol) bool { return clash == "global" || s.Kind != sema.Func })
+	return clash != "" && slices.ContainsFunc(c.Info.Global(name), func(s *sema.Symbol) bool { return clash == "global" || s.Kind != sema.Func })
 }
 
 func (c *state) isLabel(name string) (found bool) {

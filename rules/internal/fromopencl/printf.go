@@ -37,7 +37,7 @@ const mostPrinted = 32
 
 func (c *state) translatePrintf(call *ast.Call) {
 	format, values := call.Args[0], call.Args[1:]
-	if _, named := format.(*ast.Ident); named && len(c.facts.TypeOf(format).Derived) > 0 && c.isRepeatable(format) {
+	if _, named := format.(*ast.Ident); named && c.facts.TypeOf(format).IsDerived() && c.isRepeatable(format) {
 		c.cast(format, "const char *")
 	}
 	if _, unused := c.Parent(0).(*ast.ExprStmt); !unused {

@@ -138,7 +138,7 @@ func (c *state) placeFirst(d *ast.Declaration, words string) {
 	}
 	first := c.declaredTarget(d.Specs, d.Declarators[0].Derived)
 	// Only a const scalar can stand in a constant expression, such as an array's length.
-	staysConst := first.levels[0].Space == ast.SpaceConstant && (words != c.keyword(ast.SpaceConstant) || !sema.IsArray(first.Type) || len(d.Declarators) > 1)
+	staysConst := first.levels[0].Space == ast.SpaceConstant && (words != c.keyword(ast.SpaceConstant) || !first.IsArray() || len(d.Declarators) > 1)
 	for _, spec := range d.Specs {
 		if s, ok := spec.(*ast.SpaceSpec); ok && len(first.levels) == 1 && s.Space != ast.SpaceNumbered {
 			if staysConst && !c.constIn(d.Specs) {
@@ -226,7 +226,7 @@ func (c *state) checkSameSpace(to clTarget, value ast.Expr) {
 		c.checkSameSpace(to, choice.Else)
 		return
 	}
-	if len(to.levels) < 2 || len(c.facts.TypeOf(value).Derived) == 0 {
+	if len(to.levels) < 2 || !c.facts.TypeOf(value).IsDerived() {
 		return
 	}
 	wanted, given := to.levels[1], c.facts.Pointee(value).At(0)
@@ -248,7 +248,7 @@ func (c *state) checkSameSpace(to clTarget, value ast.Expr) {
 func (c *state) isPlainPointer(value ast.Expr) bool {
 	named := c.Info.Resolve(value)
 	return len(named) == 1 && named[0].Local && named[0].Info == c.Info && named[0].Declarator != nil &&
-		!sema.IsArray(c.facts.TypeOf(value)) && !c.hasMacro(named[0].Node)
+		!c.facts.TypeOf(value).IsArray() && !c.hasMacro(named[0].Node)
 }
 
 func (c *state) checkWritable(node ast.Node) {

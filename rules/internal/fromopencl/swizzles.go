@@ -19,7 +19,7 @@ var clLaneNames = strings.Fields("x y z w s4 s5 s6 s7 s8 s9 sa sb sc sd se sf")
 func (c *state) pickedLanes(m *ast.Member) []int {
 	name, owner := sema.LastName(m.Name), c.facts.Owner(m)
 	shape := sema.ShapeOf(owner)
-	if m.X == nil || !shape.IsVector() && (owner.Known() && c.facts.FieldsOf(owner) != nil || c.Info.Declares(name) && c.isFieldName(name)) {
+	if m.X == nil || !shape.IsVector() && (owner.Known() && c.Info.Fields(owner) != nil || c.Info.Declares(name) && c.isFieldName(name)) {
 		return nil
 	}
 	if s := c.Info.Lookup(name, m.Start); s != nil && s.Kind == sema.MacroParameter || c.Macros.Lookup(name) != nil {

@@ -84,7 +84,7 @@ func (c *state) checkOperands(b *ast.Binary) {
 	}
 	switch x, y := c.certainShape(b.X), c.certainShape(b.Y); {
 	case !x.IsVector() && !y.IsVector():
-		if sema.IsComparison(b.Op) && x.Lanes == 0 && len(c.facts.TypeOf(b.X).Derived) > 0 && len(c.facts.TypeOf(b.Y).Derived) > 0 {
+		if sema.IsComparison(b.Op) && x.Lanes == 0 && c.facts.TypeOf(b.X).IsDerived() && c.facts.TypeOf(b.Y).IsDerived() {
 			if p, q := c.facts.Pointee(b.X).At(0), c.facts.Pointee(b.Y).At(0); isNamedSpace(p) && isNamedSpace(q) && p.Space != q.Space {
 				c.Fail(report.InvalidOpenCL, b, "this compares pointers into `%s` and `%s` memory", clSpaceName(p.Space), clSpaceName(q.Space))
 			}

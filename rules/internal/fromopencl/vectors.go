@@ -204,7 +204,7 @@ func (c *state) vectorLiteral(cast *ast.Cast) {
 		}
 	}
 	// Only a vector's type is followed by a list, whatever macro names it.
-	unknown := len(to.Derived) == 0 && shape.Lanes == 0 && !to.Is("void") && len(parts) > 1
+	unknown := !to.IsDerived() && shape.Lanes == 0 && !to.Is("void") && len(parts) > 1
 	if shape.IsVector() || unknown || to.Varies && c.hasVectors && shape.Lanes > 0 {
 		c.construct(cast, to, parts, inside)
 	}

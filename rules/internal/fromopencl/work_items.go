@@ -238,7 +238,7 @@ func (c *state) widthShowsIn(b *ast.Binary, x ast.Expr, exact bool) (shows, deci
 	case sema.IsComparison(b.Op), b.Op == "&&", b.Op == "||":
 		// Beside a 64-bit signed number, the comparison would turn from unsigned to signed.
 		return !exact || shape.Element == "long" || !beside.Known(), true
-	case len(beside.Derived) > 0, shape.IsFloat():
+	case beside.IsDerived(), shape.IsFloat():
 		return !exact, true
 	case sema.StoredTo(b) != nil:
 		return !modular || !exact && (!truncates(shape) || beside.Varies), true

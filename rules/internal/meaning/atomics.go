@@ -163,7 +163,7 @@ func Enclosed(u Usage, pieces ...any) []any {
 
 // Uncast returns a pointer without its C-style cast from another pointer.
 func Uncast(p *pass.Pass, pointer ast.Expr) ast.Expr {
-	if c, ok := pointer.(*ast.Cast); ok && len(p.Info.TypeOf(c.X).Derived) > 0 {
+	if c, ok := pointer.(*ast.Cast); ok && p.Info.TypeOf(c.X).IsDerived() {
 		return c.X
 	}
 	return pointer

@@ -15,22 +15,14 @@ func IsSignature(step ast.Derivation) bool {
 	return is
 }
 
-// OwnerOf returns the type of the object that a member is selected from.
-func OwnerOf(p *pass.Pass, member *ast.Member) sema.Type {
-	if member.Arrow {
-		return p.Info.TypeOf(member.X).Elem()
-	}
-	return p.Info.TypeOf(member.X)
-}
-
 // IsConstant reports whether a declaration makes the variable itself const.
 func IsConstant(specs []ast.Spec, d *ast.Declarator) bool {
 	return sema.HasKeyword(specs, "constexpr") || sema.HasKeyword(specs, "const") && sema.Depth(d.Derived, false) == 0
 }
 
 // AlignsTo32 reports whether a vector type aligns to 32 bytes in HIP.
-func AlignsTo32(p *pass.Pass, base string) bool {
-	v, isVector := p.Info.Vector(sema.Type{Base: base})
+func AlignsTo32(p *pass.Pass, t sema.Type) bool {
+	v, isVector := p.Info.Vector(t)
 	return isVector && v.Lanes == 4 && (v.Element == "double" || strings.Contains(v.Element, "long"))
 }
 

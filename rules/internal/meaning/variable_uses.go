@@ -76,7 +76,7 @@ func accessOf(p *pass.Pass, use variableUse) access {
 	}
 	part := use.name
 	for _, node := range use.around {
-		_, isArray := FirstDerived(p.Info.TypeOf(part)).(*ast.Array)
+		isArray := p.Info.TypeOf(part).IsArray()
 		switch n := node.(type) {
 		case *ast.Paren:
 			part = n
@@ -119,9 +119,6 @@ func isDereferenced(p *pass.Pass, x ast.Node, around []ast.Node) bool {
 	}
 	return false
 }
-
-// FirstDerived returns the outermost pointer, array or function step of a type, or nil.
-func FirstDerived(t sema.Type) ast.Derivation { return FirstStep(&ast.Declarator{Derived: t.Derived}) }
 
 // symbolCall reports whether a use is the symbol that a call such as cudaMemcpyToSymbol is given.
 func symbolCall(p *pass.Pass, use variableUse) bool {

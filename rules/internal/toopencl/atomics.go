@@ -174,14 +174,14 @@ func (l *atomicLowering) target(n ast.Node, a sema.Atomic) atomicTarget {
 		l.Fail(report.UnsupportedAtomic, n, "OpenCL has no atomics on %s memory", t.space)
 	}
 	// A name that nothing in view declares may be any type, and the support header's overloads settle it.
-	if _, isVector := l.Info.Vector(a.Type); len(a.Type.Derived) == 0 && !a.Type.IsArithmetic() && !isVector &&
-		!a.Type.Is(names.HalfTypes...) && !l.Info.Declares(a.Type.Base) {
+	if _, isVector := l.Info.Vector(a.Type); !a.Type.IsDerived() && !a.Type.IsArithmetic() && !isVector &&
+		!a.Type.Is(names.HalfTypes...) && !l.Info.Declares(a.Type.Base().Name()) {
 		return t
 	}
 	name := atomicValueName(a.Type)
 	if !a.Type.Varies {
 		if t.value = name; name == "" {
-			l.Fail(report.UnsupportedAtomic, n, "OpenCL has no atomics on `%s`", strings.TrimSpace(a.Type.Base+" "+strings.Repeat("*", len(a.Type.Derived))))
+			l.Fail(report.UnsupportedAtomic, n, "OpenCL has no atomics on `%s`", strings.TrimSpace(a.Type.Base().Name()+" "+strings.Repeat("*", len(a.Type.Steps()))))
 		}
 	}
 	if slices.Contains([]string{"long", "ulong", "double"}, t.value) {
@@ -195,8 +195,8 @@ func (l *atomicLowering) target(n ast.Node, a sema.Atomic) atomicTarget {
 
 // atomicValueName returns OpenCL's name for a type that it has atomics on, or "".
 func atomicValueName(t sema.Type) string {
-	name := strings.NewReplacer("unsigned long long", "ulong", "unsigned long", "ulong", "long long", "long", "unsigned", "uint").Replace(t.Base)
-	if len(t.Derived) > 0 || !slices.Contains(atomicValues, name) {
+	name := strings.NewReplacer("unsigned long long", "ulong", "unsigned long", "ulong", "long long", "long", "unsigned", "uint").Replace(t.Base().Name())
+	if t.IsDerived() || !slices.Contains(atomicValues, name) {
 		return ""
 	}
 	return name

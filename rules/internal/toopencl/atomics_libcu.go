@@ -216,7 +216,7 @@ func (l *atomicLowering) newValue(n ast.Node, a sema.Atomic, u meaning.Usage, ol
 			l.Advise(n, "put the right side in a variable first")
 		}
 		step := meaning.Prefixed(l.Pass, "("+l.openCLType(a.Type)+")", n.Y)
-		if !a.Type.Known() || l.Info.TypeOf(n.Y).Is(a.Type.Base) {
+		if !a.Type.Known() || sema.Identical(l.Info.TypeOf(n.Y), a.Type) {
 			step = l.Operand(n.Y)
 		}
 		if n.Op == "=" {

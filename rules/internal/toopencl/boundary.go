@@ -75,7 +75,7 @@ func (s *selection) borrow(v *sema.Symbol) {
 		s.Fail(report.NoOpenCL, v.Span, "the kernels of two units share `%s`, so each must see it declared `extern`, with its size", v.Name)
 		s.Advise(v.Span, "declare it so in a header that both include")
 	}
-	s.cl.named[v.Name], s.cl.borrowed = true, append(s.cl.borrowed, v.Owner+v.Name)
+	s.cl.named[v.Name], s.cl.borrowed = true, append(s.cl.borrowed, v.QualifiedName())
 }
 
 // offerTemplateArguments keeps the types and device functions that host code names, since it may give them to a kernel template.

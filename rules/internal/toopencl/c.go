@@ -317,7 +317,7 @@ func (p *state) assignInitializer(n *ast.Declaration, d *ast.Declarator) {
 			p.Insert(init.Start, " = ")
 		}
 	case *ast.Arguments:
-		if t := p.Info.Declared(n.Specs, d.Derived); len(init.Args) == 1 && (t.IsArithmetic() || len(t.Derived) > 0) {
+		if t := p.Info.Declared(n.Specs, d.Derived); len(init.Args) == 1 && (t.IsArithmetic() || t.IsDerived()) {
 			p.Replace(init, " = ", init.Args[0])
 		} else {
 			p.Fail(report.NoOpenCL, init, "OpenCL C has no constructors")
@@ -367,12 +367,12 @@ func (p *state) spellAuto(n *ast.Declaration, d *ast.Declarator) {
 	}
 	t := p.Info.TypeOf(d.Init)
 	written := sema.Depth(d.Derived, false)
-	depth := sema.Depth(t.Derived, true)
-	if t.Base == "" || t.Varies || depth > 1 || len(t.Derived) > depth || d != n.Declarators[0] && depth > 0 {
+	depth := t.Pointers(true)
+	if t.Base().Name() == "" || t.Varies || depth > 1 || len(t.Steps()) > depth || d != n.Declarators[0] && depth > 0 {
 		p.Fail(report.NoOpenCL, d, "OpenCL C has no `auto`, and this variable's type could not be worked out")
 		return
 	}
-	text := p.openCLType(sema.Type{Base: t.Base})
+	text := p.openCLType(t.Base())
 	if depth == 1 {
 		if text = p.spaceWord(p.levels(d, 1)[0], d) + text; written == 0 {
 			text += "*"

@@ -81,7 +81,7 @@ func (p *state) checkCXX(node ast.Node) bool {
 // checkPrintedStrings refuses %s of anything but literals, which is all that OpenCL's printf takes.
 func (p *state) checkPrintedStrings(call *ast.Call) {
 	for _, arg := range call.Args {
-		if t := p.Info.TypeOf(arg); t.Base == "char" && len(t.Derived) == 1 && !strings.Contains(p.Text(arg), `"`) {
+		if t := p.Info.TypeOf(arg); t.Base().Is("char") && len(t.Steps()) == 1 && !strings.Contains(p.Text(arg), `"`) {
 			p.Fail(report.NoOpenCL, arg, "OpenCL's printf takes only literal strings")
 		}
 	}

@@ -55,7 +55,7 @@ func (p *state) signatureOf(d ast.Stmt) string {
 			parts = append(parts, p.resolvedText(param, param.Specs, param.Declarator.Derived))
 		}
 		if f := p.Info.FunctionAt(n.Start); f != nil && f.Symbol != nil {
-			parts = append(parts, f.Symbol.Owner)
+			parts = append(parts, f.Symbol.Scope.Prefix())
 		}
 	case *ast.Declaration:
 		if i := slices.IndexFunc(n.Specs, func(s ast.Spec) bool { r, ok := s.(*ast.Record); return ok && r.Body != nil }); i >= 0 {
@@ -67,7 +67,7 @@ func (p *state) signatureOf(d ast.Stmt) string {
 			if t, isType := arg.(*ast.Type); isType {
 				parts = append(parts, p.resolvedText(t, t.Specs, t.Derived))
 			} else if t := p.Info.AsType(arg); t.IsArithmetic() {
-				parts = append(parts, t.Base)
+				parts = append(parts, t.Base().Name())
 			} else {
 				parts = append(parts, p.Text(arg))
 			}
@@ -81,12 +81,12 @@ func (p *state) signatureOf(d ast.Stmt) string {
 
 func (p *state) resolvedText(whole ast.Node, specs []ast.Spec, derived []ast.Derivation) string {
 	t := p.Info.Declared(specs, derived)
-	if t.Base == "" || t.Args != nil {
+	if t.Base().Name() == "" || t.Base().Args() != nil {
 		return p.Text(whole)
 	}
-	text := t.Base + strings.Repeat("*", len(t.Derived)) + strings.Repeat("&", strings.Count(p.Text(whole), "&"))
+	text := t.Base().Name() + strings.Repeat("*", len(t.Steps())) + strings.Repeat("&", strings.Count(p.Text(whole), "&"))
 	for _, qualifier := range []string{"const", "volatile"} {
-		if text != t.Base && sema.HasKeyword(specs, qualifier) {
+		if text != t.Base().Name() && sema.HasKeyword(specs, qualifier) {
 			text += qualifier
 		}
 	}

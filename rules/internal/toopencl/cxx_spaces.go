@@ -215,7 +215,7 @@ func (p *state) typeParameter(specs []ast.Spec) *sema.Symbol {
 // deducesReferent reports whether a function takes a T & for a T of its own. An operator's arguments cannot be found.
 func (p *state) deducesReferent(function *ast.Declarator, param *ast.Param) bool {
 	t := p.typeParameter(param.Specs)
-	if _, isArray := meaning.FirstDerived(p.Info.Declared(param.Specs, param.Declarator.Derived)).(*ast.Array); isArray && t == nil {
+	if p.Info.Declared(param.Specs, param.Declarator.Derived).IsArray() && t == nil {
 		// The length of an array is deduced with its space.
 		for _, word := range p.Tokens.Within(param.Declarator.Span) {
 			if s := p.Info.Lookup(p.Tokens.Words[word.Word], word.Start); s != nil && s.Local && s.Start < function.Start {
@@ -264,7 +264,7 @@ func (p *state) deducesTwice(function *ast.Declarator, t *sema.Symbol) bool {
 
 // makeArrayGeneric mends an array parameter, which would point to private memory.
 func (p *state) makeArrayGeneric(param *ast.Param) {
-	if _, isArray := meaning.FirstDerived(p.Info.Declared(param.Specs, param.Declarator.Derived)).(*ast.Array); !isArray || strings.Contains(p.Text(param), "&") {
+	if !p.Info.Declared(param.Specs, param.Declarator.Derived).IsArray() || strings.Contains(p.Text(param), "&") {
 		return
 	}
 	for _, step := range param.Declarator.Derived {
@@ -288,7 +288,7 @@ var cxxChoices = rule{
 			}
 			arms, objects := []ast.Expr{choice.Then, choice.Else}, 0
 			for _, arm := range arms {
-				if t := p.Info.TypeOf(arm); t.IsArithmetic() || len(t.Derived) > 0 {
+				if t := p.Info.TypeOf(arm); t.IsArithmetic() || t.IsDerived() {
 					return
 				} else if p.namesObject(arm) {
 					objects++
@@ -297,7 +297,7 @@ var cxxChoices = rule{
 			for _, arm := range arms {
 				if objects == 1 && p.namesObject(arm) {
 					p.Wrap(arm, "kernport::cl::copy_of(", ")")
-				} else if objects == 2 && p.Info.TypeOf(arm).Known() {
+				} else if t := p.Info.TypeOf(arm); objects == 2 && (t.Known() || t.Kind == sema.Dependent && pass.IsName(arm)) {
 					p.Wrap(arm, "kernport::in_any_space(", ")")
 				}
 			}
@@ -328,10 +328,10 @@ func (p *state) joinBranches(n *ast.Conditional) {
 			continue
 		}
 		s, t := p.Info.Lookup(id.Name, id.Start), p.Info.TypeOf(id)
-		_, isArray := meaning.FirstDerived(t).(*ast.Array)
+		isArray := t.IsArray()
 		_, isVector := p.Info.Vector(t)
 		if s != nil && (s.Kind == sema.Variable || s.Kind == sema.Parameter && p.Info.FunctionAt(s.Start) != nil) && !sema.HasKeyword(s.Specs, "constexpr") &&
-			(isArray || isVector || len(t.Derived) == 0 && (p.Info.Fields(t) != nil || p.typeParameter(s.Specs) != nil || isLibraryType(t.Base))) {
+			(isArray || isVector || !t.IsDerived() && (p.Info.Fields(t) != nil || p.typeParameter(s.Specs) != nil || isLibraryType(t.Base().Name()))) {
 			p.Wrap(id, "kernport::in_any_space(", ")")
 		}
 	}

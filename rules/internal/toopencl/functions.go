@@ -100,7 +100,7 @@ func (p *state) aliasedType(name string) string {
 	const longestChain = 4
 	for range longestChain {
 		name = p.FollowAliases(name)
-		symbols := p.Info.Qualified("", name)
+		symbols := p.Info.Global(name)
 		if len(symbols) != 1 || symbols[0].Kind != sema.Alias || len(symbols[0].Declarator.Derived) > 0 {
 			break
 		}
@@ -118,14 +118,14 @@ func (p *state) checkKernelParameter(param *ast.Param) {
 			p.Rename(spec, fixed)
 		}
 	}
-	holdsPointer := sema.Depth(t.Derived, true) > 1
+	holdsPointer := t.Pointers(true) > 1
 	for _, field := range p.Info.Fields(t) {
 		inner := p.Info.SymbolType(field)
-		holdsPointer = holdsPointer || len(t.Derived) == 0 && sema.Depth(inner.Derived, false) > 0
-		name, isValue := sema.LastName(sema.TypeName(field.Specs)), len(t.Derived) == 0 && sema.Depth(inner.Derived, false) == 0
+		holdsPointer = holdsPointer || !t.IsDerived() && inner.Pointers(false) > 0
+		name, isValue := sema.LastName(sema.TypeName(field.Specs)), !t.IsDerived() && inner.Pointers(false) == 0
 		if fixed := kernelParameterTypes[name]; isValue && fixed != "" && name != "bool" && field.Info == p.Info {
 			p.Rename(sema.TypeName(field.Specs), fixed)
-		} else if isValue && (inner.Base == "bool" || kernelParameterTypes[p.aliasedType(name)] != "") {
+		} else if isValue && (inner.Base().Is("bool") || kernelParameterTypes[p.aliasedType(name)] != "") {
 			p.Fail(report.NoOpenCL, param, "OpenCL does not allow the member `%s` of `%s` in a kernel's parameter", field.Name, p.typeText(param))
 			p.Advise(param, "give it a type of a fixed size")
 		}

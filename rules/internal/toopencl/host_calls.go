@@ -37,7 +37,7 @@ var hostLaunches = rule{
 			name, _ := p.Callee(call)
 			for _, arg := range call.Args {
 				// A macro is likely to pass it on to one of the runtime's calls.
-				if to, kernel, isCast := p.Info.CastType(unparenthesized(arg)); isCast && to.Base == "void" && p.Macros.Lookup(name) != nil && slices.ContainsFunc(p.Info.Resolve(kernel), func(s *sema.Symbol) bool {
+				if to, kernel, isCast := p.Info.CastType(unparenthesized(arg)); isCast && to.Base().Is("void") && p.Macros.Lookup(name) != nil && slices.ContainsFunc(p.Info.Resolve(kernel), func(s *sema.Symbol) bool {
 					return p.Info.Execution(s.Specs)&ast.Kernel != 0
 				}) {
 					p.Replace(unparenthesized(arg), kernel)
@@ -45,9 +45,9 @@ var hostLaunches = rule{
 			}
 			if i, takes := kernelArgument[strings.TrimPrefix(strings.TrimPrefix(name, "cuda"), "hip")]; takes && i < len(call.Args) {
 				// The runtime finds a kernel through its type.
-				if to, kernel, isCast := p.Info.CastType(unparenthesized(call.Args[i])); isCast && to.Base == "void" {
+				if to, kernel, isCast := p.Info.CastType(unparenthesized(call.Args[i])); isCast && to.Base().Is("void") {
 					p.Replace(unparenthesized(call.Args[i]), kernel)
-				} else if t := p.Info.TypeOf(call.Args[i]); t.Base == "void" && !slices.ContainsFunc(t.Derived, meaning.IsSignature) {
+				} else if t := p.Info.TypeOf(call.Args[i]); t.Base().Is("void") && !t.HasFunction() {
 					p.Fail(report.NoOpenCL, call.Args[i], "the runtime for OpenCL finds a kernel through its type, which a `void *` has lost")
 					p.Advise(call.Args[i], "keep the kernel in a variable of its own type, such as `auto`")
 				}
@@ -82,7 +82,7 @@ var hostVariables = rule{
 	},
 	Finish: func(p *state) {
 		for _, name := range p.cl.borrowed {
-			p.Insert(ast.Pos(len(p.Tokens.Source)), fmt.Sprintf("\nKERNPORT_REGISTER(%s, %s, kernport::symbol_external);\n", symbolID(&sema.Symbol{Name: name}), name))
+			p.Insert(ast.Pos(len(p.Tokens.Source)), fmt.Sprintf("\nKERNPORT_REGISTER(%s, %s, kernport::symbol_external);\n", name, name))
 		}
 	},
 }

@@ -88,7 +88,7 @@ func (w *widths) inOperation(b *ast.Binary) {
 	switch {
 	case slices.Contains([]string{"=", "+=", "-=", "*=", "&=", "|=", "^="}, b.Op) && isNarrow(left):
 		w.truncated(b.Y)
-	case (b.Op == "+" || b.Op == "+=") && len(left.Derived) > 0:
+	case (b.Op == "+" || b.Op == "+=") && left.IsDerived():
 		w.truncated(b.Y)
 	case sema.IsComparison(b.Op):
 		// A negative int is beyond every index in both widths.

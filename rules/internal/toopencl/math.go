@@ -86,9 +86,9 @@ func (p *state) callMath(call *ast.Call, id *ast.Ident, m dialect.Math) {
 		case params[i] == dialect.Real && floating.Known():
 			p.convertArgument(arg, floating)
 		case params[i] == dialect.Real && p.Info.TypeOf(arg).IsInteger():
-			p.convertArgument(arg, sema.Type{Base: "double"})
+			p.convertArgument(arg, sema.Builtin("double"))
 		case params[i] != dialect.Real && params[i] != "*":
-			p.convertArgument(arg, sema.Type{Base: params[i]})
+			p.convertArgument(arg, sema.Builtin(params[i]))
 		}
 	}
 	p.Rename(id, name)
@@ -174,7 +174,7 @@ func (p *state) sineAndCosine(call *ast.Call) {
 		return
 	}
 	if sema.LastName(call.Fun) != "sincos" {
-		p.convertArgument(call.Args[0], sema.Type{Base: "float"})
+		p.convertArgument(call.Args[0], sema.Builtin("float"))
 	}
 	sine := append([]any{"*"}, p.Operand(call.Args[1])...)
 	if address, ok := call.Args[1].(*ast.Unary); ok && address.Op == "&" {
@@ -230,19 +230,18 @@ var conversions = rule{
 			}
 		}),
 		pass.On(func(p *state, n *ast.Jump) {
-			if f := p.Info.FunctionAt(n.Start); f != nil && f.Symbol != nil {
-				p.saturate(p.Info.SymbolType(f.Symbol).Elem(), n.X)
-			}
+			p.saturate(p.Info.ResultAt(n.Start), n.X)
 		}),
 		pass.On(func(p *state, call *ast.Call) {
 			if to, operand, isCast := p.Info.CastType(call); isCast {
 				p.saturate(to, operand)
 			} else if p.isFunctionalCast(call) {
 				p.saturate(p.Info.AsType(call.Fun), call.Args[0])
-			} else if definitions := p.Info.Definitions(call); definitions != nil && definitions[0].Definition.Declarator.Signature() != nil {
-				params := definitions[0].Definition.Declarator.Signature().Params
-				for i, arg := range call.Args[:min(len(call.Args), len(params))] {
-					p.saturate(p.Info.Declared(params[i].Specs, params[i].Declarator.Derived), arg)
+			} else {
+				for i, arg := range call.Args {
+					if p.Info.TypeOf(arg).Is("float", "double") {
+						p.saturate(p.Info.ParameterType(call, i), arg)
+					}
 				}
 			}
 		}),
@@ -251,7 +250,7 @@ var conversions = rule{
 
 func (p *state) saturates(to sema.Type, x ast.Expr) bool {
 	// For C++, `kernport compile` makes the conversions to 32 and 64 bits saturate.
-	if p.cl.isCXX && to.Is(to.Promoted().Base) {
+	if p.cl.isCXX && to.Is(to.Promoted().Base().Name()) {
 		return false
 	}
 	if x == nil || !to.IsInteger() || to.Is("bool") || to.Varies || !p.Info.TypeOf(x).Is("float", "double") {

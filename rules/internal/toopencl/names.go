@@ -82,7 +82,7 @@ func (p *state) openCLSpelling(name string) string {
 	_, isVector := dialect.VectorType(name, ast.OpenCL)
 	m, isMath := dialect.MathFunction(name)
 	isFunction := reservedFunctions()[name] || isMath && m.OpenCL == name
-	global := isFunction && slices.ContainsFunc(p.Info.Qualified("", name), func(s *sema.Symbol) bool {
+	global := isFunction && slices.ContainsFunc(p.Info.Global(name), func(s *sema.Symbol) bool {
 		return s.Kind != sema.Func || p.Info.Execution(s.Specs)&(ast.OnDevice|ast.Kernel) != 0
 	})
 	if reservedWords()[name] || isVector || global || isFunction && p.hidesFunction(name) {
@@ -196,22 +196,22 @@ var openCLScalars = map[string]string{
 // openCLType spells a type that has no pointers or arrays.
 func (p *state) openCLType(t sema.Type) string {
 	if v, isVector := p.Info.Vector(t); isVector {
-		name := strings.Replace(t.Base, "longlong", "long", 1)
+		name := strings.Replace(t.Base().Name(), "longlong", "long", 1)
 		if isPacked(v) {
 			return "packed_" + name
 		}
 		return name
 	}
-	if scalar := openCLScalars[t.Base]; scalar != "" || t.IsArithmetic() {
-		return cmp.Or(scalar, t.Base)
+	if scalar := openCLScalars[t.Base().Name()]; scalar != "" || t.IsArithmetic() {
+		return cmp.Or(scalar, t.Base().Name())
 	}
 	// A struct with no name of its own goes by its typedef's.
 	for _, info := range append([]*sema.Info{p.Info}, p.Info.Includes...) {
 		for _, s := range info.Members {
-			if s.Kind == sema.Alias && t.Base != "" && p.Info.SymbolType(s).Is(t.Base) {
+			if s.Kind == sema.Alias && sema.Identical(p.Info.SymbolType(s), t.Base()) {
 				return p.openCLSpelling(s.Name)
 			}
 		}
 	}
-	return t.Base
+	return t.Base().Name()
 }

@@ -120,12 +120,12 @@ func (p *state) insertAtTop(text string) {
 func (p *state) storesPointers() (stores bool) {
 	ast.Walk(p.Tree, func(node ast.Node) bool {
 		if param, ok := node.(*ast.Param); ok && p.Info.ExecutionAt(param.Start)&ast.Kernel != 0 {
-			stores = stores || sema.Depth(p.Info.Declared(param.Specs, param.Declarator.Derived).Derived, true) > 1
+			stores = stores || p.Info.Declared(param.Specs, param.Declarator.Derived).Pointers(true) > 1
 		}
 		return !stores
 	})
 	return stores || slices.ContainsFunc(p.Info.Members, func(s *sema.Symbol) bool {
-		return (s.Kind == sema.Field || s.Kind == sema.Variable) && sema.Depth(p.Info.SymbolType(s).Derived, false) > 0
+		return (s.Kind == sema.Field || s.Kind == sema.Variable) && p.Info.SymbolType(s).Pointers(false) > 0
 	})
 }
 
@@ -222,10 +222,10 @@ func (p *state) definitionOf(s *sema.Symbol) *sema.Symbol {
 	if !isOnlyDeclared(s) {
 		return s
 	}
-	all := slices.DeleteFunc(slices.Clone(p.Info.Named(s.Name)), func(other *sema.Symbol) bool { return other.Owner != s.Owner || other.Kind != sema.Variable })
+	all := slices.DeleteFunc(slices.Clone(p.Info.Named(s.Name)), func(other *sema.Symbol) bool { return !other.Scope.Same(s.Scope) || other.Kind != sema.Variable })
 	return all[max(slices.IndexFunc(all, func(other *sema.Symbol) bool { return !isOnlyDeclared(other) }), 0)]
 }
 
 func symbolID(s *sema.Symbol) string {
-	return strings.ReplaceAll(strings.Trim(s.Owner+s.Name, ":"), "::", "_")
+	return strings.ReplaceAll(strings.Trim(s.QualifiedName(), ":"), "::", "_")
 }

@@ -233,7 +233,7 @@ func (s *selection) offerOperator(whole ast.Stmt, d *ast.Declarator) {
 	}
 	for i := 0; d.Signature() != nil && i < len(d.Signature().Params) && types == nil; i++ {
 		if name := sema.TypeName(d.Signature().Params[i].Specs); name != nil && s.Info.AsType(name).Known() && !s.Info.AsType(name).IsArithmetic() {
-			types = []string{sema.LastName(name), s.Info.AsType(name).Base, "make_" + s.Info.AsType(name).Base}
+			types = []string{sema.LastName(name), s.Info.AsType(name).Base().Name(), "make_" + s.Info.AsType(name).Base().Name()}
 		}
 	}
 	if s.offerAs(whole, types...); types == nil {

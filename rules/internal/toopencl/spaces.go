@@ -293,7 +293,7 @@ func (p *state) qualifyDeclaration(n *ast.Declaration) {
 	for i, d := range n.Declarators {
 		own := ast.SpaceNone
 		if s := p.Info.Resolve(d.Name); s != nil && s[0].Kind == sema.Variable {
-			own = p.placeOf(&sema.Symbol{Name: s[0].Name, Info: p.Info, Local: s[0].Local, Node: n, Specs: n.Specs, Declarator: d})
+			own = p.placeOf(&sema.Symbol{Name: s[0].Name, Info: p.Info, Local: s[0].Local, Scope: s[0].Scope, Node: n, Specs: n.Specs, Declarator: d})
 			p.checkPlace(n, d, own)
 		}
 		if p.cl.passed[d] {
@@ -333,7 +333,7 @@ func (p *state) plainSpecs(specs []ast.Spec, written ast.Span) string {
 // widenBranches casts the branches of a ?: that point into different spaces, since OpenCL does not convert them itself.
 func (p *state) widenBranches(n *ast.Conditional) {
 	t := p.Info.TypeOf(n)
-	if p.spaceOf(n) != ast.SpaceGeneric || len(t.Derived) != 1 || n.Then == nil {
+	if p.spaceOf(n) != ast.SpaceGeneric || len(t.Steps()) != 1 || n.Then == nil {
 		return
 	}
 	for _, branch := range []ast.Expr{n.Then, n.Else} {

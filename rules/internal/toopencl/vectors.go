@@ -34,7 +34,7 @@ var openCLVectors = rule{
 			p.Claimed[id.Start] = true
 			args, literal := spans.Between(call.Args[0].Range().Start, call.End-1), "("+p.vectorName(v, call)+")"
 			for _, arg := range call.Args {
-				p.saturate(sema.Type{Base: v.ElementType()}, arg)
+				p.saturate(sema.Builtin(v.ElementType()), arg)
 			}
 			if isPacked(v) {
 				p.Replace(call, literal+"{", args, "}")
@@ -54,7 +54,7 @@ var openCLVectors = rule{
 		}),
 		pass.On(func(p *state, n *ast.Unary) {
 			if member, ok := n.X.(*ast.Member); ok && n.Op == "&" {
-				if v, isVector := p.Info.Vector(meaning.OwnerOf(p.Pass, member)); isVector && !isPacked(v) {
+				if v, isVector := p.Info.Vector(p.Info.Owner(member)); isVector && !isPacked(v) {
 					p.Fail(report.NoOpenCL, n, "OpenCL C cannot take the address of a vector's lane")
 					p.Advise(n, "copy the lane to a variable, or index the memory as an array of lanes")
 				}
@@ -97,7 +97,7 @@ func (p *state) vectorOperation(b *ast.Binary) {
 	v, isVector := p.Info.Vector(p.Info.TypeOf(vector))
 	switch {
 	case b.Op == "=":
-		if list, ok := b.Y.(*ast.InitList); ok && list.Type == nil && p.Info.TypeOf(b.X).Base != "" {
+		if list, ok := b.Y.(*ast.InitList); ok && list.Type == nil && p.Info.TypeOf(b.X).Base().Name() != "" {
 			p.padLanes(p.Info.TypeOf(b.X), list)
 			p.Wrap(list, "("+p.openCLType(p.Info.TypeOf(b.X))+")", "")
 		}
@@ -109,7 +109,7 @@ func (p *state) vectorOperation(b *ast.Binary) {
 	case b.Op == "!=":
 		p.Wrap(b, "any(", ")")
 	case p.Info.TypeOf(scalar).IsArithmetic():
-		p.convertArgument(scalar, sema.Type{Base: v.ElementType()})
+		p.convertArgument(scalar, sema.Builtin(v.ElementType()))
 	}
 }
 
@@ -120,7 +120,7 @@ func (p *state) checkWideMembers(r *ast.Record) {
 	fields := p.Info.Fields(p.Info.Declared([]ast.Spec{r}, nil))
 	isWide := func(s *sema.Symbol) bool {
 		t := p.Info.SymbolType(s)
-		return sema.Depth(t.Derived, false) == 0 && meaning.AlignsTo32(p.Pass, t.Base)
+		return t.Pointers(false) == 0 && meaning.AlignsTo32(p.Pass, t.Base())
 	}
 	if i := slices.IndexFunc(fields, isWide); i >= 0 && len(fields) > 1 && fields[i].Info == p.Info {
 		p.Warn(report.VectorLayout, fields[i].Span, "this member aligns to 16 bytes in CUDA and 32 in OpenCL, so the struct's layout may change")

@@ -122,7 +122,7 @@ func ifKnown(text string, known bool) string {
 func (in inspector) functionAt(pos ast.Pos) string {
 	for f := in.Info.FunctionAt(pos); f != nil; f = f.Outer {
 		if f.Symbol != nil {
-			return f.Symbol.Owner + f.Symbol.Name
+			return f.Symbol.QualifiedName()
 		}
 	}
 	return ""
@@ -149,7 +149,7 @@ func (in inspector) variable(n *ast.Declaration, d *ast.Declarator) {
 	}
 	s, space := symbols[i], in.home(n.Specs, d)
 	v := Variable{
-		Name: s.Owner + s.Name, Line: in.Log.Line(s.Start), Space: space.String(), Function: in.functionAt(s.Start), Size: in.Info.SizeOf(s),
+		Name: s.QualifiedName(), Line: in.Log.Line(s.Start), Space: space.String(), Function: in.functionAt(s.Start), Size: in.Info.SizeOf(s),
 		Type: in.typeText(n.Specs, d.Derived, in.Tree.Dialect != ast.OpenCL || sema.Depth(d.Derived, false) == 0),
 	}
 	if shadow, ok := in.Info.ShadowOf(s); ok {

@@ -135,7 +135,7 @@ func orNone(a access, ok bool) access {
 }
 
 func (s *synchronizer) findPointee(x ast.Expr) (access, bool) {
-	if to, operand, isCast := s.Info.CastType(x); isCast && len(to.Derived) > 0 {
+	if to, operand, isCast := s.Info.CastType(x); isCast && to.IsDerived() {
 		a, ok := s.pointee(operand)
 		a.isVolatile = a.isVolatile || strings.Contains(s.text(between(x.Range().Start, operand.Range().Start)), "volatile")
 		return a, ok
@@ -164,11 +164,11 @@ func (s *synchronizer) findPointee(x ast.Expr) (access, bool) {
 	return access{}, false
 }
 
-func isPointer(t sema.Type) bool { return len(t.Derived) > 0 && !isArray(t) }
+func isPointer(t sema.Type) bool { return t.IsDerived() && !t.IsArray() }
 
 func (s *synchronizer) namedPointee(id *ast.Ident) (access, bool) {
 	v := s.Info.Lookup(id.Name, id.Start)
-	if v == nil || v.Declarator == nil || v.Kind == sema.Func || len(s.Info.SymbolType(v).Derived) == 0 && !sema.HasKeyword(v.Specs, "auto") {
+	if v == nil || v.Declarator == nil || v.Kind == sema.Func || !s.Info.SymbolType(v).IsDerived() && !sema.HasKeyword(v.Specs, "auto") {
 		return access{}, false
 	}
 	own := access{root: v, indices: []index{{}}, isVolatile: sema.HasKeyword(v.Specs, "volatile")}
@@ -200,7 +200,7 @@ func (s *synchronizer) place(x ast.Expr) (access, bool) {
 		a := remembered(s.records, n.X, func() access { return orNone(s.place(n.X)) })
 		return a, a.root != nil
 	case *ast.Ident:
-		if v := s.Info.Lookup(n.Name, n.Start); v != nil && v.Span != n.Span && s.Info.Placed(v.Specs) == ast.SpaceShared && !isArray(s.Info.SymbolType(v)) {
+		if v := s.Info.Lookup(n.Name, n.Start); v != nil && v.Span != n.Span && s.Info.Placed(v.Specs) == ast.SpaceShared && !s.Info.SymbolType(v).IsArray() {
 			return access{root: v, indices: []index{{}}, isVolatile: sema.HasKeyword(v.Specs, "volatile")}, true
 		}
 	}

@@ -238,7 +238,7 @@ func (w *writer) call(call *ast.Call, flag string, before ast.Node, start func()
 func (w *writer) ifActive(x ast.Expr, flag string, to sema.Type) {
 	w.spread(x, control{from: x.Range().Start})
 	t := w.Info.TypeOf(x)
-	isScalar := func(t sema.Type) bool { return t.IsArithmetic() || len(t.Derived) > 0 }
+	isScalar := func(t sema.Type) bool { return t.IsArithmetic() || t.IsDerived() }
 	if !isScalar(t) && (!isScalar(to) || t.Known() || w.function.Template) {
 		w.say(When+"(%s, ", flag)
 		w.copy(x)
@@ -246,8 +246,8 @@ func (w *writer) ifActive(x ast.Expr, flag string, to sema.Type) {
 		return
 	}
 	w.say("%s ? ", flag)
-	if w.operand(x); t.IsArithmetic() && !t.Is(t.Promoted().Base) && !to.Known() {
-		w.say(" : (%s)0", t.Base)
+	if w.operand(x); t.IsArithmetic() && !t.Is(t.Promoted().Base().Name()) && !to.Known() {
+		w.say(" : (%s)0", t.Base().Name())
 	} else {
 		w.say(" : 0")
 	}

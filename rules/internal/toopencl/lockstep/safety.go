@@ -50,7 +50,7 @@ func (w *writer) isSafe(x ast.Node) bool {
 	case *ast.Member:
 		return !n.Arrow && w.isSafe(n.X)
 	case *ast.Index:
-		return isArray(w.Info.TypeOf(n.X)) && w.owners(n.X) != nil && w.isSafe(n.X) && w.isSafe(n.Index) && !w.varies(n.Index)
+		return w.Info.TypeOf(n.X).IsArray() && w.owners(n.X) != nil && w.isSafe(n.X) && w.isSafe(n.Index) && !w.varies(n.Index)
 	case *ast.Unary:
 		if n.Op == "&" {
 			return w.hasSafeAddress(n.X)
@@ -128,7 +128,7 @@ func (w *writer) hasSafeAddress(x ast.Expr) bool {
 
 // isSafeValue is isSafe for a value that may be an array, of which only the address is taken.
 func (w *writer) isSafeValue(x ast.Expr) bool {
-	return w.isSafe(x) || isArray(w.Info.TypeOf(x)) && w.hasSafeAddress(x)
+	return w.isSafe(x) || w.Info.TypeOf(x).IsArray() && w.hasSafeAddress(x)
 }
 
 // isHarmless reports whether a thread that is not active may run a statement or an expression:

@@ -131,7 +131,7 @@ func (w *writer) declaration(n *ast.Declaration, maySplit bool) {
 
 func (w *writer) isPlainRecord(t sema.Type) bool {
 	_, isVector := w.Info.Vector(t)
-	return isVector || len(t.Derived) == 0 && w.Info.Fields(t) != nil && w.named[t.Base] == nil
+	return isVector || !t.IsDerived() && w.Info.Fields(t) != nil && w.named[t.Base().Name()] == nil
 }
 
 func (w *writer) initializer(init ast.Expr, to sema.Type) {

@@ -324,7 +324,7 @@ func (s *synchronizer) expression(root ast.Node, leader string) (all summary) {
 			}
 		}
 		x, isExpr := node.(ast.Expr)
-		if a, ok := s.place(x); isExpr && ok && !isArray(s.Info.TypeOf(x)) {
+		if a, ok := s.place(x); isExpr && ok && !s.Info.TypeOf(x).IsArray() {
 			inside(x)
 			note(a, false)
 			return false

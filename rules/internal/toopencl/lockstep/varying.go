@@ -132,19 +132,11 @@ func (p *program) loopCondition(loop ast.Node) ast.Node {
 	case *ast.Do:
 		return n.Cond
 	case *ast.RangeFor:
-		if _, isList := n.Over.(*ast.InitList); !isList && !isArray(p.Info.TypeOf(n.Over)) {
+		if _, isList := n.Over.(*ast.InitList); !isList && !p.Info.TypeOf(n.Over).IsArray() {
 			return n.Over
 		}
 	}
 	return nil
-}
-
-func isArray(t sema.Type) bool {
-	if len(t.Derived) == 0 {
-		return false
-	}
-	_, is := t.Derived[0].(*ast.Array)
-	return is
 }
 
 func (v *variance) spreadJump(jump *ast.Jump, c control) {
@@ -190,7 +182,7 @@ func (v *variance) spreadValues(node ast.Node, c control) {
 	case *ast.AsmOperand:
 		v.taint(n.X)
 	case *ast.Ident:
-		if s := v.private(n); s != nil && s.Span != n.Span && s.Kind == sema.Variable && isArray(v.Info.SymbolType(s)) {
+		if s := v.private(n); s != nil && s.Span != n.Span && s.Kind == sema.Variable && v.Info.SymbolType(s).IsArray() {
 			v.markVarying(s)
 		}
 		v.spreadMacro(n)
@@ -340,7 +332,7 @@ func (p *program) private(id *ast.Ident) *sema.Symbol {
 func (p *program) owners(x ast.Expr) []*sema.Symbol {
 	if tokens, isMacro := p.expansion(x); isMacro {
 		indexes := slices.ContainsFunc(tokens, func(t macro.Token) bool { return t.Kind == token.LBracket })
-		return slices.DeleteFunc(p.privatesIn(tokens, x), func(s *sema.Symbol) bool { return indexes && !isArray(p.Info.SymbolType(s)) })
+		return slices.DeleteFunc(p.privatesIn(tokens, x), func(s *sema.Symbol) bool { return indexes && !p.Info.SymbolType(s).IsArray() })
 	}
 	switch x := x.(type) {
 	case *ast.Member:
@@ -348,7 +340,7 @@ func (p *program) owners(x ast.Expr) []*sema.Symbol {
 			return p.owners(x.X)
 		}
 	case *ast.Index:
-		if t := p.Info.TypeOf(x.X); len(t.Derived) == 0 || isArray(t) {
+		if t := p.Info.TypeOf(x.X); !t.IsDerived() || t.IsArray() {
 			return p.owners(x.X)
 		}
 	case *ast.Paren:
@@ -385,6 +377,5 @@ func (v *variance) nameVaries(name string, pos ast.Pos) bool {
 }
 
 func (p *program) isMethod(s *sema.Symbol) bool {
-	class := strings.TrimSuffix(s.Owner, "::")
-	return !sema.HasKeyword(s.Specs, "static") && p.Info.NamesType(class[strings.LastIndexByte(class, ':')+1:])
+	return s.IsClassMember() && !sema.HasKeyword(s.Specs, "static")
 }

@@ -1,0 +1,93 @@
+package sema
+
+import (
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/dialect"
+)
+
+var builtinVariables = map[string]string{
+	"threadIdx": "uint3", "blockIdx": "uint3", "blockDim": "dim3", "gridDim": "dim3", "warpSize": "int",
+	"true": "bool", "false": "bool",
+}
+
+func (t *Typer) typeOfBuiltinName(name ast.Expr) Type {
+	last := LastName(name)
+	if _, isOrder := NamedOrder(last); isOrder {
+		return intKind.typed()
+	}
+	switch {
+	case qualifierOf(name) != nil:
+		return Type{}
+	case t.in.Dialect == ast.OpenCL:
+		return NamedShape(constantShapes()[last]).Type()
+	}
+	return Builtin(builtinVariables[last])
+}
+
+// isOverloadedBuiltin reports whether the toolkit has functions of a name whose result follows their arguments.
+func (t *Typer) isOverloadedBuiltin(name ast.Expr) bool {
+	_, isMath := dialect.MathFunction(LastName(name))
+	return t.in.Dialect != ast.OpenCL && (isMath || strings.HasPrefix(dialect.ResultOf(LastName(name)), "("))
+}
+
+// typeOfBuiltin types a call of a name that the user does not declare.
+func (t *Typer) typeOfBuiltin(site callSite) Type {
+	name, args := LastName(site.name), site.args
+	if t.in.Dialect == ast.OpenCL {
+		return t.typeOfOpenCLBuiltin(name, args)
+	}
+	if cast := t.typeMeant(site.name, meaning{}); cast.IsArithmetic() || cast.Kind == Vector {
+		return cast
+	}
+	if m, ok := dialect.MathFunction(name); ok && m.Result == dialect.Real {
+		return realType(m, args)
+	} else if ok {
+		return Builtin(m.Result)
+	}
+	if made := Builtin(strings.TrimPrefix(name, "make_")); made.Kind == Vector {
+		return made
+	}
+	switch result := dialect.ResultOf(name); {
+	case result == dialect.LikeArguments && len(args) == 2:
+		return t.joint(args[0], args[1])
+	case result == dialect.LikeArguments && len(args) == 1, result == dialect.LikeFirst && len(args) > 0:
+		return promoted(args[0])
+	case result == dialect.LikePointee && len(args) > 0:
+		return args[0].Elem().unqualified()
+	case result == dialect.LikeSecond && len(args) > 1:
+		return promoted(args[1])
+	case !strings.HasPrefix(result, "("):
+		return Builtin(result)
+	}
+	return Type{}
+}
+
+// RealType returns the floating type in which an overloaded math function computes:
+// float if all its real arguments are, and double if any is another number. It is
+// unknown if an argument's type leaves that open.
+func (t *Typer) RealType(m dialect.Math, args []ast.Expr) Type { return realType(m, t.typesOf(args)) }
+
+func (t *Typer) typesOf(list []ast.Expr) []Type {
+	types := make([]Type, len(list))
+	for i, x := range list {
+		types[i] = t.TypeOf(x)
+	}
+	return types
+}
+
+func realType(m dialect.Math, args []Type) Type {
+	result := floatKind.typed()
+	for i, arg := range args[:min(len(args), len(m.Params))] {
+		switch {
+		case m.Params[i] != dialect.Real:
+		case !arg.IsArithmetic() || arg.Varies:
+			result = unknownFrom(result, arg)
+		case arg.IsInteger() && m.OpenCL == "pow" && i == 1:
+		case !arg.Is("float"):
+			return doubleKind.typed()
+		}
+	}
+	return result
+}

@@ -59,7 +59,7 @@ template <class T, class Pair> KERNPORT_FP T high(Pair p) { return cast<T>(uint1
 
 // As a template, a function loses to one of the same name in HIP or in the program.
 #define KERNPORT_FALLBACK(type, name, parameters, ...) \
-  template <int = 0> KERNPORT_FP type __##name parameters { using namespace kernport::fp; return __VA_ARGS__; }
+  template <int = 0> KERNPORT_FP type (__##name) parameters { using namespace kernport::fp; return __VA_ARGS__; }
 
 // In these, define is KERNPORT_FALLBACK or KERNPORT_FP_INTRINSIC, and T2 is a pair of T.
 // Each defines a function on T, and its twin on both halves of T2.

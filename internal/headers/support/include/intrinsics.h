@@ -40,24 +40,25 @@ __device__ inline typename std::conditional<is_half<A>::value, A, B>::type hadd(
 #if !defined(__CUDACC__)
 
 // As templates, these lose to a function of the same name in HIP or in the program.
-#define KERNPORT_EXTREMES(prefix, T)                                                           \
-  template <class = void> KERNPORT_INTRINSIC T prefix##min(T a, T b) { return a < b ? a : b; } \
-  template <class = void> KERNPORT_INTRINSIC T prefix##max(T a, T b) { return a > b ? a : b; }
+// A name in parentheses is safe from a macro of the program's.
+#define KERNPORT_EXTREMES(prefix, T)                                                             \
+  template <class = void> KERNPORT_INTRINSIC T (prefix##min)(T a, T b) { return a < b ? a : b; } \
+  template <class = void> KERNPORT_INTRINSIC T (prefix##max)(T a, T b) { return a > b ? a : b; }
 KERNPORT_EXTREMES(u, unsigned)
 KERNPORT_EXTREMES(ll, long long)
 KERNPORT_EXTREMES(ull, unsigned long long)
 #undef KERNPORT_EXTREMES
 
-template <class = void> KERNPORT_INTRINSIC unsigned short __nv_bswap16(unsigned short x) { return x << 8 | x >> 8; }
-template <class = void> KERNPORT_INTRINSIC unsigned __nv_bswap32(unsigned x) {
+template <class = void> KERNPORT_INTRINSIC unsigned short (__nv_bswap16)(unsigned short x) { return x << 8 | x >> 8; }
+template <class = void> KERNPORT_INTRINSIC unsigned (__nv_bswap32)(unsigned x) {
   return unsigned(__nv_bswap16(x)) << 16 | __nv_bswap16(x >> 16);
 }
-template <class = void> KERNPORT_INTRINSIC unsigned long long __nv_bswap64(unsigned long long x) {
+template <class = void> KERNPORT_INTRINSIC unsigned long long (__nv_bswap64)(unsigned long long x) {
   return uint64_t(__nv_bswap32(x)) << 32 | __nv_bswap32(x >> 32);
 }
 
 // The position of the offset-th set bit from base, upwards or downwards; all ones if there is none.
-template <class = void> KERNPORT_INTRINSIC unsigned __fns(unsigned mask, unsigned base, int offset) {
+template <class = void> KERNPORT_INTRINSIC unsigned (__fns)(unsigned mask, unsigned base, int offset) {
   if (offset == 0) return base < 32 && (mask >> base & 1) ? base : ~0u;
   const int step = offset < 0 ? -1 : 1;
   for (unsigned at = base; at < 32; at += step)
@@ -73,12 +74,12 @@ template <class = void> KERNPORT_INTRINSIC unsigned __fns(unsigned mask, unsigne
 #define __grid_constant__
 #endif
 
-template <class = void> __device__ inline void __trap() { __builtin_trap(); }
-template <class = void> __device__ inline void __brkpt() { __builtin_debugtrap(); }
+template <class = void> __device__ inline void (__trap)() { __builtin_trap(); }
+template <class = void> __device__ inline void (__brkpt)() { __builtin_debugtrap(); }
 
 // CUDA promises between none and twice the time, and at most a millisecond.
 // One s_sleep is up to 64 cycles, which is 64 ns at 1 GHz.
-template <class = void> __device__ inline void __nanosleep(unsigned ns) {
+template <class = void> __device__ inline void (__nanosleep)(unsigned ns) {
   for (unsigned left = (ns < 1000000 ? ns : 1000000) / 64; left > 0; left--) __builtin_amdgcn_s_sleep(1);
 }
 
@@ -87,9 +88,9 @@ template <class = void> __device__ inline void __nanosleep(unsigned ns) {
 #else
 #define KERNPORT_IS(space, p) ((void)p, false)
 #endif
-template <class = void> __device__ inline unsigned __isShared(const void* p) { return KERNPORT_IS(shared, p); }
-template <class = void> __device__ inline unsigned __isLocal(const void* p) { return KERNPORT_IS(private, p); }
-template <class = void> __device__ inline unsigned __isGlobal(const void* p) { return !__isShared(p) && !__isLocal(p); }
+template <class = void> __device__ inline unsigned (__isShared)(const void* p) { return KERNPORT_IS(shared, p); }
+template <class = void> __device__ inline unsigned (__isLocal)(const void* p) { return KERNPORT_IS(private, p); }
+template <class = void> __device__ inline unsigned (__isGlobal)(const void* p) { return !__isShared(p) && !__isLocal(p); }
 #undef KERNPORT_IS
 
 #endif

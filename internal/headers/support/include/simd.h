@@ -15,10 +15,18 @@
 #endif
 
 // As templates, the intrinsics lose to a function of the same name in HIP or in the program.
+// A name in parentheses is safe from a macro of the program's.
 #define KERNPORT_SIMD template <class = void> KERNPORT_LANEWISE
 
 namespace kernport {
 namespace lanes {
+
+// An argument that converts worse than any number does. A program's own __vadd4(int, int) wins against it in every call.
+struct word {
+  template <class T> KERNPORT_LANEWISE word(T value) : bits(value) {}
+  KERNPORT_LANEWISE operator unsigned() const { return bits; }
+  unsigned bits;
+};
 
 template <class T> KERNPORT_LANEWISE T least(T a, T b) { return a < b ? a : b; }
 template <class T> KERNPORT_LANEWISE T most(T a, T b) { return a > b ? a : b; }
@@ -51,20 +59,20 @@ namespace simd {
   {                                                                                \
     using namespace lanes;                                                         \
     typedef type Lane;                                                             \
-    unsigned word = 0;                                                             \
+    unsigned result = 0;                                                           \
     for (int i = 0; i < int(4 / sizeof(Lane)); i++) {                              \
       const int a = get<Lane>(x, i), b = get<Lane>(y, i), c = get<Lane>(z, i);     \
       (void)b, (void)c;                                                            \
-      word |= put<Lane>(__VA_ARGS__, i);                                           \
+      result |= put<Lane>(__VA_ARGS__, i);                                         \
     }                                                                              \
-    return word;                                                                   \
+    return result;                                                                 \
   }
-#define KERNPORT_UNARY(name, ...)                                                           \
-  KERNPORT_SIMD unsigned name##2(unsigned x) KERNPORT_EACH(int16_t, x, 0, 0, __VA_ARGS__)   \
-  KERNPORT_SIMD unsigned name##4(unsigned x) KERNPORT_EACH(int8_t, x, 0, 0, __VA_ARGS__)
-#define KERNPORT_BINARY(name, sign, ...)                                                                 \
-  KERNPORT_SIMD unsigned name##2(unsigned x, unsigned y) KERNPORT_EACH(sign##16_t, x, y, 0, __VA_ARGS__) \
-  KERNPORT_SIMD unsigned name##4(unsigned x, unsigned y) KERNPORT_EACH(sign##8_t, x, y, 0, __VA_ARGS__)
+#define KERNPORT_UNARY(name, ...)                                                              \
+  KERNPORT_SIMD unsigned (name##2)(lanes::word x) KERNPORT_EACH(int16_t, x, 0, 0, __VA_ARGS__) \
+  KERNPORT_SIMD unsigned (name##4)(lanes::word x) KERNPORT_EACH(int8_t, x, 0, 0, __VA_ARGS__)
+#define KERNPORT_BINARY(name, sign, ...)                                                                         \
+  KERNPORT_SIMD unsigned (name##2)(lanes::word x, lanes::word y) KERNPORT_EACH(sign##16_t, x, y, 0, __VA_ARGS__) \
+  KERNPORT_SIMD unsigned (name##4)(lanes::word x, lanes::word y) KERNPORT_EACH(sign##8_t, x, y, 0, __VA_ARGS__)
 #define KERNPORT_EITHER_SIGN(name, ...) \
   KERNPORT_BINARY(name##s, int, __VA_ARGS__) KERNPORT_BINARY(name##u, uint, __VA_ARGS__)
 
@@ -96,10 +104,10 @@ KERNPORT_EITHER_SIGN(__vsetgt, a > b)
 KERNPORT_EITHER_SIGN(__vsetle, a <= b)
 KERNPORT_EITHER_SIGN(__vsetlt, a < b)
 
-KERNPORT_SIMD unsigned __vsads2(unsigned x, unsigned y) { return lanes::dot<uint16_t, uint16_t>(__vabsdiffs2(x, y), 0x10001, 0); }
-KERNPORT_SIMD unsigned __vsadu2(unsigned x, unsigned y) { return lanes::dot<uint16_t, uint16_t>(__vabsdiffu2(x, y), 0x10001, 0); }
-KERNPORT_SIMD unsigned __vsads4(unsigned x, unsigned y) { return lanes::dot<uint8_t, uint8_t>(__vabsdiffs4(x, y), 0x1010101, 0); }
-KERNPORT_SIMD unsigned __vsadu4(unsigned x, unsigned y) { return lanes::dot<uint8_t, uint8_t>(__vabsdiffu4(x, y), 0x1010101, 0); }
+KERNPORT_SIMD unsigned (__vsads2)(lanes::word x, lanes::word y) { return lanes::dot<uint16_t, uint16_t>((__vabsdiffs2)(x, y), 0x10001, 0); }
+KERNPORT_SIMD unsigned (__vsadu2)(lanes::word x, lanes::word y) { return lanes::dot<uint16_t, uint16_t>((__vabsdiffu2)(x, y), 0x10001, 0); }
+KERNPORT_SIMD unsigned (__vsads4)(lanes::word x, lanes::word y) { return lanes::dot<uint8_t, uint8_t>((__vabsdiffs4)(x, y), 0x1010101, 0); }
+KERNPORT_SIMD unsigned (__vsadu4)(lanes::word x, lanes::word y) { return lanes::dot<uint8_t, uint8_t>((__vabsdiffu4)(x, y), 0x1010101, 0); }
 
 // The dynamic-programming family. Sums wrap, and relu clamps at zero.
 #define KERNPORT_EXTREME_OF(name, pick, s, T, Half)                                                        \
@@ -134,21 +142,21 @@ KERNPORT_EXTREME(max, most)
 KERNPORT_EXTREME(min, least)
 
 #if defined(__gfx906__) || defined(__gfx908__) || defined(__gfx90a__) || defined(__gfx942__) || defined(__gfx1030__)
-KERNPORT_SIMD int __dp4a(int a, int b, int c) { return __builtin_amdgcn_sdot4(a, b, c, false); }
-KERNPORT_SIMD unsigned __dp4a(unsigned a, unsigned b, unsigned c) { return __builtin_amdgcn_udot4(a, b, c, false); }
+KERNPORT_SIMD int (__dp4a)(int a, int b, int c) { return __builtin_amdgcn_sdot4(a, b, c, false); }
+KERNPORT_SIMD unsigned (__dp4a)(unsigned a, unsigned b, unsigned c) { return __builtin_amdgcn_udot4(a, b, c, false); }
 #else
-KERNPORT_SIMD int __dp4a(int a, int b, int c) { return lanes::dot<int8_t, int8_t>(a, b, c); }
-KERNPORT_SIMD unsigned __dp4a(unsigned a, unsigned b, unsigned c) { return lanes::dot<uint8_t, uint8_t>(a, b, c); }
+KERNPORT_SIMD int (__dp4a)(int a, int b, int c) { return lanes::dot<int8_t, int8_t>(a, b, c); }
+KERNPORT_SIMD unsigned (__dp4a)(unsigned a, unsigned b, unsigned c) { return lanes::dot<uint8_t, uint8_t>(a, b, c); }
 #endif
-KERNPORT_SIMD int __dp2a_lo(int a, int b, int c) { return lanes::dot<int16_t, int8_t>(a, b, c); }
-KERNPORT_SIMD int __dp2a_hi(int a, int b, int c) { return lanes::dot<int16_t, int8_t>(a, b >> 16, c); }
-KERNPORT_SIMD unsigned __dp2a_lo(unsigned a, unsigned b, unsigned c) { return lanes::dot<uint16_t, uint8_t>(a, b, c); }
-KERNPORT_SIMD unsigned __dp2a_hi(unsigned a, unsigned b, unsigned c) { return lanes::dot<uint16_t, uint8_t>(a, b >> 16, c); }
+KERNPORT_SIMD int (__dp2a_lo)(int a, int b, int c) { return lanes::dot<int16_t, int8_t>(a, b, c); }
+KERNPORT_SIMD int (__dp2a_hi)(int a, int b, int c) { return lanes::dot<int16_t, int8_t>(a, b >> 16, c); }
+KERNPORT_SIMD unsigned (__dp2a_lo)(unsigned a, unsigned b, unsigned c) { return lanes::dot<uint16_t, uint8_t>(a, b, c); }
+KERNPORT_SIMD unsigned (__dp2a_hi)(unsigned a, unsigned b, unsigned c) { return lanes::dot<uint16_t, uint8_t>(a, b >> 16, c); }
 
 #if defined(__HIP__)
-#define KERNPORT_VECTOR_DOT(name, A, pack)                                                                     \
-  KERNPORT_SIMD int name(A a, char4 b, int c) { return name(int(lanes::pack(a)), int(lanes::bytes(b)), c); }   \
-  KERNPORT_SIMD unsigned name(u##A a, uchar4 b, unsigned c) { return name(lanes::pack(a), lanes::bytes(b), c); }
+#define KERNPORT_VECTOR_DOT(name, A, pack)                                                                       \
+  KERNPORT_SIMD int (name)(A a, char4 b, int c) { return (name)(int(lanes::pack(a)), int(lanes::bytes(b)), c); } \
+  KERNPORT_SIMD unsigned (name)(u##A a, uchar4 b, unsigned c) { return (name)(lanes::pack(a), lanes::bytes(b), c); }
 KERNPORT_VECTOR_DOT(__dp4a, char4, bytes)
 KERNPORT_VECTOR_DOT(__dp2a_lo, short2, halves)
 KERNPORT_VECTOR_DOT(__dp2a_hi, short2, halves)

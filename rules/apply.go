@@ -39,10 +39,11 @@ func Read(u *unit.Unit, from ast.Dialect) ast.Dialect {
 
 // newPass tells OpenCL C from the other two dialects, which only a parse tells apart.
 func newPass(u *unit.Unit, settings translation.Settings) *pass.Pass {
-	if settings.From == 0 && (survey.IsOpenCL(u.Path, u.Tokens) || pass.IsHeader(u.Path) && settings.InOpenCL != nil && settings.InOpenCL(u.Path)) {
-		settings.From = ast.OpenCL
+	p := pass.New(u, settings)
+	if p.From == 0 && (survey.IsOpenCL(u.Path, u.Tokens) || pass.IsHeader(u.Path) && p.Survey.IsIncludedByOpenCL()) {
+		p.From = ast.OpenCL
 	}
-	return pass.New(u, settings)
+	return p
 }
 
 // all returns every rule once.

@@ -10,12 +10,9 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/front/charset"
 	"github.com/kernport/kernport/internal/front/dialect"
-	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/openclhost"
 	"github.com/kernport/kernport/internal/report"
@@ -63,36 +60,14 @@ func NewSet(paths []string, options Options) (*Set, error) {
 	return s, nil
 }
 
-// connect gives the rules what they may ask about the other inputs.
+// connect surveys the inputs, for what the rules may ask about the other files.
 func (s *Set) connect(renames bool) {
-	s.settings.Renames, s.settings.Sibling = renames, sync.OnceValue(s.prevailingDialect)
-	if s.settings.InOpenCL = s.includedByOpenCL(); s.settings.To == ast.OpenCL {
-		s.planSplits()
+	inputs := make([]survey.Input, len(s.inputs))
+	for i, path := range s.inputs {
+		inputs[i] = survey.Input{Path: path, Loader: s.loaderOf(path)}
 	}
-}
-
-// includedByOpenCL finds the headers that are OpenCL C, which plain C in them does not show.
-func (s *Set) includedByOpenCL() func(path string) bool {
-	headers := sync.OnceValue(func() map[string]bool {
-		included := map[string]bool{}
-		for _, path := range s.inputs {
-			if dialect.OfPath(path) != ast.OpenCL {
-				continue
-			}
-			peek(path, func(source string) {
-				for _, h := range s.loader.Load(path, source).Headers {
-					included[h.Path] = true
-				}
-			})
-		}
-		return included
-	})
-	return func(path string) bool {
-		if len(headers()) == 0 {
-			return false
-		}
-		absolute, err := filepath.Abs(path)
-		return err == nil && headers()[absolute]
+	if s.settings.Renames, s.settings.Surveyed = renames, survey.New(inputs, s.settings.To); s.settings.To == ast.OpenCL {
+		s.planSplits(inputs)
 	}
 }
 
@@ -122,22 +97,6 @@ func relativePaths(paths []string) ([]string, error) {
 		absolute[i] = filepath.ToSlash(path)
 	}
 	return absolute, nil
-}
-
-// prevailingDialect is the one whose headers most of the first files include.
-func (s *Set) prevailingDialect() ast.Dialect {
-	const enough = 16
-	votes := map[ast.Dialect]int{}
-	for _, path := range s.inputs {
-		if votes[ast.CUDA]+votes[ast.HIP] == enough {
-			break
-		}
-		peek(path, func(source string) { votes[survey.DialectOfIncludes(token.Lex(source))]++ })
-	}
-	if votes[ast.HIP] > votes[ast.CUDA] {
-		return ast.HIP
-	}
-	return ast.CUDA
 }
 
 // Outputs returns the path that each input's translation will have.
@@ -200,11 +159,4 @@ func (s *Set) result(i int) *Result {
 	result := s.translate(s.inputs[i], source, s.relative[i], supportPathFrom(s.relative[i]))
 	result.Source = source
 	return result
-}
-
-// peek looks into an input for the others' sake. What goes wrong is reported when it is translated itself.
-func peek(path string, look func(source string)) {
-	if saved, err := unit.ReadFile(path); err == nil {
-		_ = report.Guard(path, func() { look(string(charset.Text(saved))) })
-	}
 }

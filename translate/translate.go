@@ -149,9 +149,6 @@ func (t *translator) translate(name string, source []byte, relative, supportPath
 func (t *translator) translateText(name string, source []byte, form charset.Form, relative, supportPath string) *Result {
 	result := &Result{Input: name, Reads: []string{name}}
 	u := t.loaderOf(name).Borrow(name, string(source))
-	for _, h := range u.Headers {
-		result.Reads = append(result.Reads, h.Path)
-	}
 	// Towards OpenCL, the way back from the kernels leads through the unit's tokens.
 	if t.settings.To != ast.OpenCL {
 		defer u.Release()
@@ -170,6 +167,9 @@ func (t *translator) translateText(name string, source []byte, form charset.Form
 		settings.Program = &planned.Program
 	}
 	output := t.apply(u, settings)
+	for _, h := range u.Headers {
+		result.Reads = append(result.Reads, h.Path)
+	}
 	text, origins, err := edit.Apply(u.Tokens.Source, output.Edits, u.Tokens.LineEnd())
 	if err != nil {
 		return refused(name, report.Internal, err.Error())

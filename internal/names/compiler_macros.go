@@ -71,3 +71,24 @@ func VendorMacro(name string) (CompilerMacro, bool) {
 	m, known := CompilerMacros[name]
 	return m, known
 }
+
+// VersionMacros leads from each macro of version.h back to a vendor's own.
+var VersionMacros = map[string]string{
+	"KERNPORT_CUDA_ARCH": "__CUDA_ARCH__", "KERNPORT_CUDA_VERSION": "CUDART_VERSION",
+	"KERNPORT_CUDA_MAJOR": "__CUDACC_VER_MAJOR__", "KERNPORT_CUDA_MINOR": "__CUDACC_VER_MINOR__",
+	"KERNPORT_CUDA_BUILD":  "__CUDACC_VER_BUILD__",
+	"KERNPORT_HIP_VERSION": "HIP_VERSION", "KERNPORT_HIP_MAJOR": "HIP_VERSION_MAJOR",
+	"KERNPORT_HIP_MINOR": "HIP_VERSION_MINOR", "KERNPORT_HIP_PATCH": "HIP_VERSION_PATCH",
+}
+
+// Vendor returns the dialect that alone has a name, or 0.
+func Vendor(name string) ast.Dialect {
+	cuda, inCUDA := FromCUDA(name)
+	switch hip := FromHIP(name); {
+	case inCUDA && hip == nil && cuda.Library != "device":
+		return ast.CUDA
+	case !inCUDA && (hip != nil && hip[0].Library != "device" || strings.HasPrefix(name, "__hip_")):
+		return ast.HIP
+	}
+	return 0
+}

@@ -74,3 +74,21 @@ func DialectOfIncludes(file *token.File) ast.Dialect {
 	}
 	return seen[0]
 }
+
+// PrevailingDialect is the one whose headers most of the first inputs include. It serves a file that shows none.
+func (s *Survey) PrevailingDialect() ast.Dialect { return s.prevailing() }
+
+func (s *Survey) findPrevailingDialect() ast.Dialect {
+	const enough = 16
+	votes := map[ast.Dialect]int{}
+	for _, in := range s.inputs {
+		if votes[ast.CUDA]+votes[ast.HIP] == enough {
+			break
+		}
+		peek(in.Path, func(source string) { votes[DialectOfIncludes(token.Lex(source))]++ })
+	}
+	if votes[ast.HIP] > votes[ast.CUDA] {
+		return ast.HIP
+	}
+	return ast.CUDA
+}

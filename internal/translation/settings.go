@@ -6,6 +6,7 @@ import (
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/release"
+	"github.com/kernport/kernport/internal/survey"
 )
 
 // Settings are the choices of one translation.
@@ -27,10 +28,8 @@ type Settings struct {
 	SupportPath string
 	// Renames is set if included files that are inputs get their target's extension.
 	Renames bool
-	// Sibling returns the dialect of the other inputs, for a file that shows none. It may be nil.
-	Sibling func() ast.Dialect
-	// InOpenCL reports whether an input in OpenCL C includes a header. It may be nil.
-	InOpenCL func(path string) bool
+	// Surveyed holds the facts about the other inputs. If it is nil, there are none.
+	Surveyed *survey.Survey
 	// Loader reads the includes of a unit that goes to OpenCL.
 	Loader *unit.Loader
 	// Program is set if host code goes to OpenCL too. Otherwise only the kernels are written.
@@ -43,10 +42,6 @@ type Settings struct {
 type Program struct {
 	// Stem is the name of the kernels' file without its extension. It is empty for a file that others include.
 	Stem string
-	// Definer returns the other unit that defines a device function, or nil.
-	Definer func(function string) *unit.Header
-	// IsWanted reports whether any file declares a device variable extern.
-	IsWanted func(variable string) bool
 }
 
 // Fired is told the name of a rule whenever that has an effect. Tests set it, before any translation.

@@ -108,14 +108,20 @@ func (g *gatherer) read(file File, idle *Branch) {
 
 // finder answers __has_include for a file that asks about one of the user's headers. The system's are out of
 // sight, so any other file is read as by a compiler without the operator, and takes its fallback.
-func (r *reader) finder() func(token.Include) bool {
+func (r *reader) finder() func(token.Include) macro.Value {
 	finds := func(include token.Include) bool {
 		_, found := r.Find(include, r.File)
 		return found
 	}
 	for _, operand := range macro.Queries(r.Tokens) {
 		if name, ok := r.Tokens.HeaderName(ast.Span{Start: operand[0].Start, End: operand[len(operand)-1].End}); !ok || name.Quoted || finds(name) {
-			return finds
+			return func(include token.Include) macro.Value {
+				// Only a path in quotes cannot be the system's.
+				if finds(include) {
+					return macro.Truth(true)
+				}
+				return macro.Value{Known: include.Quoted}
+			}
 		}
 	}
 	return nil

@@ -2,42 +2,42 @@ package macro
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
-	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/token"
 )
 
-// A State is the macros that are in force at one point of a preprocessor's run.
-type State struct {
-	table Table
-	// Finds answers __has_include. If it is nil, the operator is not defined and nothing is found.
-	Finds func(token.Include) bool
+// A Value is that of a condition or a part of one. The zero Value is not known.
+type Value struct {
+	Number int64
+	Known  bool
 }
 
-// NewState returns a State with no macros.
-func NewState() *State { return &State{table: Table{overflow: new(ast.Span)}} }
+// Truth returns 1 or 0.
+func Truth(b bool) Value { return Value{truth(b), true} }
 
-// Apply carries out a #define or an #undef.
-func (s *State) Apply(file *token.File, d token.Directive) {
-	switch operands := file.Operands(d); {
-	case len(operands) == 0:
-	case d.Name == "define":
-		def := define(file, d, operands)
-		s.table.byName.Set(def.Name, []*Definition{def})
-	case d.Name == "undef":
-		s.table.byName.Set(file.Spelling(operands[0]), nil)
+// IsTrue reports whether the value is known, and not 0.
+func (v Value) IsTrue() bool { return v.Known && v.Number != 0 }
+
+// IsFalse reports whether the value is known to be 0.
+func (v Value) IsFalse() bool { return v.Known && v.Number == 0 }
+
+func (v Value) not() Value { return v.with("==", Truth(false)) }
+
+// with applies an infix operator. One side may settle && and ||.
+func (v Value) with(op string, w Value) Value {
+	switch op = cmp.Or(operatorWords[op], op); {
+	case op == "&&" && (v.IsFalse() || w.IsFalse()):
+		return Truth(false)
+	case op == "||" && (v.IsTrue() || w.IsTrue()):
+		return Truth(true)
+	case !v.Known || !w.Known:
+		return Value{}
 	}
+	return Value{Compute(op, v.Number, w.Number), true}
 }
-
-// Defined reports whether a name is a macro.
-func (s *State) Defined(name string) bool {
-	return s.table.byName.Get(name) != nil || name == hasInclude && s.Finds != nil
-}
-
-// Scope returns the macros that are in force. It changes with the state.
-func (s *State) Scope() Scope { return Scope{&s.table} }
 
 // Values evaluates a list of integer expressions with commas between them.
 func (s *State) Values(file *token.File, tokens []token.Token) (values []int64) {
@@ -46,48 +46,72 @@ func (s *State) Values(file *token.File, tokens []token.Token) (values []int64) 
 	table.overflow = nil
 	expansion, _ := Scope{&table}.Expand(file, tokens)
 	for c := (condition{State: s, tokens: expansion}); values == nil || c.skip(","); {
-		values = append(values, c.expression(dialect.CommaPrecedence))
+		values = append(values, c.expression(dialect.CommaPrecedence).Number)
 	}
 	return values
 }
 
-// Holds evaluates the condition of an #if, #ifdef, #elif or #else.
-func (s *State) Holds(file *token.File, d token.Directive) bool {
+// Holds reports whether the condition of an #if, #ifdef, #elif or #else is surely true.
+func (s *State) Holds(file *token.File, d token.Directive) bool { return s.Test(file, d).IsTrue() }
+
+// Test evaluates the condition of an #if, #ifdef, #elif or #else.
+func (s *State) Test(file *token.File, d token.Directive) Value {
 	operands := file.Operands(d)
 	switch {
 	case d.Name == "else":
-		return true
+		return Truth(true)
 	case len(operands) == 0:
-		return false
+		return s.unanswered()
 	case strings.HasSuffix(d.Name, "def"):
-		return s.Defined(file.Spelling(operands[0])) != strings.HasSuffix(d.Name, "ndef")
+		defined, _ := s.unexpanded(file.Spelling(operands[0]))
+		return defined.with("!=", Truth(strings.HasSuffix(d.Name, "ndef")))
 	}
-	var input []Token
+	input := make([]Token, 0, len(operands))
 	for i := 0; i < len(operands); i++ {
-		t, n := spelled(file, operands, i, nil), len(input)
-		t.painted = n > 0 && input[n-1].Text == "defined" || n > 1 && input[n-1].Text == "(" && input[n-2].Text == "defined"
+		t := Token{Kind: operands[i].Kind, Text: file.Spelling(operands[i]), Spaced: i > 0 && operands[i-1].End < operands[i].Start}
 		if value, length := s.Answer(file, operands[i:]); length > 0 {
 			t, i = Token{Kind: token.Number, Text: value}, i+length-1
 		}
 		input = append(input, t)
 	}
-	e := expander{scope: Scope{&s.table}}
-	c := condition{State: s, tokens: e.expand(input)}
-	return c.expression(0) != 0
+	return s.evaluate(input)
 }
 
-// Answer gives 1 or 0 for the __has_include that some tokens start with, and its length. The length
-// is 0 if there is none, or if it may ask for a header of the system's, which Finds cannot see.
+func (s *State) evaluate(input []Token) Value {
+	e := expander{scope: s.Scope(), inCondition: true}
+	c := condition{State: s, tokens: e.expand(input)}
+	if e.exhausted() {
+		return s.unanswered()
+	}
+	return c.expression(0)
+}
+
+// Taken says which branches of a conditional may be taken.
+func (s *State) Taken(file *token.File, c *token.Conditional) []bool {
+	taken := make([]bool, len(c.Branches))
+	for i, branch := range c.Branches {
+		v := s.Test(file, branch.Directive)
+		if taken[i] = !v.IsFalse(); v.IsTrue() {
+			break
+		}
+	}
+	return taken
+}
+
+// unanswered is the value of what cannot be worked out: false, unless the state admits what it does not know.
+func (s *State) unanswered() Value { return Value{Known: s.Outside == nil} }
+
+// Answer gives 1 or 0 for the __has_include that some tokens start with, and its length.
+// The length is 0 if there is none, or if Finds does not know.
 func (s *State) Answer(file *token.File, tokens []token.Token) (value string, length int) {
 	if s.Finds == nil {
 		return "", 0
 	}
 	operand, length := query(file, tokens)
-	switch name, ok := s.HeaderName(file, operand); {
-	case ok && s.Finds(name):
-		return "1", length
-	case ok && name.Quoted:
-		return "0", length
+	if name, ok := s.HeaderName(file, operand); ok {
+		if found := s.Finds(name); found.Known {
+			return strconv.FormatInt(found.Number, 10), length
+		}
 	}
 	return "", 0
 }
@@ -113,35 +137,41 @@ func (c *condition) skip(text string) bool {
 	return found
 }
 
-func (c *condition) expression(floor int) int64 {
+func (c *condition) expression(floor int) Value {
+	if c.depth++; c.depth > 2*maxDepth {
+		c.tokens = nil
+	}
+	defer func() { c.depth-- }()
 	left := c.operand()
 	for len(c.tokens) > 0 && c.tokens[0].Text != ")" && c.tokens[0].Text != ":" && dialect.Precedence(c.tokens[0].Text) > floor {
 		if op := c.next().Text; op != "?" {
-			left = Compute(op, left, c.expression(dialect.Precedence(op)))
+			left = left.with(op, c.expression(dialect.Precedence(op)))
 			continue
 		}
 		then := c.expression(0)
 		c.skip(":")
-		if otherwise := c.expression(0); left == 0 {
-			then = otherwise
+		if otherwise := c.expression(0); left.IsTrue() {
+			left = then
+		} else if left.Known {
+			left = otherwise
 		}
-		left = then
 	}
 	return left
 }
 
-func (c *condition) operand() int64 {
-	if c.depth++; c.depth > maxDepth {
+func (c *condition) operand() Value {
+	if c.depth++; c.depth > 2*maxDepth {
 		c.tokens = nil
 	}
 	defer func() { c.depth-- }()
-	switch t := c.next(); t.Text {
+	t := c.next()
+	switch t.Text {
 	case "!", "not":
-		return truth(c.operand() == 0)
+		return c.operand().not()
 	case "~":
-		return ^c.operand()
+		return c.operand().with("^", Value{-1, true})
 	case "-", "+":
-		return Compute(t.Text, 0, c.operand())
+		return Truth(false).with(t.Text, c.operand())
 	case "(":
 		defer c.skip(")")
 		return c.expression(0)
@@ -149,17 +179,34 @@ func (c *condition) operand() int64 {
 		if c.skip("(") {
 			defer c.skip(")")
 		}
-		return truth(c.Defined(c.next().Text))
-	default:
-		// Any other query, such as __has_builtin(x), is taken to fail.
-		if c.skip("(") {
-			for len(c.tokens) > 0 && c.next().Text != ")" {
-				continue
-			}
-		}
-		value, _ := token.Unsigned(t.Text)
-		return int64(value) | truth(t.Text == "true")
+		defined, _ := c.unexpanded(c.next().Text)
+		return defined
+	case "true", "false":
+		return Truth(t.Text == "true")
 	}
+	if c.skipArguments() {
+		return c.unanswered()
+	}
+	if t.Kind == token.Ident {
+		_, value := c.unexpanded(t.Text)
+		return value
+	}
+	if number, ok := token.Unsigned(t.Text); ok {
+		return Value{int64(number), true}
+	}
+	return c.unanswered()
+}
+
+// skipArguments passes over those of a query such as __has_builtin(x), and reports whether there are any.
+func (c *condition) skipArguments() bool {
+	if !c.skip("(") {
+		return false
+	}
+	for depth := 1; depth > 0 && len(c.tokens) > 0; {
+		t := c.next()
+		depth += int(truth(t.Text == "(") - truth(t.Text == ")"))
+	}
+	return true
 }
 
 func truth(b bool) int64 {
@@ -168,6 +215,8 @@ func truth(b bool) int64 {
 	}
 	return 0
 }
+
+var operatorWords = map[string]string{"and": "&&", "or": "||"}
 
 var operations = map[string]func(a, b int64) int64{
 	"+": func(a, b int64) int64 { return a + b }, "-": func(a, b int64) int64 { return a - b },
@@ -183,7 +232,7 @@ var operations = map[string]func(a, b int64) int64{
 
 // Compute applies one of the preprocessor's infix operators. Any other gives 0.
 func Compute(op string, a, b int64) int64 {
-	if operation := operations[cmp.Or(map[string]string{"and": "&&", "or": "||"}[op], op)]; operation != nil {
+	if operation := operations[cmp.Or(operatorWords[op], op)]; operation != nil {
 		return operation(a, b)
 	}
 	return 0

@@ -128,6 +128,8 @@ type expander struct {
 	active []string
 	depth  int
 	work   int
+	// inCondition keeps the operand of `defined` from expanding.
+	inCondition bool
 }
 
 func (e *expander) exhausted() bool { return e.work > maxTokens }
@@ -141,6 +143,9 @@ func (e *expander) expand(input []Token) []Token {
 	output := make([]Token, 0, len(input))
 	for i := 0; i < len(input) && !e.exhausted(); i++ {
 		t := input[i]
+		if e.inCondition && (i > 0 && input[i-1].Text == "defined" || i > 1 && input[i-1].Text == "(" && input[i-2].Text == "defined") {
+			t.painted = true
+		}
 		def := e.definition(&t)
 		if def == nil {
 			output = append(output, t)

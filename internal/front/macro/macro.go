@@ -48,7 +48,7 @@ type Table struct {
 // Including returns the scope of a file with its includes. It remembers lookups and failures, so it is for one goroutine.
 func (t *Table) Including(others []*Table) Scope {
 	own := *t
-	own.overflow = new(ast.Span)
+	own.overflow, own.included = new(ast.Span), nil
 	scope := Scope{&own}
 	for _, table := range others {
 		if table.All != nil {

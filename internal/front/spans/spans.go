@@ -66,3 +66,18 @@ func (s Set) With(span ast.Span) Set {
 	}
 	return slices.Replace(s, first, limit, span)
 }
+
+// Intersect returns the text that is in both sets.
+func Intersect(a, b Set) (both Set) {
+	for len(a) > 0 && len(b) > 0 {
+		if shared := Between(max(a[0].Start, b[0].Start), min(a[0].End, b[0].End)); shared.Start < shared.End {
+			both = append(both, shared)
+		}
+		if a[0].End < b[0].End {
+			a = a[1:]
+		} else {
+			b = b[1:]
+		}
+	}
+	return both
+}

@@ -64,16 +64,21 @@ func NewLoader(search Search) *Loader {
 	}
 	var text strings.Builder
 	for _, define := range search.Defines {
-		name, value, given := strings.Cut(define, "=")
-		if !given {
-			value = "1"
-		}
-		text.WriteString("#define " + name + " " + value + "\n")
+		text.WriteString(DefineLine(define))
 	}
 	if text.Len() > 0 {
 		l.predefined = macro.Collect(token.Lex(text.String()))
 	}
 	return l
+}
+
+// DefineLine returns the directive that does what a -D flag does.
+func DefineLine(define string) string {
+	name, value, given := strings.Cut(define, "=")
+	if !given {
+		value = "1"
+	}
+	return "#define " + name + " " + value + "\n"
 }
 
 func (l *Loader) identity(path string) string {

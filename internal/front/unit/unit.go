@@ -19,10 +19,11 @@ const maxIncludeDepth = 500
 
 // A Unit is a file ready for the rules.
 type Unit struct {
-	Path   string
-	Tokens *token.File
-	Macros macro.Scope
-	// Headers holds the user's files that it includes, directly or not.
+	// Path is as it was given, and Absolute as a Header's would be.
+	Path, Absolute string
+	Tokens         *token.File
+	Macros         macro.Scope
+	// Headers holds the user's files that it includes, directly or not, and then those that Surround adds.
 	Headers []*Header
 	// Included gives the file that each #include directive finds, by the directive's offset.
 	Included map[ast.Pos]*Header
@@ -32,6 +33,7 @@ type Unit struct {
 	Tree *ast.File
 	Info *sema.Info
 
+	loader *Loader
 	// memory is set from Borrow to Release.
 	memory *memory
 }
@@ -42,7 +44,7 @@ func (l *Loader) Load(path, source string) *Unit { return l.load(path, source, n
 func (l *Loader) load(path, source string, m *memory) *Unit {
 	self := l.identity(path)
 	own := l.lex(self, source, m)
-	u := &Unit{Path: path, Tokens: own.Tokens, Log: report.NewLog(path, source), Included: map[ast.Pos]*Header{}, memory: m}
+	u := &Unit{Path: path, Absolute: self, loader: l, Tokens: own.Tokens, Log: report.NewLog(path, source), Included: map[ast.Pos]*Header{}, memory: m}
 	var tables []*macro.Table
 	seen := map[*Header]bool{}
 	// at is the unit's directive that is being followed.

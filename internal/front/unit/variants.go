@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/kernport/kernport/internal/front/charset"
 	"github.com/kernport/kernport/internal/front/macro"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/report"
@@ -37,12 +38,23 @@ func (l *Loader) Find(include token.Include, from string) *Header {
 	return l.header(l.find(include, l.identity(from)))
 }
 
+// Resolve is Find without reading the file. It returns the absolute path, or "".
+func (l *Loader) Resolve(include token.Include, from string) string {
+	return l.find(include, l.identity(from))
+}
+
+// Absolute returns the path by which the loader knows a file.
+func (l *Loader) Absolute(path string) string { return l.identity(path) }
+
+// LoadedBy returns the loader that a unit came from.
+func (u *Unit) LoadedBy() *Loader { return u.loader }
+
 // Defines returns the -D macros.
 func (l *Loader) Defines() []string { return l.search.Defines }
 
 // Alone returns a unit of a text that has its includes in it already.
 func (l *Loader) Alone(path, source string) *Unit {
-	u := &Unit{Path: path, Tokens: token.Lex(source), Log: report.NewLog(path, source)}
+	u := &Unit{Path: path, Absolute: l.identity(path), loader: l, Tokens: token.Lex(source), Log: report.NewLog(path, source)}
 	if u.Macros = macro.Collect(u.Tokens).Including(nil); l.predefined != nil {
 		u.Macros = append(u.Macros, l.predefined)
 	}
@@ -61,3 +73,29 @@ func Shown(path string) string {
 
 // Read returns a file as an #include would find it, or nil.
 func (l *Loader) Read(path string) *Header { return l.header(l.identity(path)) }
+
+// Opening returns the start of a file as a header, or nil.
+func (l *Loader) Opening(path string, length int) *Header {
+	saved, err := ReadFile(path)
+	if text := charset.Text(saved); err == nil && 0 < length && length <= len(text) {
+		return l.read(path, string(text[:length]))
+	}
+	return nil
+}
+
+// Surround lets a unit that is not parsed yet see the macros and declarations of files that it does not include.
+func (u *Unit) Surround(headers []*Header) {
+	if len(headers) == 0 {
+		return
+	}
+	seen := map[string]bool{}
+	var tables []*macro.Table
+	all := slices.Concat(u.Headers, headers)
+	u.Headers = nil
+	for _, h := range all {
+		if !seen[h.Path] {
+			seen[h.Path], u.Headers, tables = true, append(u.Headers, h), append(tables, h.Macros)
+		}
+	}
+	u.Macros = u.loader.scope(u.Macros[0], tables)
+}

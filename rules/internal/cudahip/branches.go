@@ -10,11 +10,15 @@ import (
 	"github.com/kernport/kernport/internal/headers/support"
 	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/rules/internal/meaning"
+	"github.com/kernport/kernport/rules/internal/pass"
 )
 
 func (p *state) findVendorBranches() {
 	p.Conditionals = p.Tokens.Conditionals()
 	var frozen, native, disabled []ast.Span
+	if pass.IsHeader(p.Path) && p.Survey.IsTargetHeader() {
+		native = append(native, spans.Between(0, ast.Pos(len(p.Tokens.Source))))
+	}
 	sides := make([]conditionalSides, len(p.Conditionals))
 	for i, c := range p.Conditionals {
 		sides[i] = p.sidesOf(c)

@@ -24,7 +24,7 @@ func (p *state) detect() ast.Dialect {
 		return p.To
 	case votes[p.Source()] > 0 || dialect.OfPath(p.Path) != p.To:
 		return p.Source()
-	case p.To == ast.CUDA && p.Sibling != nil && p.Sibling() == ast.HIP:
+	case p.To == ast.CUDA && p.Survey.PrevailingDialect() == ast.HIP:
 		// HIP programs often keep the extension .cu.
 		return ast.HIP
 	}

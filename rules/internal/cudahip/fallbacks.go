@@ -37,8 +37,9 @@ func (p *state) leaveToVendor() {
 	p.Needs = slices.DeleteFunc(p.Needs, func(n pass.Need) bool { return bodies.Holds(n.Span) })
 	p.Log.Entries = slices.DeleteFunc(p.Log.Entries, func(e report.Entry) bool { return bodies.Holds(e.Span) })
 	frozen := slices.Concat(p.Frozen, bodies)
+	p.leftToVendor = map[*token.Conditional]bool{}
 	for _, branch := range branches {
-		if !bodies.Has(branch.Directive.Start) {
+		if p.leftToVendor[branch.Of] = true; !bodies.Has(branch.Directive.Start) {
 			p.Warn(report.VendorBranch, branch.Directive, "only %s takes this branch, because %s", p.Source(), reasons[branch])
 		}
 		if frozen = append(frozen, branch.Directive.Span); branch.Directive.Name == "else" {

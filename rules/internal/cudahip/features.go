@@ -12,15 +12,6 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-// restoredNumbers leads from version.h back to a vendor's own macro.
-var restoredNumbers = map[string]string{
-	"KERNPORT_CUDA_ARCH": "__CUDA_ARCH__", "KERNPORT_CUDA_VERSION": "CUDART_VERSION",
-	"KERNPORT_CUDA_MAJOR": "__CUDACC_VER_MAJOR__", "KERNPORT_CUDA_MINOR": "__CUDACC_VER_MINOR__",
-	"KERNPORT_CUDA_BUILD":  "__CUDACC_VER_BUILD__",
-	"KERNPORT_HIP_VERSION": "HIP_VERSION", "KERNPORT_HIP_MAJOR": "HIP_VERSION_MAJOR",
-	"KERNPORT_HIP_MINOR": "HIP_VERSION_MINOR", "KERNPORT_HIP_PATCH": "HIP_VERSION_PATCH",
-}
-
 var featureTests = rule{
 	Name: "feature-tests",
 	Doc: "Makes tests of the compiler, the device pass, the architecture and the toolkit's version take the branch " +
@@ -37,7 +28,7 @@ var featureTests = rule{
 
 func isFeatureMacro(name string) bool {
 	_, known := names.VendorMacro(name)
-	return known || strings.HasPrefix(name, "KERNPORT_") && restoredNumbers[name] != ""
+	return known || strings.HasPrefix(name, "KERNPORT_") && names.VersionMacros[name] != ""
 }
 
 func (p *state) featureTest(i int) {
@@ -45,7 +36,7 @@ func (p *state) featureTest(i int) {
 	m, _ := names.VendorMacro(name)
 	d, _ := p.Tokens.DirectiveAt(t.Start)
 	isTest := p.DefinesAt(i)
-	switch own := restoredNumbers[name]; {
+	switch own := names.VersionMacros[name]; {
 	case own != "" && names.CompilerMacros[own].Vendor == p.To:
 		p.Rename(t, own)
 	case own != "":

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/macro"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/headers/support"
@@ -85,10 +86,27 @@ func (p *state) isToolkitName(i int) bool {
 	} else {
 		own = p.Info.Overloads(name, t.Start)
 	}
-	if own != nil && !p.extendsToolkit(own[0], name) {
+	if own != nil && !p.extendsToolkit(own[0], name) && p.hideToolkit(own, t) {
 		return false
 	}
 	return !p.isOwnMacro(i)
+}
+
+// hideToolkit reports whether the user's declarations stand in for a toolkit's name at a use. Globals
+// that a build of the output with no flags does not read serve only the code that is for the same flags.
+func (p *state) hideToolkit(own []*sema.Symbol, use token.Token) bool {
+	w := p.WordOf(own[0].Name)
+	if !p.isTranslatable(w) || p.Native.Has(use.Start) || slices.ContainsFunc(own, func(s *sema.Symbol) bool {
+		return !s.IsGlobal() || p.Survey.IsBuilt(p.PathOf(p.TokensOf(s)), s.Start)
+	}) {
+		return true
+	}
+	// A name from the tables is changed in the declaration too, and a support header's cannot be.
+	return w.Shims != nil && !p.Survey.IsBuilt(p.Absolute, use.Start)
+}
+
+func (p *state) isTranslatable(w *pass.Word) bool {
+	return w != nil && (w.Shims != nil || w.Rows != nil && p.counterpart(w.Rows[0]) != "")
 }
 
 // extendsToolkit reports whether a declaration of the user's overloads the toolkit's
@@ -121,8 +139,8 @@ func (p *state) sees(library string, s *sema.Symbol) bool {
 	return slices.ContainsFunc(p.ToolkitIncludes(), func(h names.Header) bool { return h.Library == library })
 }
 
-// isOwnMacro reports whether the user gives name i a meaning with #define. A macro
-// that stands in under some #if, or that wraps the real function, goes with the toolkit's name.
+// isOwnMacro reports whether the user gives name i a meaning with #define. A macro that the
+// build does not read, that stands in under some #if, or that wraps the real function, goes with the toolkit's name.
 func (p *state) isOwnMacro(i int) bool {
 	name := p.Spelling(i)
 	defs := p.Macros.Lookup(name)
@@ -132,11 +150,35 @@ func (p *state) isOwnMacro(i int) bool {
 	if p.DefinesAt(i) && (p.Native.Has(p.Tokens.At(i).Start) || p.WordOf(name).Vendor == 0) {
 		return true
 	}
+	if built := p.builtDefinitions(name); len(built) > 0 {
+		defs = built
+	} else if w := p.WordOf(name); p.isTranslatable(w) && (w.Shims == nil || p.Survey.IsBuilt(p.Absolute, p.Tokens.At(i).Start)) {
+		return false
+	}
 	def := defs[0]
 	if slices.ContainsFunc(def.Body, func(t token.Token) bool { return def.File.Spelling(t) == name }) {
 		return false
 	}
+	if p.Survey.IsForTarget(p.PathOf(def.File), def.Directive.Start) {
+		// The program's own port is kept, unless it only renames as the tables do. Warp functions must all have one width.
+		w := p.WordOf(name)
+		return !p.isWarpFunction(name) && slices.ContainsFunc(defs, func(def *macro.Definition) bool {
+			return w.Rows == nil || w.Shims != nil || def.Function || len(def.Body) != 1 || def.File.Spelling(def.Body[0]) != p.counterpart(w.Rows[0])
+		})
+	}
 	return def.File.Tokens != nil && !p.IsConditional(def.File, def.Directive.Start)
+}
+
+// builtDefinitions returns those of a macro that a build of the output with no flags may read.
+func (p *state) builtDefinitions(name string) (built []*macro.Definition) {
+	for _, table := range p.Macros {
+		for _, def := range (macro.Scope{table}).Lookup(name) {
+			if p.Survey.IsBuilt(p.PathOf(def.File), def.Directive.Start) {
+				built = append(built, def)
+			}
+		}
+	}
+	return built
 }
 
 // translateName returns what a toolkit name becomes. It asks for headers and reports as needed.
@@ -228,7 +270,7 @@ func (p *state) reachable(i int, spelling string) string {
 		p.Fail(report.NameClash, t.Span, "`%s` becomes `%s`, but `%s` is a macro here", p.Spelling(i), spelling, plain)
 	}
 	own := p.Info.Overloads(p.Spelling(i), t.Start)
-	if own == nil || own[0].Kind != sema.Func {
+	if own == nil || own[0].Kind != sema.Func || !p.isWarpFunction(own[0].Name) && !p.hideToolkit(own, t) {
 		return spelling
 	}
 	for _, s := range own {

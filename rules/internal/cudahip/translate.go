@@ -17,7 +17,7 @@ var Rules = []pass.Any{
 	&ownOverloads, &vectorOperators, &vectorValues, &vectorConstructors, &vectorLayout, &dim3Conversions, &halfValues, &minMax, &bitCounts,
 	&constexprCalls, &strictCXX,
 	&absentLabels, &headerGuards, &namespaces, &apiNames, &meaning.SkippedText,
-	&featureTests, &standardIncludes, &meaning.Includes,
+	&featureTests, &standardIncludes, &meaning.Includes, &deadBranches,
 }
 
 type (
@@ -30,7 +30,9 @@ type state struct {
 	*pass.Pass
 	collapse
 	// switches holds the user's macros that must be defined for their branches for the target to be taken.
-	switches []token.Token
+	switches []string
+	// leftToVendor holds the conditionals with a branch that is left to the source's compiler.
+	leftToVendor map[*token.Conditional]bool
 
 	// These are worked out when first asked for.
 	halves        *bool
@@ -41,10 +43,18 @@ type state struct {
 // Translate parses what the rules need of a file, and runs them.
 func Translate(file *pass.Pass) translation.Output {
 	p := &state{Pass: file}
+	p.Surround(p.Survey.Context())
 	return p.run(p.skim())
 }
 
 func (p *state) run(rules []pass.Any) translation.Output {
+	if len(p.Tokens.Directives) > 0 {
+		p.switches = p.Survey.Switches()
+	}
+	if !p.NativeWarp {
+		p.Warp = p.Survey.Warp()
+		p.NativeWarp = p.Warp.Wavefront
+	}
 	p.findVendorBranches()
 	if p.ReadControls(); p.From == 0 {
 		p.From = p.detect()

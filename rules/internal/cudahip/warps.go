@@ -8,7 +8,6 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/sema"
-	"github.com/kernport/kernport/internal/front/spans"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/headers/support"
 	"github.com/kernport/kernport/internal/report"
@@ -19,42 +18,33 @@ import (
 var warpLanes = rule{
 	Name: "warp-lanes",
 	Doc: "Keeps the meaning of code written for 32-lane warps: shuffles, votes, masks, warpSize and the host's " +
-		"queries of the width go through kernport/warp.h. With --warp-size native they span the whole wavefront.",
+		"queries of the width go through kernport/warp.h. With --warp-size native, or in a program that sets 64 lanes for AMD itself, they span the whole wavefront.",
 	Targets: pass.ToHIP,
-	Cues:    &pass.Cues{Toolkit: true, Words: []string{"warpSize"}, EveryFile: true},
-	Start: func(p *state) {
-		// Someone who wrote a branch for AMD's 64 lanes has ported the rest of the file for them too.
-		p.EachWord(func(_ token.Word, text string) bool { return len(p.Native) > 0 && speaksOfLanes(text) }, func(i int) {
-			if t := p.Tokens.At(i); !p.NativeWarp && p.Native.Has(t.Start) {
-				name := strings.ToLower(p.Spelling(i))
-				p.NativeWarp = name == "warpsize" || name == "__ballot" || strings.Contains(name, "wavefront") ||
-					slices.ContainsFunc(p.Tokens.Within(spans.Between(t.Start, p.NextLine(t.Start))), func(t token.Token) bool { return p.Text(t) == "64" })
-			}
-		})
-	},
+	Cues:    &pass.Cues{Toolkit: true, Words: []string{"warpSize"}},
 	Nodes: hooks{
 		pass.On(func(p *state, member *ast.Member) {
-			if p.NativeWarp || sema.LastName(member.Name) != "warpSize" || !p.mayBeProperties(member) {
+			if sema.LastName(member.Name) != "warpSize" || !p.mayBeProperties(member) {
 				return
 			}
-			if before := p.Tokens.Index(member.Start); p.Spelling(before-2) != "host_warp_size" && p.isReadOnly(member) {
+			if p.NativeWarp {
+				meaning.NeedsOneWidth(p.Pass, member)
+			} else if before := p.Tokens.Index(member.Start); p.Spelling(before-2) != "host_warp_size" && p.isReadOnly(member) {
 				p.Wrap(member, "kernport::host_warp_size(", ")")
 				meaning.DependsOnLanes(p.Pass, member)
 			}
 		}),
 		pass.On(func(p *state, call *ast.Call) {
 			name, id := p.Callee(call)
-			if !p.NativeWarp && (name == "cudaDeviceGetAttribute" || name == "cuDeviceGetAttribute") && len(call.Args) == 3 && p.mayAskForWidth(call.Args[1]) {
+			switch {
+			case name != "cudaDeviceGetAttribute" && name != "cuDeviceGetAttribute" || len(call.Args) != 3 || !p.mayAskForWidth(call.Args[1]):
+			case p.NativeWarp:
+				meaning.NeedsOneWidth(p.Pass, call)
+			default:
 				p.Rename(id, "kernport::device_attribute")
 				meaning.DependsOnLanes(p.Pass, call)
 			}
 		}),
 	},
-}
-
-func speaksOfLanes(name string) bool {
-	name = strings.ToLower(name)
-	return slices.ContainsFunc([]string{"warp", "wavefront", "__shfl", "__ballot"}, func(part string) bool { return strings.Contains(name, part) })
 }
 
 func (p *state) isWarpFunction(name string) bool {
@@ -158,8 +148,8 @@ func (p *state) assumesWavefront(at ast.Node) {
 
 func (p *state) fitsWarp(width ast.Expr) bool {
 	const lanes = 32
-	n := meaning.ParseNumber(p.Text(width))
-	return n.Known && n.Value <= lanes
+	n, isLiteral := token.Integer(p.Text(width))
+	return isLiteral && n <= lanes
 }
 
 // isAlias reports whether name i is the whole body of a macro, whose calls are rewritten where they are.

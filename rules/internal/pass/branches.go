@@ -10,6 +10,7 @@ import (
 	"github.com/kernport/kernport/internal/front/spans"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/headers/support"
+	"github.com/kernport/kernport/internal/survey"
 )
 
 // vendorBranches says which text the target's compiler sees.
@@ -31,11 +32,10 @@ type vendorBranches struct {
 	DeviceBranches  BranchSearch
 }
 
-// A Compilation is a conditional as one compiler reads it: in its pass over host code, or in either.
+// A Compilation is a conditional as one compiler reads it.
 type Compilation struct {
-	Of   *token.Conditional
-	On   ast.Dialect
-	Host bool
+	Of *token.Conditional
+	By survey.Compiler
 }
 
 // A branchChange is a place from which on another branch, or none, is the innermost.

@@ -13,6 +13,7 @@ import (
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/names"
+	"github.com/kernport/kernport/internal/survey"
 	"github.com/kernport/kernport/internal/translation"
 )
 
@@ -20,6 +21,10 @@ import (
 type Pass struct {
 	*unit.Unit
 	translation.Settings
+	// Survey holds what is known of the program that the file is a part of.
+	Survey *survey.View
+	// Warp is the width that the program has chosen, towards HIP.
+	Warp survey.Warp
 	vendorBranches
 	controls controls
 	// Gathered is set if the text is a unit with its includes, and leads back to their files.
@@ -58,7 +63,10 @@ type Pass struct {
 
 // New returns a pass over a unit, which need not be parsed yet.
 func New(u *unit.Unit, settings translation.Settings) *Pass {
-	return &Pass{Unit: u, Settings: settings, Claimed: map[ast.Pos]bool{}, Words: lookUpWords(u.Tokens, settings.To)}
+	if settings.Surveyed == nil {
+		settings.Surveyed = survey.New(nil, settings.To)
+	}
+	return &Pass{Unit: u, Settings: settings, Survey: settings.Surveyed.From(u), Claimed: map[ast.Pos]bool{}, Words: lookUpWords(u.Tokens, settings.To)}
 }
 
 // Text returns a node's source.
@@ -98,6 +106,17 @@ func (p *Pass) TokensOf(s *sema.Symbol) *token.File {
 		return p.Headers[i].Tokens
 	}
 	return p.Tokens
+}
+
+// PathOf returns the absolute path of the file or the include that has some tokens, or "".
+func (p *Pass) PathOf(file *token.File) string {
+	if file == p.Tokens {
+		return p.Absolute
+	}
+	if i := slices.Index(p.Files(), file); i > 0 {
+		return p.Headers[i-1].Path
+	}
+	return ""
 }
 
 // Files returns the tokens of the file and of its includes.

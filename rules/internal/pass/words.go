@@ -54,7 +54,7 @@ func LookUp(name string, to ast.Dialect) *Word {
 	if !inCUDA && hip == nil && shims == nil {
 		return nil
 	}
-	w := &Word{}
+	w := &Word{Vendor: names.Vendor(name)}
 	for _, shim := range shims {
 		if shim.Target == to {
 			w.Shims = append(w.Shims, shim)
@@ -64,12 +64,6 @@ func LookUp(name string, to ast.Dialect) *Word {
 		w.Rows = hip
 	} else if inCUDA && to == ast.HIP {
 		w.Rows = []names.Name{cuda}
-	}
-	switch {
-	case inCUDA && hip == nil && cuda.Library != "device":
-		w.Vendor = ast.CUDA
-	case !inCUDA && hip != nil && hip[0].Library != "device", strings.HasPrefix(name, "__hip_") && !inCUDA:
-		w.Vendor = ast.HIP
 	}
 	return w
 }

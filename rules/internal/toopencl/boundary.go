@@ -55,7 +55,7 @@ func (s *selection) findNamedVariables() {
 		} else if isOnlyDeclared(v) || !s.cl.text.InFirstUnit(v.Start) && !meaning.IsConstant(v.Specs, v.Declarator) {
 			s.borrow(v)
 		}
-		s.cl.named[v.Name] = s.cl.named[v.Name] || isShared && s.cl.program.IsWanted(v.Name)
+		s.cl.named[v.Name] = s.cl.named[v.Name] || isShared && s.Survey.IsDeclaredExtern(v.Name)
 		s.EachUse(v.Name, func(i int) {
 			isNamed := !s.keep[i] && (!meaning.IsConstant(v.Specs, v.Declarator) || s.followsSymbolCall(i))
 			s.cl.named[v.Name] = s.cl.named[v.Name] || isNamed || space == ast.SpaceManaged

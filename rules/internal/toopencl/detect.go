@@ -25,6 +25,6 @@ func (p *state) detectVendor() ast.Dialect {
 }
 
 func (p *state) isAmongHIP() bool {
-	return dialect.OfPath(p.Path) == ast.HIP || p.Sibling != nil && p.Sibling() == ast.HIP ||
+	return dialect.OfPath(p.Path) == ast.HIP || p.Survey.PrevailingDialect() == ast.HIP ||
 		slices.ContainsFunc(p.Headers, func(h *unit.Header) bool { return survey.DialectOfIncludes(h.Tokens) == ast.HIP })
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/kernport/kernport/internal/front/spans"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/internal/survey"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
@@ -55,8 +56,9 @@ var hostCode = rule{
 // leaveDeviceBranches freezes the branches that no host compiler takes, and silences those that need a flag.
 func (p *state) leaveDeviceBranches() {
 	var frozen, disabled []ast.Span
+	host := survey.Compiler{Dialect: p.From, Pass: survey.HostPass}
 	for _, c := range p.Conditionals {
-		possible, chosen := meaning.Evaluator{Pass: p.Pass, On: p.From, Host: true}.Taken(c), meaning.Evaluator{Pass: p.Pass, On: p.From, Host: true, NoFlags: true}.Taken(c)
+		possible, chosen := meaning.TakenBy(p.Pass, c, host), meaning.TakenWith(p.Pass, c, host, nil)
 		for i, branch := range c.Branches {
 			if !possible[i] {
 				frozen = append(frozen, branch.Body)

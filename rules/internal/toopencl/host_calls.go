@@ -94,7 +94,7 @@ func (p *state) register(s *sema.Symbol, n *ast.Declaration, isFirst bool) {
 	}
 	isExternal := isExtern || slices.ContainsFunc(p.Info.Overloads(s.Name, s.End), func(other *sema.Symbol) bool { return sema.HasKeyword(other.Specs, "extern") })
 	// A header's variable is each unit's own. A unit's is for the others too, if they declare it.
-	if isFirst && !isExternal && (p.Program.Stem == "" || !p.Program.IsWanted(s.Name)) && !sema.HasKeyword(s.Specs, "static") && !meaning.IsConstant(s.Specs, s.Declarator) {
+	if isFirst && !isExternal && (p.Program.Stem == "" || !p.Survey.IsDeclaredExtern(s.Name)) && !sema.HasKeyword(s.Specs, "static") && !meaning.IsConstant(s.Specs, s.Declarator) {
 		p.Insert(p.typeStart(n.Specs), "static ")
 	}
 	flags := cmp.Or(symbolFlags[space], "0")

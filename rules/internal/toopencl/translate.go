@@ -186,7 +186,7 @@ func (p *state) tryBranches(start attempt) attempt {
 	for {
 		a, known := p.try(start, units, omitted), len(omitted)+len(units)
 		for _, name := range a.undefined {
-			if h := a.program.Definer(name); h != nil && !slices.ContainsFunc(units, func(f gather.File) bool { return f.Path == h.Path }) {
+			if h := p.Survey.Definer(name); h != nil && !slices.ContainsFunc(units, func(f gather.File) bool { return f.Path == h.Path }) {
 				units = append(units, gather.File{Path: h.Path, Tokens: h.Tokens})
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/diff"
 	"pgregory.net/rapid"
 
 	"github.com/kernport/kernport/grammar/ast"
@@ -28,7 +29,7 @@ var movable = [][]string{
 	{"#define HOPPER 900\n", "#define HOPPER 800\n"},
 	{"#if __CUDA_ARCH__ >= HOPPER\n<<#define HAS_EVENTS\n>>#endif\n", "#if CUDART_VERSION >= 12040\n<<#define HAS_EVENTS\n>>#endif\n", ""},
 	{"#ifdef HAS_EVENTS\n<<__device__ void event() { asm(\"pmevent 1;\"); }\n>>#endif\n", ""},
-	{"#if __has_include(<nvml.h>)\n<<#include <nvml.h>\n>>#endif\n", ""},
+	{"#if __has_include(<nvml.h>)\n<<#include <nvml.h>\n>>#endif\nint sensors;\n", ""},
 	{
 		"#ifdef THIRD_VENDOR\n<<#define cudaGetErrorName thirdErrorName\n>>#endif\n",
 		"#ifdef THIRD_VENDOR\n<<struct cudaStream_t {};\n>>#endif\n",
@@ -83,7 +84,7 @@ func meaningOf(t *rapid.T, dir string, files map[string]string) string {
 	}
 	notes = append(notes, addedLines.FindAllString(text, -1)...)
 	slices.Sort(notes)
-	return strings.Join(strings.Fields(addedLines.ReplaceAllString(text, "")), " ") + "\n" + strings.Join(slices.Compact(notes), "")
+	return strings.Join(strings.FieldsFunc(addedLines.ReplaceAllString(text, ""), func(c rune) bool { return c == '\n' }), "\n") + "\n" + strings.Join(slices.Compact(notes), "")
 }
 
 func TestMovingDeclarationsToHeadersChangesNothing(t *testing.T) {
@@ -110,7 +111,7 @@ func TestMovingDeclarationsToHeadersChangesNothing(t *testing.T) {
 		}
 		files["unit.cu"] = split
 		if want, got := meaningOf(t, dir, map[string]string{"unit.cu": whole}), meaningOf(t, dir, files); got != want {
-			t.Fatalf("%q gives\n%s\nand as one file\n%s", files, got, want)
+			t.Fatalf("%q\n%s", files, diff.Diff("one file", []byte(want), "several", []byte(got)))
 		}
 	})
 }

@@ -62,7 +62,7 @@ func (c command) run(u *unit.Unit) build {
 	}
 	b := build{}
 	for _, pass := range []Pass{DevicePass, host} {
-		p := &preprocessor{command: c, compiler: Compiler{c.dialect, pass}, unit: u, build: b, entries: map[string]int{}}
+		p := &preprocessor{command: c, compiler: Compiler{c.dialect, pass}, unit: u, build: b, entries: map[string]int{}, skippedHeaders: map[string]bool{}}
 		p.start()
 		p.read(source{u.Absolute, u.Tokens})
 	}
@@ -98,6 +98,9 @@ func (p *preprocessor) start() {
 	}
 }
 
+// otherLanguages holds macros that look like the system's, but need a flag or another compiler.
+var otherLanguages = strings.Fields("_OPENMP _OPENACC __OPENCL_VERSION__ __OPENCL_C_VERSION__ __METAL_VERSION__ __SYCL_DEVICE_ONLY__ __INTELLISENSE__")
+
 // outside speaks for a name that no directive has defined.
 func (p *preprocessor) outside(name string) (defined, value macro.Value) {
 	m, _ := names.VendorMacro(name)
@@ -109,8 +112,8 @@ func (p *preprocessor) outside(name string) (defined, value macro.Value) {
 		}
 	}
 	defined, value, isVendors := p.compiler.Macro(name)
-	// Names that start with _ are the system's.
-	if isVendors || strings.HasPrefix(name, "_") || p.anyFlags && names.VersionMacros[name] == "" {
+	isSystems := strings.HasPrefix(name, "_") && !slices.Contains(otherLanguages, name)
+	if isVendors || isSystems || p.anyFlags && names.VersionMacros[name] == "" {
 		return defined, value
 	}
 	return macro.Truth(false), macro.Truth(false)

@@ -25,7 +25,9 @@ type preprocessor struct {
 	// doubts counts those branches around the current directive.
 	doubts  int
 	entries map[string]int
-	current string
+	// skippedHeaders holds those that noteSkipped has been through.
+	skippedHeaders map[string]bool
+	current        string
 	// asWritten is set in a conditional that addresses the target, and so keeps the other vendor's macros.
 	asWritten bool
 }
@@ -170,15 +172,28 @@ func (r *reading) test(branch *token.Branch) macro.Value {
 	return holds
 }
 
-// skip passes over a branch. A macro that it would define is the program's own, so no flag is taken to set it.
 func (r *reading) skip(branch *token.Branch, ownsMacros bool) {
 	r.skipped = append(r.skipped, branch.Body)
 	for ; r.next < len(r.Directives) && r.Directives[r.next].First < branch.Limit; r.next++ {
-		if d := r.Directives[r.next]; d.Name == "define" && ownsMacros && r.anyFlags {
-			name := r.operand(d)
-			if _, isVendors := vendorMacro(name); !isVendors && !strings.HasPrefix(name, "__") && r.macros.Binding(name) == (macro.Binding{}) {
-				r.macros.Bind(name, macro.Undefined)
+		if ownsMacros && r.anyFlags {
+			r.noteSkipped(r.source, r.Directives[r.next])
+		}
+	}
+}
+
+// noteSkipped takes a macro that a skipped directive would define for the program's own, which no flag sets.
+func (p *preprocessor) noteSkipped(file source, d token.Directive) {
+	if include, isInclude := file.Include(d); isInclude {
+		if h := p.unit.LoadedBy().Find(include, file.path); h != nil && !p.skippedHeaders[h.Path] {
+			p.skippedHeaders[h.Path] = true
+			for _, d := range h.Tokens.Directives {
+				p.noteSkipped(source{h.Path, h.Tokens}, d)
 			}
+		}
+	} else if operands := file.Operands(d); d.Name == "define" && len(operands) > 0 {
+		name := file.Spelling(operands[0])
+		if _, isVendors := vendorMacro(name); !isVendors && !strings.HasPrefix(name, "__") && p.macros.Binding(name) == (macro.Binding{}) {
+			p.macros.Bind(name, macro.Undefined)
 		}
 	}
 }

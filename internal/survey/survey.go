@@ -26,6 +26,8 @@ type Survey struct {
 	included   func() inclusions
 	definers   func() map[string]Input
 	externals  func() map[string]bool
+	// standIns remembers findStandIns for each header.
+	standIns sync.Map
 }
 
 // New returns the survey of some inputs. With none, each unit is surveyed alone, with its includes.

@@ -23,8 +23,9 @@ type Unit struct {
 	Path, Absolute string
 	Tokens         *token.File
 	Macros         macro.Scope
-	// Headers holds the user's files that it includes, directly or not, and then those that Surround adds.
+	// Headers holds the user's files that it includes, directly or not. The last Context of them are those that Surround adds.
 	Headers []*Header
+	Context int
 	// Included gives the file that each #include directive finds, by the directive's offset.
 	Included map[ast.Pos]*Header
 	Log      *report.Log

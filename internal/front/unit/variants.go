@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/kernport/kernport/internal/front/charset"
 	"github.com/kernport/kernport/internal/front/macro"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/report"
@@ -73,29 +72,3 @@ func Shown(path string) string {
 
 // Read returns a file as an #include would find it, or nil.
 func (l *Loader) Read(path string) *Header { return l.header(l.identity(path)) }
-
-// Opening returns the start of a file as a header, or nil.
-func (l *Loader) Opening(path string, length int) *Header {
-	saved, err := ReadFile(path)
-	if text := charset.Text(saved); err == nil && 0 < length && length <= len(text) {
-		return l.read(path, string(text[:length]))
-	}
-	return nil
-}
-
-// Surround lets a unit that is not parsed yet see the macros and declarations of files that it does not include.
-func (u *Unit) Surround(headers []*Header) {
-	if len(headers) == 0 {
-		return
-	}
-	seen := map[string]bool{}
-	var tables []*macro.Table
-	all := slices.Concat(u.Headers, headers)
-	u.Headers = nil
-	for _, h := range all {
-		if !seen[h.Path] {
-			seen[h.Path], u.Headers, tables = true, append(u.Headers, h), append(tables, h.Macros)
-		}
-	}
-	u.Macros = u.loader.scope(u.Macros[0], tables)
-}

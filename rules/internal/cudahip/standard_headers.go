@@ -44,7 +44,7 @@ var standardIncludes = rule{
 		for _, h := range standardHeaders {
 			paths := strings.Fields(h.paths)
 			has := func(file *token.File) bool { return includesAny(file, paths) }
-			if !slices.ContainsFunc(p.Files(), has) && slices.ContainsFunc(p.Files(), func(file *token.File) bool { return p.usesAny(file, h) }) {
+			if !slices.ContainsFunc(p.IncludedFiles(), has) && slices.ContainsFunc(p.IncludedFiles(), func(file *token.File) bool { return p.usesAny(file, h) }) {
 				p.Needs = append(p.Needs, pass.Need{Header: paths[0], Toolkit: true})
 			}
 		}

@@ -43,7 +43,7 @@ type state struct {
 // Translate parses what the rules need of a file, and runs them.
 func Translate(file *pass.Pass) translation.Output {
 	p := &state{Pass: file}
-	p.Surround(p.Survey.Context())
+	p.Surround(p.Survey.Context(), p.Survey.UnbuiltStandIns)
 	return p.run(p.skim())
 }
 

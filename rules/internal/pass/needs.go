@@ -43,7 +43,7 @@ func (p *Pass) RuntimeHeader() string { return p.HeaderPath(names.LibraryHeader(
 func (p *Pass) ToolkitIncludes() []names.Header {
 	if p.toolkit == nil {
 		p.toolkit = []names.Header{}
-		for _, file := range p.Files() {
+		for _, file := range p.IncludedFiles() {
 			for _, d := range file.Directives {
 				if include, ok := file.Include(d); ok {
 					if h, known := p.SourceHeader(include.Path); known {

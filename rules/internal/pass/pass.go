@@ -119,7 +119,7 @@ func (p *Pass) PathOf(file *token.File) string {
 	return ""
 }
 
-// Files returns the tokens of the file and of its includes.
+// Files returns the tokens of the file, of its includes and of its context.
 func (p *Pass) Files() []*token.File {
 	if p.allFiles == nil {
 		p.allFiles = []*token.File{p.Tokens}
@@ -129,6 +129,9 @@ func (p *Pass) Files() []*token.File {
 	}
 	return slices.Clip(p.allFiles)
 }
+
+// IncludedFiles is Files without those that only the file's includers bring in.
+func (p *Pass) IncludedFiles() []*token.File { return p.Files()[:len(p.Files())-p.Context] }
 
 // AnyFileMentions is Mentions for the file and its includes.
 func (p *Pass) AnyFileMentions(name string) bool {

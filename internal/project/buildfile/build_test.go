@@ -51,8 +51,8 @@ func (files tree) translateSources(t *testing.T, to ast.Dialect) {
 	}
 }
 
-// build asks for an architecture that is no default, to see that the user can override it.
-func (files tree) build(t *testing.T, to ast.Dialect) {
+// write puts the files in a new folder.
+func (files tree) write(t *testing.T) string {
 	dir := t.TempDir()
 	for path, text := range files {
 		full := filepath.Join(dir, path)
@@ -62,6 +62,12 @@ func (files tree) build(t *testing.T, to ast.Dialect) {
 			t.Fatal(err)
 		}
 	}
+	return dir
+}
+
+// build asks for an architecture that is no default, to see that the user can override it.
+func (files tree) build(t *testing.T, to ast.Dialect) {
+	dir := files.write(t)
 	cuda, rocm := toolchain.NVCC.Prefix(t), toolchain.HIPCC.Prefix(t)
 	arch := map[ast.Dialect]string{ast.CUDA: "sm_86", ast.HIP: "gfx908"}[to]
 	switch {

@@ -17,6 +17,11 @@ type cmakeFacts struct {
 	archives set
 	// forGPU holds the variables that reach the GPU compiler's flags, and languages those that list the source's language.
 	forGPU, languages set
+	// forHost holds those that reach another compiler's flags, inStrings those that become part of a string, and inOptions items of a list of options.
+	forHost, inStrings, inOptions set
+	shared                        sharedFlags
+	// usesLanguage is set if some file turns the source's toolchain on.
+	usesLanguage bool
 	// findsToolkit holds the folders whose CMakeLists.txt finds the toolkit unconditionally.
 	findsToolkit                        set
 	hasStandard, usesMacros, keepsFlags bool
@@ -46,15 +51,12 @@ func (r *route) translateCMake(files []*file) {
 	for _, f := range files {
 		l := parseListFile(f)
 		all = append(all, l)
+		k.usesLanguage = k.usesLanguage || l.findUse(r.from) != nil
 		for _, c := range l.commands {
 			k.read(l, c, flows)
 		}
 	}
-	for queue := flows[""]; len(queue) > 0; queue = queue[1:] {
-		if name := queue[0]; !k.forGPU[name] && !strings.HasPrefix(name, "CMAKE_C") {
-			k.forGPU[name], queue = true, append(queue, flows[name]...)
-		}
-	}
+	k.followVariables(all, flows)
 	for _, l := range all {
 		e := &cmakeEditor{listFile: l, cmakeFacts: k, provided: map[string][]*command{}}
 		isPorted := !r.to.isHost && l.findUse(r.to) != nil
@@ -78,16 +80,14 @@ func (r *route) translateCMake(files []*file) {
 	}
 }
 
-// read notes a command's facts. flows maps a variable to those in its value, and "" to those among the GPU's flags.
+// read notes a command's facts. flows maps a variable, or a way of use, to the variables that go into it.
 func (k *cmakeFacts) read(l *listFile, c *command, flows map[string][]string) {
 	variable, first := c.assignee()
 	k.assigned[variable] = true
 	for _, w := range l.listWords(c, first, false) {
 		for _, m := range cmakeReference().FindAllStringSubmatch(l.at(w.span), -1) {
-			if k.holdsGPUFlags(variable) || k.guardsGPU(w.condition) {
-				flows[""] = append(flows[""], m[2])
-			} else if variable != "" {
-				flows[variable] = append(flows[variable], m[2])
+			for _, use := range k.usesOf(c, w, variable) {
+				flows[use] = append(flows[use], m[2])
 			}
 		}
 	}

@@ -18,7 +18,8 @@ var (
 func (e *cmakeEditor) translateNames(c *command, a argument) {
 	for _, m := range e.matches(a.span, cmakeName) {
 		opener, name := e.at(m[1]), e.at(m[2])
-		isWhole := m[2] == a.span && !c.is("message")
+		// A name may end in a reference, as CMAKE_CUDA_FLAGS_${config} does.
+		isWhole := (m[2] == a.span || m[2].start == a.start && strings.HasPrefix(e.text[m[2].end-1:], "_${")) && !c.is("message")
 		switch reference := (span{m[0].start, min(m[0].end+1, a.end)}); {
 		case strings.Contains(name, "::"):
 			e.translateTarget(c, m[2])
@@ -172,16 +173,31 @@ func (e *cmakeEditor) translateWords(c *command) {
 	if start, isList := optionLists[c.name]; isList {
 		first = start
 	}
-	inString := c.is("string") || strings.HasPrefix(variable, "CMAKE_") || c.index("COMPILE_FLAGS") >= 0
+	inString := c.makesString() || e.inStrings[variable]
+	isOption := !inString && (c.addsOptions() || e.inOptions[variable])
 	listed := e.listWords(c, first, inString)
 	words := make([]word, len(listed))
 	for i, w := range listed {
 		w.forGPU = e.guardsGPU(w.condition) || w.condition == "" && (e.holdsGPUFlags(variable) || e.macro(c) != "")
-		words[i] = w.word
+		if w.forGPU = w.forGPU && !e.isShared(variable); isOption {
+			w.pair = pairFormat(c.arguments[w.argument], w)
+		}
+		listed[i], words[i] = w, w.word
 	}
 	changes, removals := len(e.changes), len(e.removals)
+	for i, w := range listed {
+		if i == 0 || !isSideFlag(e.at(listed[i-1].span)) && e.at(listed[i-1].span) != "-Xcompiler" || w.forGPU {
+			e.keepSides(c.arguments[w.argument], w, isOption && !e.isShared(variable))
+		}
+	}
 	for _, g := range e.findFlags(e.file, words) {
+		if e.removeLanguagePrefix(g) {
+			continue
+		}
 		switch g.role() {
+		case "debug":
+			e.translateFlag(e.file, g)
+			e.debugKernels(variable)
 		case "arch":
 			e.drop(g.words)
 		case "rdc":
@@ -209,14 +225,18 @@ func (e *cmakeEditor) translateWords(c *command) {
 			e.translateLibrary(e.file, w.span, found, "")
 		}
 	}
-	e.quoteLists(c, e.changes[changes:])
+	e.quoteSplit(c, e.changes[changes:], inString)
 	e.removeEmptied(c, listed, removals)
 }
 
-// quoteLists quotes the generator expressions that have come to hold a list, which would split them.
-func (e *cmakeEditor) quoteLists(c *command, changes []change) {
+// quoteSplit quotes the generator expressions and the parts of a string that have come to hold several words, which would split them.
+func (e *cmakeEditor) quoteSplit(c *command, changes []change, inString bool) {
 	for _, a := range c.arguments {
-		if !a.isQuoted() && isBalanced(a.text) && slices.ContainsFunc(changes, func(made change) bool { return a.holds(made.span) && strings.Contains(made.text, ";") }) {
+		splits := ";"
+		if inString || strings.HasPrefix(a.text, "$<") {
+			splits = "; "
+		}
+		if !a.isQuoted() && isBalanced(a.text) && slices.ContainsFunc(changes, func(made change) bool { return a.holds(made.span) && strings.ContainsAny(made.text, splits) }) {
 			e.insert(a.start, `"`)
 			e.insert(a.end, `"`)
 		}

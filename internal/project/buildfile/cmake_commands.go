@@ -145,7 +145,7 @@ func (e *cmakeEditor) translateLanguage(c *command) {
 	if enables && e.to.isHost {
 		e.after = append(e.after, e.hostSetup(c)...)
 	} else if enables {
-		e.before = append(e.before, e.languageDefaults(c)...)
+		e.before, e.after = append(e.before, e.languageDefaults(c)...), append(e.after, e.optimiseKernels(c)...)
 	}
 }
 
@@ -199,6 +199,7 @@ func (e *cmakeEditor) translatePackage(c *command) bool {
 	case strings.EqualFold(name, e.from.cmake.module) && e.usesMacros:
 		// The macros compile GPU sources with no language enabled, and link the runtime.
 		lines = append(e.languageDefaults(c), "enable_language("+e.to.language+")", "link_libraries("+libraryTable()[0].written(e.to.column+" target")+")")
+		lines = append(lines, e.optimiseKernels(c)...)
 	}
 	if e.after = lines; lines != nil && c.index("REQUIRED") < 0 {
 		e.after = guarded(target+"_FOUND", lines)
@@ -272,7 +273,7 @@ func (e *cmakeEditor) translateMacro(c *command) {
 func (e *cmakeEditor) passModuleFlags(c *command) {
 	var lists string
 	if !e.keepsFlags && !e.to.isHost {
-		lists += " ${CMAKE_CXX_FLAGS}"
+		lists += " ${" + e.prefixedCopy("CMAKE_CXX_FLAGS", word{}) + "}"
 	}
 	if e.assigned[e.from.cmake.moduleFlags] {
 		lists += " ${" + e.to.cmake.moduleFlags + "}"

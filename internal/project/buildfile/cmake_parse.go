@@ -162,6 +162,8 @@ type listWord struct {
 	argument int
 	// condition holds the conditions of the generator expressions around it.
 	condition string
+	// inShell is set after SHELL:, where blanks part options.
+	inShell bool
 }
 
 var guardHead = lazy.Regexp(`^\$<(?:\$[<{]|[01]:|(?:BUILD_INTERFACE|DEVICE_LINK|HOST_LINK|LINK_ONLY):)`)
@@ -190,7 +192,7 @@ func (f *file) listWords(c *command, first int, inString bool) (words []listWord
 		a := c.arguments[i]
 		start, quote, isShell := a.start, byte(0), false
 		flush := func(end, next int) {
-			w := listWord{word{span: span{start, end}, separator: " "}, i, strings.Join(conditions, " ")}
+			w := listWord{word{span: span{start, end}, separator: " "}, i, strings.Join(conditions, " "), isShell}
 			if !isShell && (len(conditions) > 0 || a.isQuoted() && !inString && !strings.Contains(a.text, " ")) {
 				w.separator = ";"
 			}

@@ -1,6 +1,8 @@
 package buildfile
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/internal/lazy"
@@ -14,12 +16,29 @@ type word struct {
 	separator string
 	// forGPU is set if it goes to the GPU compiler, and to no other program.
 	forGPU bool
+	// pair, if set, is the format that keeps a flag and its value together where CMake drops repeated options.
+	pair string
+}
+
+// spell returns flags as they are written in the word's place.
+func (w word) spell(flags string) string {
+	var items []string
+	for rest := strings.Split(flags, " "); len(rest) > 0; rest = rest[1:] {
+		if item := rest[0]; w.pair != "" && isSideFlag(item) && len(rest) > 1 {
+			items, rest = append(items, fmt.Sprintf(w.pair, item, rest[1])), rest[1:]
+		} else {
+			items = append(items, item)
+		}
+	}
+	return strings.Join(items, w.separator)
 }
 
 // A flagSpelling is one way to write a row's flag.
 type flagSpelling struct {
 	row         row
 	name, value string
+	// further holds the words after the value, if several flags together are the spelling.
+	further []string
 	// isPrefix is set if the value follows the name at once, and onlyApart if it must be the next word.
 	isPrefix, onlyApart, ambiguous bool
 }
@@ -34,7 +53,13 @@ func flagSpellings(column string) map[string][]flagSpelling {
 	all := map[string][]flagSpelling{}
 	for _, r := range flagTable() {
 		for _, text := range r.spellings(column) {
+			if text[0] == '!' {
+				continue
+			}
 			s := flagSpelling{row: r}
+			if parts := strings.Split(text, " "); len(parts) > 2 {
+				text, s.further = parts[0]+" "+parts[1], parts[2:]
+			}
 			s.name, s.ambiguous = strings.CutPrefix(text, "?")
 			if cut := strings.IndexAny(s.name, "= "); strings.HasSuffix(s.name, "*") && (cut < 0 || s.name[cut+1:] != "*") {
 				s.name, s.value, s.isPrefix = strings.TrimSuffix(s.name, "*"), "*", true
@@ -62,6 +87,10 @@ func (g flag) whole() span { return span{g.words[0].start, g.words[len(g.words)-
 // findFlags returns the flags of the source's compiler that are among some words.
 func (r *route) findFlags(f *file, words []word) (found []flag) {
 	for i := 0; i < len(words); i++ {
+		if r.to.isClang && isSideFlag(f.at(words[i].span)) {
+			i++ // what follows is translated already
+			continue
+		}
 		for _, s := range r.flags[flagKey(f.at(words[i].span))] {
 			// All C++ that sees OpenCL's runtime needs its standard.
 			if g, ok := s.match(f, words[i:]); ok && (!s.ambiguous || words[i].forGPU || r.isPlainlyArch(f, g) || r.to.isHost && isOldStandard(f.at(g.whole()))) {
@@ -69,6 +98,10 @@ func (r *route) findFlags(f *file, words []word) (found []flag) {
 				break
 			}
 		}
+	}
+	// Under -G nvcc does not optimise kernels either.
+	if slices.ContainsFunc(found, func(g flag) bool { return g.role() == "debug" }) {
+		return slices.DeleteFunc(found, func(g flag) bool { return g.role() == "sides" && g.name == "-O0" })
 	}
 	return found
 }
@@ -81,6 +114,9 @@ func (r *route) isPlainlyArch(f *file, g flag) bool {
 func (s flagSpelling) match(f *file, words []word) (flag, bool) {
 	first := words[0]
 	rest, ok := strings.CutPrefix(f.at(first.span), s.name)
+	if rest == `\` && isSideFlag(s.name) {
+		rest = "" // CMake's escape for the blank that follows
+	}
 	g := flag{flagSpelling: s, words: words[:1], value: span{first.end - len(rest), first.end}}
 	switch {
 	case !ok, s.isPrefix:
@@ -94,7 +130,11 @@ func (s flagSpelling) match(f *file, words []word) (flag, bool) {
 	case rest != "":
 		return g, false
 	}
-	return g, s.value == "*" || s.value == strings.Trim(f.at(g.value), `"'`)
+	if n := len(g.words) + len(s.further); n > len(words) || !slices.EqualFunc(words[len(g.words):n], s.further, func(w word, text string) bool { return f.at(w.span) == text }) {
+		return g, false
+	}
+	g.words = words[:len(g.words)+len(s.further)]
+	return g, s.value == "*" || s.value == strings.Trim(f.at(g.value), `"'\`)
 }
 
 func (f *file) drop(words []word) {
@@ -105,8 +145,13 @@ func (f *file) drop(words []word) {
 
 // rewrite puts text in the place of a flag and its value.
 func (f *file) rewrite(g flag, text string) {
-	f.replace(g.words[0].span, strings.ReplaceAll(text, " ", g.words[0].separator))
+	f.replace(g.words[0].span, g.words[0].spell(text))
 	f.drop(g.words[1:])
+	for _, w := range g.words[1:] {
+		if strings.HasSuffix(f.text[:w.start], ";SHELL:") {
+			f.remove(span{w.start - len("SHELL:"), w.start})
+		}
+	}
 }
 
 // rename puts text in the place of what comes before a flag's value.
@@ -128,8 +173,8 @@ func (f *file) rename(g flag, text string) {
 func (r *route) translateFlag(f *file, g flag) {
 	target, caveat := g.row.written(r.to.column), g.row[r.to.column+" caveat"]
 	spelled := f.at(g.words[0].span)
-	if len(g.words) > 1 {
-		spelled += " " + f.at(g.value)
+	for _, w := range g.words[1:] {
+		spelled += " " + f.at(w.span)
 	}
 	switch prefix, carriesValue := strings.CutSuffix(target, "*"); {
 	case g.role() == "manual":
@@ -146,6 +191,9 @@ func (r *route) translateFlag(f *file, g flag) {
 		f.rewrite(g, strings.Replace(r.to.standard, "c++", "gnu++", 1))
 	case r.to.isHost && isOldStandard(spelled):
 		f.rewrite(g, r.to.standard)
+	case g.role() == "sides":
+		target = prefix + spelled
+		f.rewrite(g, target)
 	case g.role() == "host" && r.to.forward == "" && r.from.forward == "":
 	case g.role() == "host" && r.to.forward == "":
 		r.unwrapHostFlags(f, g)
@@ -185,7 +233,13 @@ func (r *route) unwrapHostFlags(f *file, g flag) {
 		f.replace(quotes[1][0], "")
 		list = span{quotes[0][0].end, quotes[1][0].start}
 	}
-	f.splitHostFlags(list, g.words[len(g.words)-1].separator)
+	last := g.words[len(g.words)-1]
+	f.splitHostFlags(list, last.separator)
+	for _, item := range f.matches(list, listedFlag) {
+		if prefix := r.sidePrefix(f.at(item[1])); prefix != "" {
+			f.replace(item[1], last.spell(prefix+f.at(item[1])))
+		}
+	}
 }
 
 func (f *file) splitHostFlags(list span, separator string) {

@@ -36,7 +36,7 @@ func (r *route) translateMake(all []*makefile) {
 		if facts[key.String()] == nil {
 			facts[key.String()] = r.readMakefiles(reach(tops, func(m *makefile) []*makefile { return m.includes }))
 		}
-		e := &makeEditor{makefile: m, assigned: assigned, makeFacts: facts[key.String()]}
+		e := &makeEditor{makefile: m, assigned: assigned, prefixed: map[int]bool{}, makeFacts: facts[key.String()]}
 		if at, found := m.findProgram(r.from); found && isPorted[m] {
 			r.warnOfBoth(m.file, at)
 		}
@@ -81,6 +81,8 @@ type makeEditor struct {
 	needsRoot, setRoot, needsArch, warnedOfArch bool
 	// defaults holds lines for the top of the file.
 	defaults string
+	// prefixed holds the offsets of the references that prefixSharedFlags has seen.
+	prefixed map[int]bool
 	host     *hostMakefile
 }
 
@@ -228,6 +230,7 @@ func (e *makeEditor) translateWords(s *statement, words []word, wroteArch *bool)
 	isDefined := e.to.hostDefine == ""
 	for i, w := range words {
 		e.translateLinkFlag(e.file, w)
+		e.prefixSharedFlags(w)
 		text := e.at(w.span)
 		isFolder := strings.HasPrefix(text, "-I") || i > 0 && slices.Contains([]string{"-I", "-isystem"}, e.at(words[i-1].span))
 		if isFolder && !isDefined && !w.forGPU && e.leadsToRoot(text) {

@@ -40,6 +40,8 @@ func (e *makeEditor) completeCommand(s *statement, command []word) {
 		add(true, e.archFlag(compiler.span, e.onlyArchVariable()))
 	}
 	add(!roles["std"] && (hasGPU || hasCXX) && !hasC, e.to.standard)
+	// hipcc optimises host code unless it is told otherwise, and nvcc does not.
+	add(e.from.isClang && !roles["level"] && (hasGPU || hasCXX || hasC), "-O3")
 	add(e.to.isClang && e.anyRoles["rdc"] && !roles["rdc"] && !roles["no link"], e.to.rdcFlag)
 	add(roles["bare host"], e.to.forward)
 	if keptName := slices.Contains(all, e.from.extension) && !e.names.anyRenamed; !e.to.isClang && (hasCXX || keptName) && !roles["x"] {

@@ -35,6 +35,7 @@ type makeFacts struct {
 	referrers map[string][]*statement
 	// reachesRoot holds the variables whose values lead to the toolkit's folder, and holdsArch those set to an architecture.
 	reachesRoot, holdsArch set
+	shared                 sharedFlags
 }
 
 var (
@@ -95,6 +96,7 @@ func (r *route) readMakefiles(scope []*makefile) *makeFacts {
 			}
 		}
 	}
+	k.readSharedFlags()
 	for role, names := range holders {
 		for name := range k.withReferrers(names) {
 			if k.roles[name] == nil {
@@ -345,7 +347,7 @@ func (k *makeFacts) eachList(s *statement, visit func([]word)) {
 }
 
 // readFlags notes the roles of the flags among some words. Beyond the table's roles, "std" is a C++
-// standard, "x" a language, "runtime" its library, and "bare host" a flag that only a host compiler knows.
+// standard, "level" an -O, "x" a language, "runtime" its library, and "bare host" a flag that only a host compiler knows.
 func (k *makeFacts) readFlags(f *file, words []word, roles set) {
 	asGPU := slices.Clone(words)
 	for i, w := range words {
@@ -355,6 +357,8 @@ func (k *makeFacts) readFlags(f *file, words []word, roles set) {
 			roles["std"] = true
 		case strings.HasPrefix(text, "-l") && slices.Contains(libraryTable()[0].spellings(k.from.column), text[2:]):
 			roles["runtime"] = true
+		case strings.HasPrefix(text, "-O"):
+			roles["level"] = true
 		case text == "-x", text == "-xhip":
 			roles["x"] = true
 		case slices.Contains([]string{"-c", "-dc", "--device-c", "-E", "-M", "-MM", "--compile"}, text):

@@ -49,7 +49,7 @@ func (r row) spellings(column string) []string {
 // written returns the spelling that a translation uses.
 func (r row) written(column string) string {
 	first, _, _ := strings.Cut(r[column], "|")
-	return strings.TrimPrefix(first, "?")
+	return strings.TrimLeft(first, "?!")
 }
 
 // lookUp returns the first row that spells a name in a column, and what its * stands for.

@@ -38,6 +38,7 @@ var options = []option{
 	{"whitelist", "NAMES", "say nothing about these names", func(o *Options, v string) { o.whitelist = append(o.whitelist, list(v)...) }},
 	{"experimental", "", "say nothing about names that need a recent HIP", func(o *Options, _ string) { o.experimental = true }},
 	{"roc", "", "use rocBLAS, rocSPARSE and rocRAND directly", func(o *Options, _ string) { o.roc = true }},
+	{"miopen", "", "use MIOpen for cuDNN, which is the default", func(*Options, string) {}},
 	{"hip-kernel-execution-syntax", "", "write launches as hipLaunchKernelGGL", func(o *Options, _ string) { o.launchesAsFunction = true }},
 	{"cuda-kernel-execution-syntax", "", "leave launches as <<< >>>, which is the default", func(*Options, string) {}},
 	{"exclude-dirs", "DIRS", "skip the files under these folders", func(o *Options, v string) { o.excludeDirs = append(o.excludeDirs, list(v)...) }},

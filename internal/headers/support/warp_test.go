@@ -33,6 +33,11 @@ func buildForAMD(t *testing.T, source string, flags ...string) {
 	object := filepath.Join(t.TempDir(), "program.o")
 	toolchain.HIPCC.Run(t, "testdata", append(flags, "-std=c++11", "-O1", "-Wall", "-Wextra", "-Werror", "-c", source, "-o", object)...)
 	for _, rocm := range toolchain.ROCms {
+		for _, flag := range flags {
+			if gpu, ok := strings.CutPrefix(flag, "--offload-arch="); ok {
+				rocm = rocm.For(gpu)
+			}
+		}
 		rocm.Check(t, "testdata", append(flags, "-Wall", "-Wextra", "-Werror", source)...)
 	}
 }

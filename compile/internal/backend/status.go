@@ -3,7 +3,6 @@ package backend
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,10 +12,8 @@ import (
 	"github.com/kernport/kernport/compile/internal/arch"
 	"github.com/kernport/kernport/compile/internal/process"
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/headers/probes"
 )
-
-//go:embed programs/devices.cpp
-var devicesSource []byte
 
 // A Fact is one line of a status.
 type Fact struct{ Name, Value string }
@@ -59,7 +56,7 @@ func (b *Backend) abilities(ctx context.Context, scratch string) []Fact {
 	source, object := filepath.Join(scratch, "devices.cpp"), filepath.Join(scratch, "devices.o")
 	lister := filepath.Join(scratch, "devices")
 	cxx := HostCompiler()
-	err := os.WriteFile(source, devicesSource, 0o666)
+	err := os.WriteFile(source, probes.Devices, 0o666)
 	if err == nil {
 		_, err = process.Command{Args: []string{b.Clang, "-c", source, "-o", object}}.Output(ctx)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/kernport/kernport/compile/internal/emitted"
 	"github.com/kernport/kernport/compile/internal/store"
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/headers/probes"
 	"github.com/kernport/kernport/internal/headers/toolkitoverclang"
 )
 
@@ -85,7 +86,7 @@ func amdFlags(b *backend.Backend, links bool) ([]string, error) {
 func surveyFlags(scratch string) ([]string, error) {
 	mark := filepath.Join(scratch, "mark.h")
 	return []string{"--cuda-device-only", "-nogpulib", "-S", "-emit-llvm", "-O0", "-g", "-w", "-include", mark},
-		os.WriteFile(mark, emitted.Mark, 0o666)
+		os.WriteFile(mark, probes.Mark, 0o666)
 }
 
 // Survey implements Offloader.

@@ -1,7 +1,6 @@
 package emitted
 
 import (
-	_ "embed"
 	"encoding/hex"
 	"path/filepath"
 	"strconv"
@@ -9,11 +8,6 @@ import (
 
 	"github.com/kernport/kernport/internal/lazy"
 )
-
-// Mark is a header for clang to include after the runtime's, when its output is for FromIR.
-//
-//go:embed mark.h
-var Mark []byte
 
 const irSymbol = `@("[^"]*"|[\w$.]+)`
 

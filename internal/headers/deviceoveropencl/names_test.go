@@ -30,7 +30,7 @@ func libraryHeaders(t *testing.T) []string {
 			headers = append(headers, header)
 		}
 	}
-	slices.SortStableFunc(headers, func(a, b string) int { return len(closure(a)) - len(closure(b)) })
+	slices.SortStableFunc(headers, func(a, b string) int { return len(deviceoveropencl.Files(a)) - len(deviceoveropencl.Files(b)) })
 	return append([]string{deviceoveropencl.Core}, headers...)
 }
 
@@ -40,7 +40,7 @@ var (
 		`((?: (?:implicit|used|referenced|constexpr|struct|class|union|inline))*) (?:\S*::)?(\w+)\b`)
 	anonymousEnum = regexp.MustCompile(`-EnumDecl .*:\d+\n`)
 	// The library's own means, and names that OpenCL has and the vendors do not.
-	private = regexp.MustCompile(`^(kernport|KERNPORT|__kp|__KP|__spirv|make_kernport|header_)|operator$`)
+	private = regexp.MustCompile(`^(kernport|KERNPORT|__kp|__KP|__spirv|make_kernport|header_|__HIP__|__HIP_DEVICE_COMPILE__)|operator$`)
 	// Macros that clang defines for OpenCL, and C's headers too.
 	standard = regexp.MustCompile(`^((FLT|DBL)_\w+|(U|S)?(CHAR|SHRT|INT|LONG)_(MIN|MAX|BIT)|M_\w+[^FH]|M_E|HUGE_VALF?|INFINITY|NAN|MAXFLOAT|FP_ILOGB\w+)$`)
 	// The spellings of spellings.h.
@@ -158,6 +158,8 @@ func TestHeadersStandAlone(t *testing.T) {
 		clang(t, dir, slices.Concat(strings.Fields(defines), []string{"-fsyntax-only", "-include", deviceoveropencl.Core, "-x", "clcpp"}, headers)...)
 	}
 	check("-D__CUDACC__ -D__CUDA_ARCH__=800")
-	headers = slices.DeleteFunc(headers, func(header string) bool { return !strings.Contains(closure(header)[header], "KERNPORT_HIP") })
+	headers = slices.DeleteFunc(headers, func(header string) bool {
+		return !strings.Contains(deviceoveropencl.Files(header)[header], "KERNPORT_HIP")
+	})
 	check(hip + " -D__HIP__ -D__HIP_DEVICE_COMPILE__")
 }

@@ -3,35 +3,26 @@
 package deviceoveropencl_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/kernport/kernport/internal/headers/deviceoveropencl"
+	"github.com/kernport/kernport/internal/headers/includes"
+	"github.com/kernport/kernport/internal/headers/support"
 	"github.com/kernport/kernport/internal/toolchain"
 )
-
-// The headers that the library borrows, as the rules would pass them.
-func supportText(header string) string {
-	text, _ := os.ReadFile(filepath.Join("..", "support", "include", header))
-	return string(text)
-}
-
-// closure returns headers with all that they include.
-func closure(headers ...string) map[string]string {
-	files := deviceoveropencl.Files(headers...)
-	deviceoveropencl.Borrow(files, supportText)
-	return files
-}
 
 // installed writes headers, with all that they include, to a new folder.
 func installed(t *testing.T, headers ...string) string {
 	t.Helper()
-	return written(t, closure(headers...))
+	return written(t, deviceoveropencl.Files(headers...))
 }
 
 func written(t *testing.T, files map[string]string) string {
@@ -82,15 +73,19 @@ func newDevice(t *testing.T) device {
 	return d
 }
 
+// asTranslated does for the support headers of a HIP port what the rules do for all of its code.
+var asTranslated = strings.NewReplacer("long long", "long", "0ull", "0ul", "1ull", "1ul")
+
 // staged copies a file of testdata to a new folder, with all that it includes.
 func staged(t *testing.T, file string) string {
 	t.Helper()
-	files := map[string]string{}
-	for _, name := range []string{file, "check.h", "warps.h"} {
-		files[name] = read(t, filepath.Join("testdata", name))
-	}
-	deviceoveropencl.Borrow(files, supportText)
-	return written(t, files)
+	return written(t, includes.Reader(func(name string) string {
+		if header, ok := strings.CutPrefix(name, "translated/"); ok {
+			return asTranslated.Replace(includes.Without(support.Text(header), func(_ string, quoted bool) bool { return !quoted }))
+		}
+		text, _ := os.ReadFile(filepath.Join("testdata", name))
+		return cmp.Or(string(text), support.Text(name), deviceoveropencl.Files(name)[name])
+	}).Files(file))
 }
 
 // run returns what a file prints. geometry is the number of groups, and then their shapes.
@@ -99,7 +94,7 @@ func (d device) run(t *testing.T, file, defines, geometry string) string {
 	dir := staged(t, file)
 	options := "-cl-std=CL3.0 -I . " + defines
 	if filepath.Ext(file) == ".clcpp" {
-		clang(t, dir, append(strings.Fields(defines), "-S", "-emit-llvm", file, "-o", "test.ll")...)
+		clang(t, dir, slices.Concat(deviceoveropencl.Flags(), strings.Fields(defines), []string{"-S", "-emit-llvm", file, "-o", "test.ll"})...)
 		placed, err := deviceoveropencl.PlaceLocalMemory([]byte(read(t, filepath.Join(dir, "test.ll"))))
 		if err != nil {
 			t.Fatal(err)
@@ -133,13 +128,13 @@ const (
 )
 
 func TestValues(t *testing.T) {
-	d, flags := newDevice(t), strings.Join(deviceoveropencl.Flags(), " ")
+	d := newDevice(t)
 	passed := regexp.MustCompile(`\A(checked [1-9]\d*\n)+\z`)
 	for _, c := range []struct{ file, defines, geometry string }{
-		{"local_memory.clcpp", flags, "512  64 1 1"},
+		{"local_memory.clcpp", "", "512  64 1 1"},
 		{"atomics.clcpp", "", "64  32 1 1"},
-		{"atomics.clcpp", hip + " " + flags, "64  32 1 1"},
-		{"math.clcpp", flags, single},
+		{"atomics.clcpp", hip, "64  32 1 1"},
+		{"math.clcpp", "", single},
 		{"special.clcpp", "", single},
 		{"numbers.clcpp", "", single},
 		{"types.clcpp", "", "2  2 3 1"},
@@ -149,7 +144,7 @@ func TestValues(t *testing.T) {
 		{"groups.clcpp", "", "4  16 4 1"},
 		{"groups.clcpp", hip64, "4  128 1 1"},
 		{"ptx.clcpp", "", "2  64 1 1"},
-		{"hip_output.clcpp", hip64 + " " + flags, "2  128 1 1"},
+		{"hip_output.clcpp", hip64, "2  128 1 1"},
 		{"warps.cl", "", "8  7 5 3"},
 		{"warps.cl", hip64, "8  1024 1 1"},
 		{"warps.clcpp", "", "8  128 1 1"},

@@ -11,7 +11,7 @@ import (
 	"github.com/kernport/kernport/internal/front/dialect"
 )
 
-//go:embed include build
+//go:embed include runtime build
 var embedded embed.FS
 
 // These are paths under the folder of support headers.
@@ -29,21 +29,12 @@ const (
 	CMake = Folder + "opencl.cmake"
 )
 
-var forHIP = strings.NewReplacer(
-	"cuda_runtime.h", "hip/hip_runtime.h", "cudaDeviceProp", "hipDeviceProp_t", "cudaDevAttr", "hipDeviceAttribute",
-	"cuda", "hip", "CUDA", "HIP", ".cu", ".hip",
-)
-
 // Files returns the layer for a target, by path under the folder of support headers.
 func Files(to ast.Dialect) map[string]string {
-	files := map[string]string{}
+	files := map[string]string{Folder + "runtime.h": read("runtime/" + strings.ToLower(to.String()) + ".h")}
 	entries, _ := embedded.ReadDir("include")
 	for _, entry := range entries {
-		text := read("include/" + entry.Name())
-		if to == ast.HIP {
-			text = forHIP.Replace(text)
-		}
-		files[Folder+dialect.Rename(entry.Name(), to)] = text
+		files[Folder+dialect.Rename(entry.Name(), to)] = read("include/" + entry.Name())
 	}
 	return files
 }

@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/kernport/kernport/internal/headers/includes"
 	"github.com/kernport/kernport/internal/headers/toolkitoverclang"
 )
 
@@ -78,44 +79,14 @@ func Header(include string) (path string, ok bool) {
 
 // Files returns the headers at paths and all that they include, keyed by path under the support
 // folder. A path that is not the runtime's is left out.
-func Files(paths ...string) map[string]string {
-	files := map[string]string{}
-	for _, name := range paths {
-		gather(files, name)
-	}
-	return files
-}
+func Files(paths ...string) map[string]string { return includes.Reader(read).Files(paths...) }
 
-func gather(files map[string]string, name string) {
-	if _, done := files[name]; done {
-		return
-	}
-	source, err := read(name)
-	if err != nil {
-		return
-	}
-	files[name] = ""
-	var text strings.Builder
-	for line := range strings.Lines(string(source)) {
-		if rest, ok := strings.CutPrefix(line, `#include "`); ok {
-			relative, _, _ := strings.Cut(rest, `"`)
-			included := path.Join(path.Dir(name), relative)
-			if deviceOnly[included] {
-				continue
-			}
-			gather(files, included)
-		}
-		text.WriteString(line)
-	}
-	files[name] = text.String()
-}
-
-func read(name string) ([]byte, error) {
+func read(name string) string {
+	var text []byte
 	if rest, ok := strings.CutPrefix(name, toolkitFolder); ok {
-		return fs.ReadFile(toolkitoverclang.Files(), rest)
+		text, _ = fs.ReadFile(toolkitoverclang.Files(), rest)
+	} else if rest, ok := strings.CutPrefix(name, folder); ok {
+		text, _ = embedded.ReadFile("include/" + rest)
 	}
-	if rest, ok := strings.CutPrefix(name, folder); ok {
-		return embedded.ReadFile("include/" + rest)
-	}
-	return nil, fs.ErrNotExist
+	return includes.Without(string(text), func(included string, _ bool) bool { return deviceOnly[path.Join(path.Dir(name), included)] })
 }

@@ -63,7 +63,7 @@ func build(t testing.TB, vendor, cache string, flags ...string) program {
 	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
 		t.Fatal(err)
 	}
-	library := contents(t, "../support/include/cl_symbols.h")
+	library := contents(t, "../support/cuda-over-opencl-c/cl_symbols.h")
 	write(t, dir, "cl_symbols.h", library)
 	write(t, dir, "cl_symbols.inc", `R"kernport(`+library+`)kernport"`)
 	write(t, dir, "symbols.inc", `R"kernport(`+contents(t, "testdata/symbols.cl")+`)kernport"`)

@@ -10,7 +10,7 @@ import (
 	"github.com/kernport/kernport/internal/toolchain"
 )
 
-const floatHeaders = "-I../../include"
+const floatHeaders = "-I../../between-cuda-and-hip"
 
 func TestRoundingAgreesWithTheProcessor(t *testing.T) {
 	t.Parallel()
@@ -49,7 +49,7 @@ func TestFloatHeadersInAProgram(t *testing.T) {
 	t.Parallel()
 	toolchain.HIPCC.Execute(t, "testdata/floats", floatHeaders, "-std=c++11", "programs.cu")
 	toolchain.NVCC.Execute(t, "testdata/floats", floatHeaders, "programs.cu")
-	toolchain.Host.Run(t, "include", "-std=c++11", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "-x", "c++",
+	toolchain.Host.Run(t, "between-cuda-and-hip", "-std=c++11", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "-x", "c++",
 		"bfloat16.h", "constants.h", "conversions.h", "directed_rounding.h", "half.h", "half2_members.h", "hip_half.h",
 		"host_half.h", "../../toolkitoverclang/include/prelude/host_math.h", "min_max.h")
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // To record answers.tsv from real hardware, keep cases.inc, and on a machine with a GPU run what
-// `nvcc -x cu -arch=native -DNATIVE -I include -I DIR testdata/ptx/main.cpp` builds.
+// `nvcc -x cu -arch=native -DNATIVE -I between-cuda-and-hip -I DIR testdata/ptx/main.cpp` builds.
 var ptxKeep = flag.String("ptx-keep", "", "a `DIR` to write the PTX test's cases.inc to")
 
 // ptxKinds has the constraint and C++ type of each kind of operand in cases.tsv.
@@ -117,7 +117,7 @@ func ptxProgram(t *testing.T) []string {
 	if err := os.WriteFile(filepath.Join(dir, "cases.inc"), []byte(code), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	return []string{"-Iinclude", "-I" + dir, "testdata/ptx/main.cpp"}
+	return []string{"-Ibetween-cuda-and-hip", "-I" + dir, "testdata/ptx/main.cpp"}
 }
 
 func TestPTXComputesTheRecordedAnswers(t *testing.T) {
@@ -220,7 +220,7 @@ func ptxStatements(t *testing.T) []string {
 	if err := os.WriteFile(filepath.Join(dir, "statements.inc"), []byte(code.String()), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	return []string{"-Iinclude", "-I" + dir, "testdata/ptx/device.cpp"}
+	return []string{"-Ibetween-cuda-and-hip", "-I" + dir, "testdata/ptx/device.cpp"}
 }
 
 func TestPTXAndIntrinsicsBuildWithHIPCC(t *testing.T) {
@@ -238,5 +238,5 @@ func TestPTXAndIntrinsicsBuildWithNVCC(t *testing.T) {
 }
 
 func TestAMDIntrinsics(t *testing.T) {
-	toolchain.Host.Execute(t, ".", "-std=c++11", "-Iinclude", "testdata/ptx/amdgcn.cpp")
+	toolchain.Host.Execute(t, ".", "-std=c++11", "-Ibetween-cuda-and-hip", "testdata/ptx/amdgcn.cpp")
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/kernport/kernport/internal/toolchain"
 )
 
-const runtimeHeaders = "-I../../include"
+const runtimeHeaders = "-I../../between-cuda-and-hip"
 
 func TestVectorOperatorsAreHIPs(t *testing.T) {
 	t.Parallel()
@@ -20,6 +20,6 @@ func TestRuntimeCallsBuild(t *testing.T) {
 	t.Parallel()
 	toolchain.HIPCC.Execute(t, "testdata/runtime", runtimeHeaders, "-std=c++11", "--cuda-host-only", "to_hip.hip")
 	toolchain.NVCC.Run(t, "testdata/runtime", runtimeHeaders, "-c", "-o", t.TempDir()+"/calls.o", "to_cuda.cu")
-	toolchain.Host.Run(t, "include", "-std=c++11", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "-x", "c++",
+	toolchain.Host.Run(t, "between-cuda-and-hip", "-std=c++11", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "-x", "c++",
 		"cuda11_calls.h", "cuda13_calls.h", "runtime.h", "vector_operators.h")
 }

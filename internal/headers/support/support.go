@@ -4,13 +4,13 @@ import (
 	"embed"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/sieve"
+	"github.com/kernport/kernport/internal/headers/includes"
 	"github.com/kernport/kernport/internal/headers/toolkitoverclang"
 	"github.com/kernport/kernport/internal/release"
 )
@@ -18,8 +18,11 @@ import (
 // Folder is where the headers go in the output.
 const Folder = "kernport"
 
-//go:embed include shims
+//go:embed between-cuda-and-hip cuda-over-opencl-c opencl-c-over-cuda shims
 var files embed.FS
+
+// sourceFolders hold the headers. The output has them all side by side.
+var sourceFolders = []string{"between-cuda-and-hip", "cuda-over-opencl-c", "opencl-c-over-cuda"}
 
 // hostMath is kept with the prelude, since the OpenCL runtime includes it too.
 const hostMath = "host_math.h"
@@ -82,11 +85,12 @@ func Shims(name string) []Shim { return shims().byName.Get(name) }
 func Spelled(spelling string) []Shim { return shims().bySpelling[spelling] }
 
 // Names lists the headers.
-func Names() []string {
-	entries, _ := files.ReadDir("include")
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
+func Names() (names []string) {
+	for _, folder := range sourceFolders {
+		entries, _ := files.ReadDir(folder)
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+		}
 	}
 	return append(names, hostMath)
 }
@@ -96,11 +100,14 @@ func Text(header string) string {
 	if known, ok := texts.Load(header); ok {
 		return known.(string)
 	}
-	text, err := files.ReadFile("include/" + header)
-	if header == hostMath {
-		text, err = fs.ReadFile(toolkitoverclang.Files(), "prelude/"+header)
+	var text []byte
+	for i := 0; i < len(sourceFolders) && text == nil; i++ {
+		text, _ = files.ReadFile(sourceFolders[i] + "/" + header)
 	}
-	if err != nil {
+	if header == hostMath {
+		text, _ = fs.ReadFile(toolkitoverclang.Files(), "prelude/"+header)
+	}
+	if text == nil {
 		return ""
 	}
 	stored, _ := texts.LoadOrStore(header, string(text))
@@ -128,41 +135,10 @@ func Guarded(macro string) string {
 	return ""
 }
 
-func sibling(line string) (string, bool) {
-	name, ok := strings.CutPrefix(strings.TrimSpace(line), `#include "`)
-	name, _, _ = strings.Cut(name, `"`)
-	return name, ok
-}
-
 // Closure returns headers with all those that they include, each after what it needs.
-func Closure(headers []string) []string {
-	var all, entered []string
-	var add func(string)
-	add = func(header string) {
-		if slices.Contains(entered, header) {
-			return
-		}
-		entered = append(entered, header)
-		for line := range strings.Lines(Text(header)) {
-			if name, ok := sibling(line); ok {
-				add(name)
-			}
-		}
-		all = append(all, header)
-	}
-	for _, header := range headers {
-		add(header)
-	}
-	return all
-}
+func Closure(headers []string) []string { return includes.Reader(Text).Closure(headers...) }
 
 // Inlined returns a header's source without its includes of other support headers.
 func Inlined(header string) string {
-	var text strings.Builder
-	for line := range strings.Lines(Text(header)) {
-		if _, ok := sibling(line); !ok {
-			text.WriteString(line)
-		}
-	}
-	return text.String()
+	return includes.Without(Text(header), func(_ string, quoted bool) bool { return quoted })
 }

@@ -267,26 +267,16 @@ func (p *state) refuseName(i int) {
 const kernelsHeader = "clcpp/kernels.h"
 
 func (p *state) writeLibraryIncludes(renamed []string) {
-	headers, files := []string{deviceoveropencl.Core, kernelsHeader}, map[string]string{}
+	headers := []string{deviceoveropencl.Core, kernelsHeader}
 	for _, header := range append(p.neededHeaders(), p.cl.hostTypes...) {
 		if header == symbolsHeader {
-			header = "clcpp/" + header
-			files[header] = support.Text(symbolsHeader)
+			header = deviceoveropencl.Folder + header
 		}
 		if !slices.Contains(headers, header) {
 			headers = append(headers, header)
 		}
 	}
-	maps.Copy(files, deviceoveropencl.Files(headers...))
-	deviceoveropencl.Borrow(files, support.Text)
-	// OpenCL C's copy has lines around it that would hide all of it from C++.
-	for name, text := range files {
-		files[name] = strings.ReplaceAll(text, `"../`+warpsHeader, `"`+warpsHeader)
-	}
-	if files["clcpp/"+warpsHeader] = files[warpsHeader]; files[warpsHeader] == "" {
-		delete(files, "clcpp/"+warpsHeader)
-	}
-	delete(files, warpsHeader)
+	files := deviceoveropencl.Files(headers...)
 
 	text := strings.Repeat("#define KERNPORT_HIP 1\n", map[ast.Dialect]int{ast.HIP: 1}[p.From])
 	p.cl.extension, p.cl.support, p.cl.needs = ".clcpp", map[string]string{}, []string{"needs_svm"}

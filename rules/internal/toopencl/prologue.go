@@ -12,7 +12,6 @@ import (
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/spans"
 	"github.com/kernport/kernport/internal/front/token"
-	"github.com/kernport/kernport/internal/headers/deviceoveropencl"
 	"github.com/kernport/kernport/internal/headers/support"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
@@ -73,10 +72,10 @@ var openCLPrologue = rule{
 		p.cl.extension, p.cl.headers, p.cl.support, p.cl.flags = ".cl", support.Closure(p.neededHeaders()), map[string]string{}, p.flagNames()
 		for _, header := range p.cl.headers {
 			if p.SupportPath == "" {
-				text.WriteString("\n" + headerForC(header))
+				text.WriteString("\n" + support.Inlined(header))
 				continue
 			}
-			p.cl.support[path.Join(support.Folder, header)] = embeddedStart + headerForC(header) + embeddedEnd
+			p.cl.support[path.Join(support.Folder, header)] = embeddedStart + support.Inlined(header) + embeddedEnd
 			text.WriteString(`#include "` + path.Join(p.SupportPath, header) + "\"\n")
 		}
 		for _, feature := range slices.Concat(p.cl.features, p.cl.extensions) {
@@ -93,10 +92,6 @@ var openCLPrologue = rule{
 			p.Edits = append(p.Edits, p.EditOf(spans.Between(end, end), embeddedEnd))
 		}
 	},
-}
-
-func headerForC(header string) string {
-	return support.Inlined(header) + deviceoveropencl.Files(header)[header]
 }
 
 func (p *state) neededHeaders() (headers []string) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/spans"
+	"github.com/kernport/kernport/internal/headers/support"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
 	"github.com/kernport/kernport/rules/internal/toopencl/lockstep"
@@ -19,7 +20,7 @@ const (
 // usesScratch reports whether cl_warps.h has a function of a name.
 func usesScratch(name string) bool {
 	return slices.Contains([]string{lockstep.SetActive, lockstep.IsActive, lockstep.AnyActive}, name) ||
-		lockstep.Meets(name) && name != "__syncthreads" && strings.Contains(headerForC(warpsHeader), strings.TrimPrefix(strings.TrimSuffix(strings.TrimPrefix(name, "__"), "_sync"), "reduce_"))
+		lockstep.Meets(name) && name != "__syncthreads" && strings.Contains(support.Inlined(warpsHeader), strings.TrimPrefix(strings.TrimSuffix(strings.TrimPrefix(name, "__"), "_sync"), "reduce_"))
 }
 
 var warpScratch = rule{

@@ -67,8 +67,8 @@ inline std::vector<cl_name_version> with_version(const char *names, cl_version v
 inline void describe_platform(cl_platform_info name, Answer answer) {
   switch (name) {
     case CL_PLATFORM_PROFILE: return answer.text("FULL_PROFILE");
-    case CL_PLATFORM_VERSION: return answer.text("OpenCL 3.0 CUDA");
-    case CL_PLATFORM_NAME: return answer.text("kernport over CUDA");
+    case CL_PLATFORM_VERSION: return answer.text("OpenCL 3.0 " KERNPORT_RUNTIME_NAME);
+    case CL_PLATFORM_NAME: return answer.text("kernport over " KERNPORT_RUNTIME_NAME);
     case CL_PLATFORM_VENDOR: return answer.text("kernport");
     case CL_PLATFORM_EXTENSIONS: return answer.text(extension_names);
     case CL_PLATFORM_EXTENSIONS_WITH_VERSION: return answer.list(with_version(extension_names, CL_MAKE_VERSION(1, 0, 0)));

@@ -2,7 +2,8 @@
 #ifndef KERNPORT_HOST_OBJECTS_H
 #define KERNPORT_HOST_OBJECTS_H
 
-#include <cuda_runtime.h>
+#include "runtime.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,7 +36,7 @@ inline void check(cudaError_t error, cl_int code = CL_OUT_OF_RESOURCES) {
   if (error == cudaSuccess) return;
   (void)cudaGetLastError();
   // OpenCL's code hides the cause, unless that is a lack of memory.
-  if (error != cudaErrorMemoryAllocation) fprintf(stderr, "kernport: CUDA: %s\n", cudaGetErrorString(error));
+  if (error != cudaErrorMemoryAllocation) fprintf(stderr, "kernport: " KERNPORT_RUNTIME_NAME ": %s\n", cudaGetErrorString(error));
   throw Failure{code};
 }
 

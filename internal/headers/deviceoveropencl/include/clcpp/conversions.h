@@ -3,7 +3,9 @@
 #define KERNPORT_CLCPP_CONVERSIONS_H
 
 #include "limits.h"
+#include "shared/begin.h"
 #include "prelude/prelude/rounding.h"
+#include "shared/end.h"
 
 // NVIDIA's GPUs turn a NaN into 0, or into the top bit alone if either type has 64 bits.
 #define KERNPORT_TO_INTEGER(Real, Integer, name, mode)                                                        \

@@ -37,7 +37,9 @@ constexpr int warpSize = KERNPORT_LANES;
 // Breaks a tie between templates, such as with std::min or a stand-in in kernport's HIP output.
 #define KERNPORT_PREFERRED __attribute__((enable_if(true, "")))
 
-// For the headers shared with kernport's prelude.
+// For the headers shared with CUDA and HIP. OpenCL's own long long has 128 bits.
+#define KERNPORT_LLONG long
+#define __KP_LONG_LONG long
 #define __KP_DEVICE KERNPORT_INLINE
 #define __KP_BOTH KERNPORT_INLINE
 

@@ -7,9 +7,10 @@
 
 // kernport's HIP output brings its own copy.
 #ifndef KERNPORT_HIP
-#define KERNPORT_AS_HIP_DEVICE
+#include "shared/begin.h"
+#define __HIP_DEVICE_COMPILE__ 1
 #include "support/cuda_atomic.h"
-#undef KERNPORT_AS_HIP_DEVICE
+#include "shared/end.h"
 #endif
 
 #endif

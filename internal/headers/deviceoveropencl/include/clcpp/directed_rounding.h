@@ -6,7 +6,9 @@
 #include "memory.h"
 #include "type_traits.h"
 // This needs the others.
+#include "shared/begin.h"
 #include "support/directed_rounding.h"
+#include "shared/end.h"
 
 #define KERNPORT_DIRECTED(Real, prefix, fused, mode)                                                             \
   KERNPORT_INLINE Real __##prefix##add_##mode(Real a, Real b) { return kernport::prefix##add_##mode(a, b); }     \

@@ -22,12 +22,15 @@ template <int Scope, class Bits> KERNPORT_INLINE Bits swap_if(__generic Bits *at
 }
 }  // namespace __kp
 
-#define KERNPORT_AS_HIP
+#include "shared/begin.h"
+#define __HIP__ 1
 #include "prelude/hip/hip_fp16.h"
-#undef KERNPORT_AS_HIP
+#include "shared/end.h"
 #else
 #define __KP_PICK(cuda, hip) cuda
+#include "shared/begin.h"
 #include "prelude/cuda_fp16.h"
+#include "shared/end.h"
 __KP_SUM16(atomicAdd, __half, ushort, __hadd, atomicCAS)
 __KP_SUM16(atomicAdd, __half2, uint, __hadd2, atomicCAS)
 #endif

@@ -4,6 +4,8 @@
 
 #include "half.h"
 // This needs the other.
+#include "shared/begin.h"
 #include "prelude/hip/hip_bfloat16.h"
+#include "shared/end.h"
 
 #endif

@@ -4,10 +4,14 @@
 
 #include "type_traits.h"
 // The rest need that.
+#include "shared/begin.h"
 #include "support/amdgcn.h"
+#include "shared/end.h"
 // kernport's HIP output brings its own copy.
 #ifndef KERNPORT_HIP
+#include "shared/begin.h"
 #include "support/intrinsics.h"
+#include "shared/end.h"
 #endif
 
 #define __builtin_amdgcn_alignbit ::kernport::amdgcn::alignbit

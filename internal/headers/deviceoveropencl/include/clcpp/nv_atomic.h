@@ -7,9 +7,10 @@
 
 // kernport's HIP output brings its own copy.
 #ifndef KERNPORT_HIP
-#define KERNPORT_AS_HIP
+#include "shared/begin.h"
+#define __HIP__ 1
 #include "support/nv_atomic.h"
-#undef KERNPORT_AS_HIP
+#include "shared/end.h"
 #endif
 
 #endif

@@ -10,11 +10,12 @@
 
 // kernport's HIP output brings its own copy.
 #ifndef KERNPORT_HIP
-#define KERNPORT_AS_HIP
+#include "shared/begin.h"
+#define __HIP__ 1
 #include "support/ptx_float.h"
 #include "support/ptx_memory.h"
 #include "support/ptx_warp.h"
-#undef KERNPORT_AS_HIP
+#include "shared/end.h"
 #endif
 
 #endif

@@ -5,9 +5,13 @@
 #include "type_traits.h"
 
 #ifdef KERNPORT_HIP
+#include "shared/begin.h"
 #include "prelude/hip/hip_vector_types.h"
+#include "shared/end.h"
 #else
+#include "shared/begin.h"
 #include "prelude/vector_types.h"
+#include "shared/end.h"
 #endif
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef KERNPORT_CLCPP_WARPS_H
 #define KERNPORT_CLCPP_WARPS_H
 
-#include "../cl_warps.h"
+#include "cl_warps.h"
 #include "core.h"
 
 namespace kernport::cl {

@@ -4,8 +4,8 @@
 #else
 #define CHECK_TRACE(call, want) call
 #endif
-#include "../../include/atomics.h"
-#include "../../include/nv_atomic.h"
+#include "../../between-cuda-and-hip/atomics.h"
+#include "../../between-cuda-and-hip/nv_atomic.h"
 
 #if defined(__CUDACC__)
 #include <cuda_bf16.h>

@@ -5,7 +5,7 @@
 #else
 #define CHECK_TRACE(call, want) call
 #endif
-#include "../../include/hip_atomic_builtins.h"
+#include "../../between-cuda-and-hip/hip_atomic_builtins.h"
 
 #include <cmath>
 

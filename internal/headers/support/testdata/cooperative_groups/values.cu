@@ -1,5 +1,5 @@
 #include "../warp/check.h"
-#include "../../include/cooperative_groups.h"
+#include "../../between-cuda-and-hip/cooperative_groups.h"
 
 namespace cg = kernport::cooperative_groups;
 

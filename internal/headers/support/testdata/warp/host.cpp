@@ -1,10 +1,10 @@
 #include <hip/hip_runtime.h>
 
-#include "../../include/atomics.h"
-#include "../../include/cooperative_groups.h"
-#include "../../include/hip_atomic_builtins.h"
-#include "../../include/nv_atomic.h"
-#include "../../include/warp_native.h"
+#include "../../between-cuda-and-hip/atomics.h"
+#include "../../between-cuda-and-hip/cooperative_groups.h"
+#include "../../between-cuda-and-hip/hip_atomic_builtins.h"
+#include "../../between-cuda-and-hip/nv_atomic.h"
+#include "../../between-cuda-and-hip/warp_native.h"
 
 namespace cg = kernport::cooperative_groups;
 

@@ -1,4 +1,4 @@
-#include "../../include/warp.h"
+#include "../../between-cuda-and-hip/warp.h"
 
 extern "C" __global__ void exchange(int* slots) {
   slots[threadIdx.x] = 1;

@@ -1,5 +1,5 @@
 #include "check.h"
-#include "../../include/warp_native.h"
+#include "../../between-cuda-and-hip/warp_native.h"
 
 namespace native = kernport::native;
 

@@ -1,5 +1,5 @@
 #include "check.h"
-#include "../../include/warp.h"
+#include "../../between-cuda-and-hip/warp.h"
 #if defined(__CUDACC__)
 #include <cuda_fp16.h>
 #elif !defined(SIMULATOR_HIP_RUNTIME_H)

@@ -80,8 +80,8 @@ __KP_BOTH unsigned char __KP_NAMED(__, 2uchar_rz)(__KP_ONE16 a) { return __kp::i
   __KP_INTEGER16(unsigned short, ushort, mode)   \
   __KP_INTEGER16(int, int, mode)                 \
   __KP_INTEGER16(unsigned, uint, mode)           \
-  __KP_INTEGER16(long long, ll, mode)            \
-  __KP_INTEGER16(unsigned long long, ull, mode)
+  __KP_INTEGER16(__KP_LONG_LONG, ll, mode)       \
+  __KP_INTEGER16(unsigned __KP_LONG_LONG, ull, mode)
 __KP_CONVERSIONS16(rn)
 __KP_CONVERSIONS16(rz)
 __KP_CONVERSIONS16(ru)

@@ -35,7 +35,7 @@ template <class Format> __KP_BOTH bits16 fuse16(bits16 a, bits16 b, bits16 c) {
   const double product = double(Format::widen(a)) * Format::widen(b), addend = Format::widen(c), sum = product + addend;
   const double part = sum - product, lost = (product - (sum - part)) + (addend - part);
   const int excess = (lost > 0) - (lost < 0);
-  const unsigned long long odd = (bits_as<unsigned long long>(sum) + correction(excess, sum < 0, rz)) | (excess != 0);
+  const unsigned __KP_LONG_LONG odd = (bits_as<unsigned __KP_LONG_LONG>(sum) + correction(excess, sum < 0, rz)) | (excess != 0);
   return Format::narrow(to_odd(bits_as<double>(odd)));
 }
 
@@ -88,7 +88,7 @@ struct brain16 {
 template <class Integer> __KP_BOTH Integer integer16(float x, direction d) {
 #ifndef __HIP__
   // NVIDIA's 64-bit conversions mark a NaN with the top bit.
-  if (sizeof(Integer) == 8 && x != x) return Integer(1ull << 63);
+  if (sizeof(Integer) == 8 && x != x) return Integer(0x8000000000000000u);
 #endif
   return std::is_same<Integer, bool>::value ? x != 0 : to_integer<Integer>(x, d);
 }

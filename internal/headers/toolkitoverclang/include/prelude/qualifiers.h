@@ -53,6 +53,9 @@
 #define __KP_DEVICE __device__ __inline__ __attribute__((always_inline))
 #define __KP_BOTH __host__ __KP_DEVICE
 
+// The headers that OpenCL shares spell the type so, since it has 128 bits there.
+#define __KP_LONG_LONG long long
+
 #ifdef __cplusplus
 #define __KP_OR(value) = value
 #else

@@ -47,7 +47,7 @@ __KP_BOTH int correction(int excess, bool negative, direction d) {
 }
 
 __KP_BOTH float stepped(float x, int by) { return bits_as<float>(bits_as<unsigned>(x) + by); }
-__KP_BOTH double stepped(double x, int by) { return bits_as<double>(bits_as<unsigned long long>(x) + by); }
+__KP_BOTH double stepped(double x, int by) { return bits_as<double>(bits_as<unsigned __KP_LONG_LONG>(x) + by); }
 
 template <class Real, class From> __KP_BOTH Real to_real(From x, direction d) {
   const Real nearest = Real(x);

@@ -6,6 +6,7 @@
 #if defined(__HIP__)
 
 #include <hip/hip_runtime.h>
+#include <cstdint>
 #include <type_traits>
 
 enum {
@@ -36,7 +37,7 @@ using word = typename std::enable_if<
     sizeof(Value) <= 8 && (sizeof(Value) & (sizeof(Value) - 1)) == 0,
     typename std::conditional<
         sizeof(Value) <= 2, typename std::conditional<sizeof(Value) == 1, unsigned char, unsigned short>::type,
-        typename std::conditional<sizeof(Value) == 4, unsigned, unsigned long long>::type>::type>::type;
+        typename std::conditional<sizeof(Value) == 4, unsigned, std::uint64_t>::type>::type>::type;
 
 template <class Value>
 __device__ inline word<Value>* word_at(const volatile Value* address) {

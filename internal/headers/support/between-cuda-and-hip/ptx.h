@@ -227,12 +227,12 @@ KERNPORT_PTX b32 prmt(b32 a, b32 b, b32 selector) {
 // A mode is four selectors, of which the operand's low two bits pick one.
 #define KERNPORT_PRMT(mode, selectors) \
   KERNPORT_PTX b32 prmt_##mode(b32 a, b32 b, b32 c) { return prmt(a, b, selectors >> 16 * (c.value & 3)); }
-KERNPORT_PRMT(f4e, 0x6543543243213210ull)
-KERNPORT_PRMT(b4e, 0x0123701267015670ull)
-KERNPORT_PRMT(rc8, 0x3333222211110000ull)
-KERNPORT_PRMT(ecl, 0x3333322232113210ull)
-KERNPORT_PRMT(ecr, 0x3210221011100000ull)
-KERNPORT_PRMT(rc16, 0x3232101032321010ull)
+KERNPORT_PRMT(f4e, 0x6543543243213210u)
+KERNPORT_PRMT(b4e, 0x0123701267015670u)
+KERNPORT_PRMT(rc8, 0x3333222211110000u)
+KERNPORT_PRMT(ecl, 0x3333322232113210u)
+KERNPORT_PRMT(ecr, 0x3210221011100000u)
+KERNPORT_PRMT(rc16, 0x3232101032321010u)
 #undef KERNPORT_PRMT
 
 // Part i of a word of Width-bit parts, which are signed if T is.

@@ -9,6 +9,11 @@
 #include <hip/hip_runtime.h>
 #endif
 
+// OpenCL, whose long long has 128 bits, defines this itself.
+#ifndef KERNPORT_LLONG
+#define KERNPORT_LLONG long long
+#endif
+
 #if defined(__HIP__) || defined(__CUDACC__)
 #define KERNPORT_INTRINSIC __host__ __device__ inline
 #else
@@ -45,15 +50,15 @@ __device__ inline typename std::conditional<is_half<A>::value, A, B>::type hadd(
   template <class = void> KERNPORT_INTRINSIC T (prefix##min)(T a, T b) { return a < b ? a : b; } \
   template <class = void> KERNPORT_INTRINSIC T (prefix##max)(T a, T b) { return a > b ? a : b; }
 KERNPORT_EXTREMES(u, unsigned)
-KERNPORT_EXTREMES(ll, long long)
-KERNPORT_EXTREMES(ull, unsigned long long)
+KERNPORT_EXTREMES(ll, KERNPORT_LLONG)
+KERNPORT_EXTREMES(ull, unsigned KERNPORT_LLONG)
 #undef KERNPORT_EXTREMES
 
 template <class = void> KERNPORT_INTRINSIC unsigned short (__nv_bswap16)(unsigned short x) { return x << 8 | x >> 8; }
 template <class = void> KERNPORT_INTRINSIC unsigned (__nv_bswap32)(unsigned x) {
   return unsigned(__nv_bswap16(x)) << 16 | __nv_bswap16(x >> 16);
 }
-template <class = void> KERNPORT_INTRINSIC unsigned long long (__nv_bswap64)(unsigned long long x) {
+template <class = void> KERNPORT_INTRINSIC unsigned KERNPORT_LLONG (__nv_bswap64)(unsigned KERNPORT_LLONG x) {
   return uint64_t(__nv_bswap32(x)) << 32 | __nv_bswap32(x >> 32);
 }
 

@@ -10,6 +10,7 @@
     defined(__HIP_PLATFORM_NVIDIA__)
 #include <hip/hip_runtime.h>
 #endif
+#include <stdint.h>
 #include <type_traits>
 
 namespace kernport {
@@ -37,7 +38,7 @@ inline cudaError_t device_attribute(int* value, cudaDeviceAttr attribute, int de
 // Lane numbers and masks in this namespace span the whole wavefront.
 namespace wave {
 
-typedef unsigned long long mask;
+typedef uint64_t mask;
 
 // The type that CUDA's overloads pick: small integers promote, and a proxy
 // gives its value. Half, bfloat16 and what doesn't convert stay as they are.

@@ -18,6 +18,11 @@
 #define KERNPORT_BOTH
 #endif
 
+// OpenCL, whose long long has 128 bits, defines this itself.
+#ifndef KERNPORT_LLONG
+#define KERNPORT_LLONG long long
+#endif
+
 namespace cuda {
 
 enum thread_scope { thread_scope_system = 0, thread_scope_device = 1, thread_scope_block = 2, thread_scope_thread = 10 };
@@ -249,8 +254,8 @@ typedef atomic<int> atomic_int;
 typedef atomic<unsigned> atomic_uint;
 typedef atomic<long> atomic_long;
 typedef atomic<unsigned long> atomic_ulong;
-typedef atomic<long long> atomic_llong;
-typedef atomic<unsigned long long> atomic_ullong;
+typedef atomic<KERNPORT_LLONG> atomic_llong;
+typedef atomic<unsigned KERNPORT_LLONG> atomic_ullong;
 typedef atomic<::std::size_t> atomic_size_t;
 typedef atomic<::std::int32_t> atomic_int32_t;
 typedef atomic<::std::uint32_t> atomic_uint32_t;

@@ -4,6 +4,7 @@ import (
 	"embed"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -24,8 +25,8 @@ var files embed.FS
 // sourceFolders hold the headers. The output has them all side by side.
 var sourceFolders = []string{"between-cuda-and-hip", "cuda-over-opencl-c", "opencl-c-over-cuda"}
 
-// hostMath is kept with the prelude, since the OpenCL runtime includes it too.
-const hostMath = "host_math.h"
+// inPrelude lists the headers that are kept in toolkitoverclang, which includes them too.
+var inPrelude = []string{"group_algorithms.h", "host_math.h"}
 
 // A Shim stands in for a name that the target lacks, or gives another meaning.
 type Shim struct {
@@ -92,7 +93,7 @@ func Names() (names []string) {
 			names = append(names, entry.Name())
 		}
 	}
-	return append(names, hostMath)
+	return append(names, inPrelude...)
 }
 
 // Text returns a header's source, or "" if there is no such header.
@@ -104,7 +105,7 @@ func Text(header string) string {
 	for i := 0; i < len(sourceFolders) && text == nil; i++ {
 		text, _ = files.ReadFile(sourceFolders[i] + "/" + header)
 	}
-	if header == hostMath {
+	if slices.Contains(inPrelude, header) {
 		text, _ = fs.ReadFile(toolkitoverclang.Files(), "prelude/"+header)
 	}
 	if text == nil {

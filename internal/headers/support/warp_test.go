@@ -13,12 +13,15 @@ import (
 	"github.com/kernport/kernport/internal/toolchain"
 )
 
+// prelude is where the headers that are kept in toolkitoverclang are found, from testdata.
+const prelude = "-I../../toolkitoverclang/include/prelude"
+
 // simulate runs a program from testdata on simulated wavefronts of both widths.
 func simulate(t *testing.T, source string) {
 	t.Helper()
 	program := filepath.Join(t.TempDir(), "program")
 	toolchain.Host.Run(t, "testdata", "-O0", "-fno-omit-frame-pointer", "-Wall", "-Wextra", "-Werror",
-		"-Iwarp/simulator", "-x", "c++", source, "-o", program)
+		"-Iwarp/simulator", prelude, "-x", "c++", source, "-o", program)
 	for _, width := range []string{"64", "32"} {
 		cmd := exec.Command(program)
 		cmd.Env = append(os.Environ(), "WAVEFRONT="+width)
@@ -32,21 +35,21 @@ func simulate(t *testing.T, source string) {
 func buildForAMD(t *testing.T, source string, flags ...string) {
 	t.Helper()
 	object := filepath.Join(t.TempDir(), "program.o")
-	toolchain.HIPCC.Run(t, "testdata", append(flags, "-std=c++11", "-O1", "-Wall", "-Wextra", "-Werror", "-c", source, "-o", object)...)
+	toolchain.HIPCC.Run(t, "testdata", append(flags, prelude, "-std=c++11", "-O1", "-Wall", "-Wextra", "-Werror", "-c", source, "-o", object)...)
 	for _, rocm := range toolchain.ROCms {
 		for _, flag := range flags {
 			if gpu, ok := strings.CutPrefix(flag, "--offload-arch="); ok {
 				rocm = rocm.For(gpu)
 			}
 		}
-		rocm.Check(t, "testdata", append(flags, "-Wall", "-Wextra", "-Werror", source)...)
+		rocm.Check(t, "testdata", append(flags, prelude, "-Wall", "-Wextra", "-Werror", source)...)
 	}
 }
 
 // buildForNVIDIA compiles a program from testdata as far as PTX.
 func buildForNVIDIA(t *testing.T, source string, flags ...string) {
 	t.Helper()
-	toolchain.NVCC.Run(t, "testdata", append(flags, "-ptx", source, "-o", filepath.Join(t.TempDir(), "program.ptx"))...)
+	toolchain.NVCC.Run(t, "testdata", append(flags, prelude, "-ptx", source, "-o", filepath.Join(t.TempDir(), "program.ptx"))...)
 }
 
 func TestWarpValues(t *testing.T) {
@@ -76,5 +79,5 @@ func TestWarpSurvivesOptimisation(t *testing.T) {
 }
 
 func TestWarpAndAtomicHeadersInHostCode(t *testing.T) {
-	toolchain.Host.Run(t, "testdata", "-std=c++11", "-D__HIP_PLATFORM_AMD__", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "warp/host.cpp")
+	toolchain.Host.Run(t, "testdata", prelude, "-std=c++11", "-D__HIP_PLATFORM_AMD__", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "warp/host.cpp")
 }

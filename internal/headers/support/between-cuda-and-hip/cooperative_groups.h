@@ -4,6 +4,7 @@
 #define KERNPORT_COOPERATIVE_GROUPS_H
 
 #include "warp.h"
+#include "group_algorithms.h"
 
 #if defined(__CUDACC__) && !defined(__HIP__)
 
@@ -27,8 +28,7 @@ namespace cooperative_groups {
 
 namespace detail {
 
-template <class Value>
-using plain = typename std::decay<Value>::type;
+using group_algorithms::plain;
 
 __device__ inline unsigned block_size() { return blockDim.x * blockDim.y * blockDim.z; }
 __device__ inline unsigned rank_in_block() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
@@ -128,6 +128,8 @@ class coalesced_group : public thread_group {
  public:
   __device__ coalesced_group(unsigned mask, unsigned rank, unsigned count)
       : thread_group(lanes, mask), meta_rank_(rank), meta_size_(count) {}
+  static constexpr unsigned kernport_tile_size = 0;
+  __device__ unsigned kernport_scan_limit() const { return size(); }
   __device__ static void sync() { syncwarp(); }
   __device__ unsigned meta_group_rank() const { return meta_rank_; }
   __device__ unsigned meta_group_size() const { return meta_size_; }
@@ -178,6 +180,8 @@ class thread_block_tile : public coalesced_group {
   __device__ thread_block_tile(unsigned rank, unsigned count) : coalesced_group(detail::tile_mask(Size), rank, count) {}
   template <class Other>
   __device__ thread_block_tile(const thread_block_tile<Size, Other>& tile) : coalesced_group(tile) {}
+  static constexpr unsigned kernport_tile_size = Size;
+  __device__ static unsigned kernport_scan_limit() { return Size; }
   __host__ __device__ static constexpr unsigned num_threads() { return Size; }
   __host__ __device__ static constexpr unsigned size() { return Size; }
   __device__ static unsigned thread_rank() { return lane_id() & (Size - 1); }
@@ -254,13 +258,6 @@ __device__ inline coalesced_group labeled_partition(const coalesced_group& paren
   return coalesced_group(peers, __builtin_popcount(firsts & (first - 1)), __builtin_popcount(firsts));
 }
 
-template <class Group>
-__device__ inline void sync(const Group& group) { group.sync(); }
-template <class Group>
-__device__ inline auto thread_rank(const Group& group) -> decltype(group.thread_rank()) { return group.thread_rank(); }
-template <class Group>
-__device__ inline auto group_size(const Group& group) -> decltype(group.size()) { return group.size(); }
-
 template <class Group, class Function, class... Args>
 __device__ inline void invoke_one(const Group& group, Function&& function, Args&&... args) {
   if (group.thread_rank() == 0) function(static_cast<Args&&>(args)...);
@@ -274,77 +271,14 @@ __device__ inline auto invoke_one_broadcast(const Group& group, Function&& funct
   return group.shfl(result, 0);
 }
 
-// Unlike the standard library's, less and greater give the value, not a bool.
-#define KERNPORT_OPERATOR(name, result)                                                            \
-  template <class Value>                                                                           \
-  struct name {                                                                                    \
-    __device__ Value operator()(Value a, Value b) const { return result; }                         \
-  };
-KERNPORT_OPERATOR(plus, a + b)
-KERNPORT_OPERATOR(less, b < a ? b : a)
-KERNPORT_OPERATOR(greater, a < b ? b : a)
-KERNPORT_OPERATOR(bit_and, a & b)
-KERNPORT_OPERATOR(bit_or, a | b)
-KERNPORT_OPERATOR(bit_xor, a ^ b)
-#undef KERNPORT_OPERATOR
+KERNPORT_USING_GROUP_ALGORITHMS
 
-// Scans and reductions combine in CUDA's order, so floating-point sums round alike.
-template <class Group, class Value, class Combine = plus<detail::plain<Value>>>
-__device__ inline detail::plain<Value> inclusive_scan(const Group& group, const Value& value, Combine&& combine = Combine()) {
-  detail::plain<Value> total = value;
-  for (unsigned step = 1; step < group.size(); step *= 2) {
-    detail::plain<Value> earlier = group.shfl_up(total, step);
-    if (group.thread_rank() >= step) total = combine(total, earlier);
-  }
-  return total;
-}
-
-template <class Group, class Value, class Combine = plus<detail::plain<Value>>>
-__device__ inline detail::plain<Value> exclusive_scan(const Group& group, const Value& value, Combine&& combine = Combine()) {
-  detail::plain<Value> earlier = group.shfl_up(cooperative_groups::inclusive_scan(group, value, combine), 1);
-  return group.thread_rank() == 0 ? detail::plain<Value>() : earlier;
-}
-
-template <unsigned Size, class Parent, class Value, class Combine>
-__device__ inline detail::plain<Value> reduce(const thread_block_tile<Size, Parent>& tile, const Value& value, Combine&& combine) {
-  detail::plain<Value> total = value;
-  for (unsigned bit = Size / 2; bit > 0; bit /= 2) {
-    detail::plain<Value> other = tile.shfl_xor(total, bit);
-    total = combine(total, other);
-  }
-  return total;
-}
-
+// CUDA reduces a whole warp in a tile's order.
 template <class Value, class Combine>
 __device__ inline detail::plain<Value> reduce(const coalesced_group& group, const Value& value, Combine&& combine) {
-  if (group.size() == 32) return cooperative_groups::reduce(thread_block_tile<32>(0, 1), value, combine);
-  return group.shfl(cooperative_groups::inclusive_scan(group, value, combine), group.size() - 1);
+  if (group.size() == 32) return group_algorithms::reduce(thread_block_tile<32>(0, 1), value, combine);
+  return group_algorithms::reduce(group, value, combine);
 }
-
-// The copy is done on return; wait() then makes it visible to the whole group.
-template <class Group, class Element>
-__device__ inline void memcpy_async(const Group& group, Element* to, const Element* from, size_t bytes) {
-  typedef typename std::conditional<std::is_void<Element>::value, char, Element>::type Unit;
-  Unit* units = static_cast<Unit*>(to);
-  const Unit* source = static_cast<const Unit*>(from);
-  size_t count = bytes / sizeof(Unit);
-  for (size_t i = group.thread_rank(); i < count; i += group.size()) {
-    __builtin_memcpy(static_cast<void*>(units + i), source + i, sizeof(Unit));
-  }
-  for (size_t i = count * sizeof(Unit) + group.thread_rank(); i < bytes; i += group.size()) {
-    reinterpret_cast<char*>(units)[i] = reinterpret_cast<const char*>(source)[i];
-  }
-}
-
-template <class Group, class Element>
-__device__ inline void memcpy_async(const Group& group, Element* to, size_t room, const Element* from, size_t count) {
-  cooperative_groups::memcpy_async(group, to, from, (room < count ? room : count) * sizeof(Element));
-}
-
-template <class Group>
-__device__ inline void wait(const Group& group) { group.sync(); }
-template <unsigned Stages, class Group>
-__device__ inline void wait_prior(const Group& group) { group.sync(); }
 
 #endif
 

@@ -5,7 +5,13 @@
 
 #include "bits.h"
 #include "threads.h"
+#include "type_traits.h"
 #include "warps.h"
+
+#include "shared/begin.h"
+#define __HIP__ 1
+#include "support/group_algorithms.h"
+#include "shared/end.h"
 
 namespace cooperative_groups {
 
@@ -50,8 +56,9 @@ struct grid_group {
 // Some lanes of one warp.
 class coalesced_group : public thread_group {
  public:
-  // No group of this type has more threads.
-  static constexpr uint kernport_most = warpSize;
+  static constexpr uint kernport_tile_size = 0;
+  // Groups of all sizes must pass the same number of barriers.
+  static uint kernport_scan_limit() { return warpSize; }
 
   coalesced_group(kernport_mask lanes, uint meta_rank, uint meta_size)
       : thread_group(__popcll(lanes & ((1ul << __lane_id()) - 1)), __popcll(lanes)), lanes_(lanes), meta_rank_(meta_rank), meta_size_(meta_size) {}
@@ -90,7 +97,8 @@ class coalesced_group : public thread_group {
 
 template <uint Size, class Parent = void> struct thread_block_tile : coalesced_group {
   static_assert(Size >= 1 && Size <= warpSize && (Size & (Size - 1)) == 0, "a tile's size must be a power of two, and at most a warp's");
-  static constexpr uint kernport_most = Size;
+  static constexpr uint kernport_tile_size = Size;
+  static uint kernport_scan_limit() { return Size; }
 
   thread_block_tile(uint meta_rank, uint meta_size)
       : coalesced_group(kernport_mask(~0ul >> (64 - Size) << (__lane_id() & ~(Size - 1))), meta_rank, meta_size) {}
@@ -133,50 +141,7 @@ inline coalesced_group binary_partition(coalesced_group parent, bool side) {
   return {part.kernport_lanes(), part.meta_group_size() == 2 && side, part.meta_group_size()};
 }
 
-template <class Group> void sync(Group group) { group.sync(); }
-template <class Group> auto thread_rank(Group group) { return group.thread_rank(); }
-template <class Group> auto group_size(Group group) { return group.size(); }
-
-// less and greater give the value that wins.
-#define KERNPORT_COMBINER(name, ...) \
-  template <class T> struct name { kernport::cl::plain<T> operator()(kernport::cl::plain<T> a, kernport::cl::plain<T> b) const { return __VA_ARGS__; } };
-KERNPORT_COMBINER(plus, a + b)
-KERNPORT_COMBINER(less, b < a ? b : a)
-KERNPORT_COMBINER(greater, a < b ? b : a)
-KERNPORT_COMBINER(bit_and, a & b)
-KERNPORT_COMBINER(bit_or, a | b)
-KERNPORT_COMBINER(bit_xor, a ^ b)
-#undef KERNPORT_COMBINER
-
-// Values are combined in CUDA's order, so that floating-point sums round alike.
-template <class Group, class T, class Combine = plus<T>> T inclusive_scan(Group group, T value, Combine combine = {}) {
-  for (uint reach = 1; reach < Group::kernport_most; reach *= 2) {
-    const T before = group.shfl_up(value, reach);
-    if (reach <= group.thread_rank()) value = combine(value, before);
-  }
-  return value;
-}
-template <class Group, class T, class Combine = plus<T>> T exclusive_scan(Group group, T value, Combine combine = {}) {
-  const T before = group.shfl_up(cooperative_groups::inclusive_scan(group, value, combine), 1);
-  return group.thread_rank() == 0 ? T() : before;
-}
-template <uint Size, class Parent, class T, class Combine> T reduce(thread_block_tile<Size, Parent> tile, T value, Combine combine) {
-  for (uint reach = Size / 2; reach > 0; reach /= 2) value = combine(value, tile.shfl_xor(value, reach));
-  return value;
-}
-template <class T, class Combine> T reduce(coalesced_group group, T value, Combine combine) {
-  return group.shfl(cooperative_groups::inclusive_scan(group, value, combine), group.size() - 1);
-}
-
-// The copy is done on return, and wait makes it visible to the group.
-template <class Group> void memcpy_async(Group group, void *to, const void *from, size_t bytes) {
-  for (size_t i = group.thread_rank(); i < bytes; i += group.size()) ((char *)to)[i] = ((const char *)from)[i];
-}
-template <class Group, class To, class From> void memcpy_async(Group group, To *to, size_t room, const From *from, size_t count) {
-  cooperative_groups::memcpy_async(group, to, from, (room < count ? room : count) * sizeof(To));
-}
-template <class Group> void wait(Group group) { group.sync(); }
-template <uint Stages, class Group> void wait_prior(Group group) { group.sync(); }
+KERNPORT_USING_GROUP_ALGORITHMS
 
 }  // namespace cooperative_groups
 

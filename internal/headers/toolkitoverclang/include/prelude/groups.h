@@ -3,7 +3,7 @@
 #ifndef __KP_GROUPS_H
 #define __KP_GROUPS_H
 
-#include <type_traits>
+#include "group_algorithms.h"
 
 namespace cooperative_groups {
 
@@ -86,6 +86,8 @@ template <unsigned Size> class __lane_group : public thread_group {
  public:
   __KP_DEVICE __lane_group(__detail::mask lanes, unsigned rank = 0, unsigned siblings = 1)
       : thread_group(of_lanes, lanes), rank_(rank), siblings_(siblings) {}
+  static constexpr unsigned kernport_tile_size = Size;
+  __KP_DEVICE unsigned kernport_scan_limit() const { return size(); }
   __KP_DEVICE void sync() const { __kp::lanes::sync(lanes_); }
   __KP_DEVICE unsigned num_threads() const { return Size ? Size : __detail::count(lanes_); }
   __KP_DEVICE unsigned size() const { return num_threads(); }
@@ -188,10 +190,8 @@ template <unsigned Size> __KP_DEVICE coalesced_group binary_partition(const __la
   return {side ? yes : no, yes && no && side, yes && no ? 2u : 1u};
 }
 
-template <class Group> __KP_DEVICE void sync(const Group& group) { group.sync(); }
+KERNPORT_USING_GROUP_ALGORITHMS
 template <class Group> __KP_DEVICE void synchronize(const Group& group) { group.sync(); }
-template <class Group> __KP_DEVICE auto thread_rank(const Group& group) -> decltype(group.thread_rank()) { return group.thread_rank(); }
-template <class Group> __KP_DEVICE auto group_size(const Group& group) -> decltype(group.size()) { return group.size(); }
 
 }  // namespace cooperative_groups
 

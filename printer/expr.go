@@ -161,7 +161,7 @@ func (p *printer) ident(x *ast.Ident) {
 		p.verbatim(x.Span)
 	case p.format == nil || p.source[x.Start:x.End] == x.Name:
 		p.word(x.Name)
-	case p.quoted.Hold(x.Start):
+	case p.quoted.Hold(x.Start), len(p.format.tokens.CommentsWithin(x.Span)) > 0:
 		p.verbatim(x.Span)
 	case x.Name == "operator/", x.Name == "operator/=", p.format.isPlain(x.Span) && !strings.Contains(x.Name, `"`):
 		p.replace(x.Span, x.Name)

@@ -2,6 +2,7 @@ package openclhost
 
 import (
 	"hash/fnv"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -153,11 +154,23 @@ func holdsKernel(value string) bool {
 }
 
 func isBalanced(value string) bool {
-	compact := compacted(value)
-	return strings.Count(compact, "{") == strings.Count(compact, "}")
+	depth := 0
+	for _, t := range token.Lex(value).Tokens {
+		switch t.Kind {
+		case token.LBrace:
+			depth++
+		case token.RBrace:
+			depth--
+		}
+	}
+	return depth == 0
 }
 
-func isCode(value string) bool { return strings.ContainsAny(value, ";{}#") }
+func isCode(value string) bool {
+	return slices.ContainsFunc(token.Lex(value).Tokens, func(t token.Token) bool {
+		return t.Kind == token.Semicolon || t.Kind == token.LBrace || t.Kind == token.RBrace || t.Kind == token.Hash
+	})
+}
 
 // quoted writes a C string that holds any bytes.
 func quoted(value string) string {

@@ -57,7 +57,19 @@ func IsOpenCL(path string, file *token.File) bool {
 		return true
 	}
 	// Host code may hold kernels in a macro that makes a string of them.
-	return slices.ContainsFunc(openCLWords, has) && !has("clCreateProgramWithSource") && !has("cl_program")
+	return slices.ContainsFunc(openCLWords, func(word string) bool { return usesUnqualified(file, word) }) &&
+		!has("clCreateProgramWithSource") && !has("cl_program")
+}
+
+// usesUnqualified leaves out members, such as SYCL's item.get_local_id(0).
+func usesUnqualified(file *token.File, name string) bool {
+	word := file.Find(name)
+	for i := 0; word != 0 && i < len(file.Tokens); i++ {
+		if before := file.At(i - 1).Kind; file.Tokens[i].Word == word && before != token.Dot && before != token.Arrow && before != token.Scope {
+			return true
+		}
+	}
+	return false
 }
 
 // DialectOfIncludes returns the one dialect whose headers a file includes under any compiler, or 0.

@@ -26,7 +26,7 @@ func (p *base) text(t antlr.Token) string {
 		return p.file.Words[l.word]
 	}
 	if l.kind == token.Ident || l.kind == kwNew || l.kind == kwDelete || l.kind == kwSizeof {
-		return joined(p.file.Text(l.Span))
+		return joined(p.file.Code(l.Span))
 	}
 	return p.file.Text(l.Span)
 }

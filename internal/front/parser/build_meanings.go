@@ -91,7 +91,7 @@ func (p *base) scoped(name ast.Expr) ast.Expr {
 		return name
 	}
 	if id, ok := q.Name.(*ast.Ident); ok && strings.HasPrefix(id.Name, "thread_scope_") {
-		text := p.file.Text(q.Span)
+		text := p.file.Code(q.Span)
 		word := strings.Replace(strings.TrimPrefix(joined(text), "::"), "::thread_scope::", "::", 1)
 		if scope := dialect.Scope(word); scope != ast.ScopeNone {
 			return &ast.ScopeName{Span: q.Span, Scope: scope, Text: text}

@@ -197,3 +197,36 @@ func (f *File) LineEnd() string {
 	}
 	return "\r"
 }
+
+// CommentsWithin returns the comments that start inside a span.
+func (f *File) CommentsWithin(s ast.Span) []ast.Span {
+	from := func(pos ast.Pos) int {
+		return sort.Search(len(f.Comments), func(i int) bool { return f.Comments[i].Start >= pos })
+	}
+	return f.Comments[from(s.Start):max(from(s.Start), from(s.End))]
+}
+
+// Code returns the text of a span with a blank in place of each comment.
+func (f *File) Code(s ast.Span) string {
+	var code strings.Builder
+	for _, comment := range f.CommentsWithin(s) {
+		code.WriteString(f.Source[s.Start:comment.Start] + " ")
+		s.Start = min(comment.End, s.End)
+	}
+	return code.String() + f.Text(s)
+}
+
+// Compact returns the tokens of a span with a blank only between words, so that it is the same however they are laid out.
+func (f *File) Compact(s ast.Span) string {
+	var text strings.Builder
+	afterWord := false
+	for _, t := range f.Within(s) {
+		isWord := t.Kind == Ident || t.Kind == Number
+		if isWord && afterWord {
+			text.WriteByte(' ')
+		}
+		text.WriteString(f.Spelling(t))
+		afterWord = isWord
+	}
+	return text.String()
+}

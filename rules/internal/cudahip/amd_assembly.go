@@ -78,5 +78,9 @@ func (p *state) retypeBarrier(asm *ast.Asm) {
 
 // closingParenthesis returns the offset after a statement's last parenthesis.
 func (p *state) closingParenthesis(n ast.Node) ast.Pos {
-	return n.Range().Start + ast.Pos(strings.LastIndexByte(p.Text(n), ')')+1)
+	last := p.Tokens.Index(n.Range().End) - 1
+	if p.Kind(last) == token.Semicolon {
+		last--
+	}
+	return p.Tokens.At(last).End
 }

@@ -118,7 +118,7 @@ var sharedHandles = map[string]bool{"hipStream_t": true, "hipEvent_t": true, "hi
 func (p *state) settleStatus(node ast.Node) bool {
 	switch n := node.(type) {
 	case *ast.ExprStmt:
-		if p.isDriverCall(n.X) && strings.HasSuffix(p.Text(n), ";") {
+		if p.isDriverCall(n.X) && p.HasSemicolon(n) {
 			p.settled[n.X.(*ast.Call)] = true
 		}
 	case *ast.Binary:

@@ -45,7 +45,7 @@ var launchMacros = rule{
 			case name == "HIP_DYNAMIC_SHARED" && len(call.Args) == 2:
 				p.Claimed[id.Start] = true
 				end := "[];"
-				if p.Kind(p.Tokens.Index(call.End)) == token.Semicolon {
+				if s, ok := p.Parent(0).(*ast.ExprStmt); ok && p.HasSemicolon(s) {
 					end = "[]"
 				}
 				p.Replace(call, "extern ", pass.Space(ast.SpaceShared), " ", first, " ", last, end)

@@ -37,7 +37,7 @@ func (p *state) inMacroArgument(pos ast.Pos) bool {
 		case token.LParen:
 			if depth--; depth < 0 {
 				name := p.Spelling(i - 1)
-				return p.Macros.Lookup(name) != nil || name != "" && name == strings.ToUpper(name) && !p.Info.Declares(name)
+				return p.Macros.Lookup(name) != nil || name == "assert" || name != "" && name == strings.ToUpper(name) && !p.Info.Declares(name)
 			}
 		}
 	}

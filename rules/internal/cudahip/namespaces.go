@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/spans"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/headers/support"
@@ -103,7 +104,7 @@ var supportWrappers = []string{"kernport::halves", "kernport::host_warp_size", "
 
 func (p *state) unwrapSupport(call *ast.Call) {
 	q, ok := call.Fun.(*ast.Qualified)
-	if ok && p.To == ast.CUDA && p.From != p.To && len(call.Args) == 1 && slices.Contains(supportWrappers, p.Text(q)) {
+	if ok && p.To == ast.CUDA && p.From != p.To && len(call.Args) == 1 && slices.Contains(supportWrappers, sema.Path(q)) {
 		p.Claimed[q.Start] = true
 		p.Replace(call, p.Operand(call.Args[0])...)
 	}
@@ -119,7 +120,7 @@ func (p *state) supportName(i int) {
 	for shims == nil && p.Kind(last+1) == token.Scope && p.Kind(last+2) == token.Ident {
 		last += 2
 		p.Claimed[p.Tokens.At(last).Start] = true
-		shims = support.Spelled(strings.Replace(p.Text(spans.Between(p.Tokens.At(i).Start, p.Tokens.At(last).End)), "native::", "", 1))
+		shims = support.Spelled(strings.Replace(p.Compact(spans.Between(p.Tokens.At(i).Start, p.Tokens.At(last).End)), "native::", "", 1))
 	}
 	span := spans.Between(p.Tokens.At(i).Start, p.Tokens.At(last).End)
 	// The user's overloads stand beside a using declaration, and HIP's own lanes are not those of warp.h.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/sema"
-	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/internal/release"
 	"github.com/kernport/kernport/internal/report"
@@ -31,7 +30,7 @@ var deviceProperties = rule{
 				return
 			}
 			name := sema.LastName(member.Name)
-			if name == "major" && p.isProperties(member) && p.isComputedWith(member) {
+			if name == "major" && p.isProperties(member) && p.isComputedWith() {
 				p.Warn(report.Differs, member, "AMD GPUs report their gfx number as `major` and `minor`, so a test for a feature by them does not carry over")
 			}
 			if row, differs := names.Field(name); differs && p.isProperties(member) {
@@ -66,11 +65,10 @@ func (p *state) mayBeProperties(member *ast.Member) bool {
 	return member.X != nil && (owner.Is(propertyTypes...) || !owner.Known() && p.Info.Named(sema.LastName(member.Name)) == nil)
 }
 
-// isComputedWith reports whether an expression is an operand of a comparison or product, and not merely printed.
-func (p *state) isComputedWith(x ast.Node) bool {
-	operators := []token.Kind{token.Less, token.Greater, token.GreaterEqual, token.Operator, token.Star}
-	return slices.Contains(operators, p.Kind(p.Tokens.Index(x.Range().End))) ||
-		slices.Contains(operators, p.Kind(p.Tokens.Index(x.Range().Start)-1))
+// isComputedWith reports whether the node being visited is an operand of a comparison or product, and not merely printed.
+func (p *state) isComputedWith() bool {
+	b, ok := p.User().(*ast.Binary)
+	return ok && (sema.IsComparison(b.Op) || slices.Contains([]string{"*", "/", "%", "|", "^"}, b.Op))
 }
 
 // From this release on, HIP calls the member type, as CUDA does.

@@ -55,11 +55,14 @@ func (p *state) isGPUSource() bool {
 	return p.IsUnit() || strings.EqualFold(path.Ext(p.Path), ".cuh") || p.Mentions("__device__") || p.Mentions("__global__")
 }
 
-// isCalled tells a call inside a function from a declaration of that name.
+// isCalled reports whether the name being visited is called, inside a function.
 func (p *state) isCalled(name ast.Node) bool {
 	f := p.Info.FunctionAt(name.Range().Start)
 	return f != nil && (f.Definition == nil || f.Definition.Body.Contains(name.Range().Start)) &&
-		p.Kind(p.Tokens.Index(name.Range().End)) == token.LParen
+		p.Inside(func(outer ast.Node) bool {
+			call, ok := outer.(*ast.Call)
+			return ok && call.Fun.Range().End == name.Range().End
+		})
 }
 
 // isDependent reports whether some text names a template's parameter.

@@ -35,7 +35,7 @@ var sourceInStrings = rule{
 					span.End = call.End - 1
 				}
 				if p.onlyQuotes(def, param) {
-					p.checkString(span, p.Text(span))
+					p.checkString(span, p.Tokens.Code(span))
 					p.Frozen = p.Frozen.With(span)
 				}
 			}

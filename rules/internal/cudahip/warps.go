@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/headers/support"
@@ -28,7 +29,7 @@ var warpLanes = rule{
 			}
 			if p.NativeWarp {
 				meaning.NeedsOneWidth(p.Pass, member)
-			} else if before := p.Tokens.Index(member.Start); p.Spelling(before-2) != "host_warp_size" && p.isReadOnly(member) {
+			} else if call, ok := p.Parent(0).(*ast.Call); (!ok || sema.LastName(call.Fun) != "host_warp_size") && p.isReadOnly(member) {
 				p.Wrap(member, "kernport::host_warp_size(", ")")
 				meaning.DependsOnLanes(p.Pass, member)
 			}
@@ -61,11 +62,15 @@ func (p *state) mayAskForWidth(attribute ast.Expr) bool {
 	return !p.IsUnit() || slices.ContainsFunc(widthAttributes, p.Mentions)
 }
 
-// isReadOnly reports whether an expression is neither assigned to nor has its address taken.
+// isReadOnly reports whether the expression being visited is neither assigned to nor has its address taken.
 func (p *state) isReadOnly(x ast.Node) bool {
-	before, after := p.Tokens.Index(x.Range().Start)-1, p.Kind(p.Tokens.Index(x.Range().End))
-	takesAddress := p.Kind(before) == token.Amp && !slices.Contains([]token.Kind{token.Ident, token.Number, token.RParen, token.RBracket}, p.Kind(before-1))
-	return !takesAddress && after != token.Assign && after != token.CompoundAssign && after != token.Step
+	switch user := p.User().(type) {
+	case *ast.Unary:
+		return user.Op != "&" && user.Op != "++" && user.Op != "--"
+	case *ast.Binary:
+		return dialect.Precedence(user.Op) != dialect.AssignmentPrecedence || !user.X.Range().Contains(x.Range().Start)
+	}
+	return true
 }
 
 func (p *state) warpSpelling(shim support.Shim, at ast.Span) string {

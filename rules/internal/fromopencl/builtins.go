@@ -7,6 +7,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
@@ -76,7 +77,7 @@ func (c *state) translateBuiltin(call *ast.Call, id *ast.Ident) {
 	case form == "" || t.Varies || shape.IsInteger() && !c.allOfShape(call.Args, shape):
 	case !strings.Contains(form, "$"):
 		c.Rename(id, form)
-	case strings.Count(form, "$") == len(call.Args) && !c.hasComments(call):
+	case strings.Count(form, "$") == len(call.Args) && !c.HasToken(call, token.Hash) && !c.HasToken(call, token.Paste):
 		c.writeForm(call, form)
 	}
 }
@@ -144,7 +145,7 @@ func (c *state) writeForm(call *ast.Call, form string) {
 			pieces = append(pieces, c.operand(arg)...)
 		}
 	}
-	c.Replace(call, pieces...)
+	c.Replace(call, c.WithComments(call, pieces)...)
 }
 
 // translateStridedCopy names the side that has the stride, which is the one in __global memory.

@@ -170,7 +170,7 @@ func (c *state) positional(list *ast.InitList, i int, last bool) []any {
 	if !final {
 		after.End = list.Elems[i+1].Range().Start
 	}
-	switch plain := !strings.ContainsAny(c.Text(after), "/\r\n"); {
+	switch plain := !c.HasComment(after) && !strings.ContainsAny(c.Text(after), "\r\n"); {
 	case plain && last:
 		return []any{value}
 	case plain:

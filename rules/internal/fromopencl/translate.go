@@ -9,6 +9,7 @@ import (
 	"github.com/kernport/kernport/internal/front/macro"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/spans"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/translation"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
@@ -142,8 +143,7 @@ func (c *state) tokenAfter(n ast.Node) ast.Span {
 
 // hasComments reports whether a node has a comment or directive in it, which a rewrite of its parts would lose.
 func (c *state) hasComments(n ast.Node) bool {
-	text := c.Text(n)
-	return strings.Contains(text, "/*") || strings.Contains(text, "//") || strings.Contains(text, "#")
+	return c.HasComment(n) || c.HasToken(n, token.Hash) || c.HasToken(n, token.Paste)
 }
 
 // isRepeatable reports whether an expression is short, and may be evaluated several times.

@@ -214,7 +214,7 @@ func (c *state) vectorLiteral(cast *ast.Cast) {
 func (c *state) checkHeaderMacro(call *ast.Call) {
 	def := c.Macros.At(sema.LastName(call.Fun), call.Start)
 	if def == nil || def.File == c.Tokens || !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
-		return c.facts.Shape(arg).IsVector() || sema.NamedShape(c.Text(arg)).IsVector()
+		return c.facts.Shape(arg).IsVector() || sema.NamedShape(c.Compact(arg)).IsVector()
 	}) {
 		return
 	}

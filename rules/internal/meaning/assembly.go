@@ -111,7 +111,7 @@ func lowerPTX(p *pass.Pass, asm *ast.Asm, template string) {
 func statementPieces(p *pass.Pass, asm *ast.Asm, lowered ptx.Lowered, operands []*ast.AsmOperand) (pieces []any, uses []int) {
 	uses = make([]int, len(operands))
 	braced := lowered.Scoped || len(lowered.Statements) != 1
-	terminated := strings.HasSuffix(p.Text(asm), ";")
+	terminated := p.HasSemicolon(asm)
 	open, separator, end := "{\n"+p.IndentAt(asm.Start)+"  ", "\n"+p.IndentAt(asm.Start)+"  ", "\n"+p.IndentAt(asm.Start)+"}"
 	if p.InDirective(asm.Start) || !terminated {
 		open, separator, end = "do { ", " ", " } while (0)"

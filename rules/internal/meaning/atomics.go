@@ -45,7 +45,7 @@ func WalkUsage(p *pass.Pass, visit func(ast.Node, Usage) bool) {
 				}
 			}
 		case *ast.ExprStmt:
-			if strings.HasSuffix(p.Text(n), ";") {
+			if p.HasSemicolon(n) {
 				noteUsage(usages, n.X, valueUnused)
 			}
 		}
@@ -69,48 +69,18 @@ func HintsAtAtomics(word string) bool {
 // RewriteAtomic replaces an operation by pieces, among which are its operands. It keeps the comments
 // in the rest, and claims the names there.
 func RewriteAtomic(p *pass.Pass, n ast.Node, parts ...any) {
-	span, pieces := n.Range(), p.Flatten(parts...)
-	isKept := func(inner ast.Span) bool {
-		return slices.ContainsFunc(pieces, func(piece any) bool {
-			operand, ok := piece.(ast.Node)
-			return ok && spans.Within(inner, operand.Range())
-		})
-	}
+	span, pieces := n.Range(), p.WithComments(n, parts...)
 	for _, t := range p.Tokens.Within(span) {
-		if !isKept(t.Span) {
+		if !pass.Shows(pieces, t.Span) {
 			p.Claimed[t.Start] = true
 		}
 	}
-	comments := p.Tokens.Comments
-	first, _ := slices.BinarySearchFunc(comments, span.Start, func(c ast.Span, pos ast.Pos) int { return int(c.Start - pos) })
-	for _, comment := range comments[first:] {
-		if comment.Start >= span.End {
-			break
-		}
-		if !isKept(comment) {
-			pieces = withComment(p, pieces, comment)
-		}
-	}
 	// With the last parenthesis apart, another rule's edit of the whole call goes around this one.
-	if last := spans.Between(span.End-1, span.End); p.Text(last) == ")" && !isKept(last) {
+	if last := spans.Between(span.End-1, span.End); p.LastToken(span).Kind == token.RParen && !pass.Shows(pieces, last) {
 		span.End--
 		p.Remove(last)
 	}
 	p.Replace(span, pieces...)
-}
-
-// withComment puts a comment before the operand that follows it, or else at the end.
-func withComment(p *pass.Pass, pieces []any, comment ast.Span) []any {
-	text, isLine := strings.CutPrefix(p.Text(comment), "//")
-	if isLine {
-		text = "/*" + strings.ReplaceAll(strings.TrimRight(text, " \r"), "*/", "* /") + " */"
-	}
-	for i, piece := range pieces {
-		if operand, ok := piece.(ast.Node); ok && operand.Range().Start >= comment.End {
-			return slices.Insert(pieces, i, any(text+" "))
-		}
-	}
-	return append(pieces, " "+text)
 }
 
 // Invocation returns the pieces of a call. Arguments that are nil are left out.

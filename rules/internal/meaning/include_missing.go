@@ -125,7 +125,9 @@ func (plan *IncludePlan) includedByVendorBranch() bool {
 // testsPlatform looks for __HIP_PLATFORM_AMD__ and its like, which the runtime's header itself defines.
 func testsPlatform(p *pass.Pass, c *token.Conditional) bool {
 	return slices.ContainsFunc(c.Branches, func(branch *token.Branch) bool {
-		return strings.Contains(p.Text(branch.Directive), "__HIP_PLATFORM_")
+		return slices.ContainsFunc(p.Tokens.Within(branch.Directive.Range()), func(t token.Token) bool {
+			return strings.HasPrefix(p.Tokens.Words[t.Word], "__HIP_PLATFORM_")
+		})
 	})
 }
 

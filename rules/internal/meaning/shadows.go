@@ -174,6 +174,10 @@ func addTwins(p *pass.Pass, n *ast.Declaration, shadows []*sema.Symbol) {
 		linkage = pass.Keywords("static")
 		p.NeedToolkit(p.RuntimeHeader(), n)
 	}
+	if !p.HasSemicolon(n) {
+		// The one that a macro supplies comes after the twins.
+		p.Insert(n.End, ";")
+	}
 	end := p.AfterComment(n.End)
 	for _, s := range shadows {
 		variable := pass.Name(s.Name)

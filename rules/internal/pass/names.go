@@ -42,7 +42,20 @@ func (p *Pass) Qualifier(i int) int {
 			return i - 2
 		}
 	}
+	// The tree takes the macro in PREFIX ::name for a scope too, so it is asked only about a :: b.
+	if p.Tree != nil && p.Tokens.At(i-1).End < p.Tokens.At(i).Start && p.Macros.Lookup(p.Spelling(i-2)) == nil && p.hasScope(p.Tokens.At(i).Start) {
+		return i - 2
+	}
 	return -1
+}
+
+// hasScope reports whether the tree has the name at a place as a member of a namespace or class.
+func (p *Pass) hasScope(name ast.Pos) bool {
+	if p.scoped == nil {
+		p.scoped = map[ast.Pos]bool{}
+		EachNode(p, func(q *ast.Qualified) { p.scoped[q.Name.Range().Start] = q.Scope != nil })
+	}
+	return p.scoped[name]
 }
 
 // IsMember reports whether token i follows a dot or an arrow.
@@ -113,7 +126,7 @@ func (p *Pass) IsBuiltin(name string, at ast.Node) bool {
 // IsVariadic reports whether a list has a pack or __VA_ARGS__ in it, so that its length is not known.
 func (p *Pass) IsVariadic(args []ast.Expr) bool {
 	return slices.ContainsFunc(args, func(arg ast.Expr) bool {
-		text := p.Text(arg)
-		return strings.HasSuffix(text, "__VA_ARGS__") || strings.HasSuffix(text, "...")
+		last := p.LastToken(arg)
+		return last.Start >= arg.Range().Start && (last.Kind == token.Ellipsis || p.Text(last) == "__VA_ARGS__")
 	})
 }

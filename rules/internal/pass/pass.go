@@ -54,6 +54,7 @@ type Pass struct {
 	aliases        []string
 	macroExecution []ast.Execution // by word
 	useIndex       useIndex
+	scoped         map[ast.Pos]bool
 	// lastCallee spares each rule following the macros of one call again.
 	lastCallee struct {
 		id   *ast.Ident

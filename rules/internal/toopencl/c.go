@@ -109,8 +109,15 @@ func (p *state) wrapping(n ast.Node) edit.Edit {
 	return edit.Edit{Span: n.Range(), Rule: p.Rule.Name, Pieces: []edit.Piece{edit.Text("("), edit.Source(n), edit.Text(")")}}
 }
 
-func (p *state) hasPostfix(x ast.Node) bool {
-	return slices.Contains([]token.Kind{token.LBracket, token.Dot, token.Arrow}, p.Kind(p.Tokens.Index(x.Range().End)))
+// hasPostfix reports whether the expression being visited has a subscript or a member after it.
+func (p *state) hasPostfix(x ast.Expr) bool {
+	switch parent := p.Parent(0).(type) {
+	case *ast.Index:
+		return parent.X == x
+	case *ast.Member:
+		return parent.X == x
+	}
+	return false
 }
 
 func (p *state) castOperand(operand ast.Expr) []any {

@@ -81,7 +81,7 @@ func (p *state) checkCXX(node ast.Node) bool {
 // checkPrintedStrings refuses %s of anything but literals, which is all that OpenCL's printf takes.
 func (p *state) checkPrintedStrings(call *ast.Call) {
 	for _, arg := range call.Args {
-		if t := p.Info.TypeOf(arg); t.Base().Is("char") && len(t.Steps()) == 1 && !strings.Contains(p.Text(arg), `"`) {
+		if t := p.Info.TypeOf(arg); t.Base().Is("char") && len(t.Steps()) == 1 && !pass.Holds(arg, func(l *ast.Literal) bool { return l.Kind == ast.String }) {
 			p.Fail(report.NoOpenCL, arg, "OpenCL's printf takes only literal strings")
 		}
 	}
@@ -146,7 +146,11 @@ var otherAssembly = rule{
 	Nodes: hooks{
 		pass.On(func(p *state, asm *ast.Asm) {
 			if template, whole := meaning.StringValue(p.Pass, asm.Template); whole && strings.TrimSpace(template) == "" {
-				p.Edits = slices.Insert(p.Edits, 0, p.EditOf(asm.Span, "(void)0"+strings.Repeat(";", strings.Count(p.Text(spans.Between(asm.End-1, asm.End)), ";"))))
+				nothing := "(void)0"
+				if p.HasSemicolon(asm) {
+					nothing += ";"
+				}
+				p.Edits = slices.Insert(p.Edits, 0, p.EditOf(asm.Span, nothing))
 			} else if meaning.AmdPattern().MatchString(template) {
 				p.Fail(report.InlinePTX, asm, "AMD's assembly has no OpenCL equivalent")
 			}

@@ -29,7 +29,7 @@ var cxxLongTwins = rule{
 			// Those under different conditions are not twins.
 			narrowed := strings.ReplaceAll(strings.ReplaceAll(key, "long long", "long"), "longlong", "long")
 			if branch := p.BranchAround(d.Range().Start); branch != nil {
-				narrowed += p.Text(branch.Directive)
+				narrowed += p.Compact(branch.Directive)
 			}
 			if earlier, seen := first[narrowed]; !seen {
 				first[narrowed] = key
@@ -69,7 +69,7 @@ func (p *state) signatureOf(d ast.Stmt) string {
 			} else if t := p.Info.AsType(arg); t.IsArithmetic() {
 				parts = append(parts, t.Base().Name())
 			} else {
-				parts = append(parts, p.Text(arg))
+				parts = append(parts, p.Compact(arg))
 			}
 		}
 	}
@@ -82,9 +82,9 @@ func (p *state) signatureOf(d ast.Stmt) string {
 func (p *state) resolvedText(whole ast.Node, specs []ast.Spec, derived []ast.Derivation) string {
 	t := p.Info.Declared(specs, derived)
 	if t.Base().Name() == "" || t.Base().Args() != nil {
-		return p.Text(whole)
+		return p.Compact(whole)
 	}
-	text := t.Base().Name() + strings.Repeat("*", len(t.Steps())) + strings.Repeat("&", strings.Count(p.Text(whole), "&"))
+	text := t.Base().Name() + strings.Repeat("*", len(t.Steps())) + pass.Reference(derived)
 	for _, qualifier := range []string{"const", "volatile"} {
 		if text != t.Base().Name() && sema.HasKeyword(specs, qualifier) {
 			text += qualifier

@@ -224,19 +224,36 @@ func (p *state) deducesReferent(function *ast.Declarator, param *ast.Param) bool
 		}
 	}
 	if t == nil || strings.HasPrefix(sema.LastName(function.Name), "operator") || sema.Depth(param.Declarator.Derived, false) > 0 ||
-		!strings.Contains(p.Text(param), "&") || strings.Contains(p.Text(param), "&&") || strings.Contains(p.Text(param), "...") ||
+		pass.Reference(param.Declarator.Derived) != "&" || pass.IsPack(param) ||
 		p.Info.NamesType(sema.LastName(function.Name)) {
 		return false
 	}
-	// A class's parameter is declared before the brace of its body, or is part of the function's name.
-	if q, ok := function.Name.(*ast.Qualified); ok && slices.Contains(strings.FieldsFunc(p.Text(q), isNotWordPart), t.Name) {
+	// Outside its class, a member has the class's parameters in its name.
+	if q, ok := function.Name.(*ast.Qualified); ok && pass.Holds(q, func(id *ast.Ident) bool { return id.Name == t.Name }) {
 		return false
 	}
-	return !strings.Contains(p.Text(spans.Between(t.Start, function.Start)), "{")
+	return p.isParameterOf(function, t)
 }
 
-func isNotWordPart(r rune) bool {
-	return r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
+// isParameterOf tells a function's own template parameter from one of a class or function around it.
+func (p *state) isParameterOf(function *ast.Declarator, t *sema.Symbol) bool {
+	if p.cl.templated == nil {
+		p.cl.templated = map[ast.Pos]ast.Pos{}
+		pass.EachNode(p.Pass, func(template *ast.Template) {
+			inner := template
+			for next, nested := inner.Decl.(*ast.Template); nested; next, nested = inner.Decl.(*ast.Template) {
+				inner = next
+			}
+			if _, d := functionOf(inner.Decl); d != nil {
+				for _, param := range template.Params {
+					if name := param.Declarator.Name; name != nil {
+						p.cl.templated[name.Range().Start] = d.Start
+					}
+				}
+			}
+		})
+	}
+	return p.cl.templated[t.Start] == function.Start
 }
 
 func (p *state) makeGeneric(function *ast.Declarator) {
@@ -244,7 +261,7 @@ func (p *state) makeGeneric(function *ast.Declarator) {
 		return
 	}
 	for _, param := range function.Signature().Params {
-		isReference := strings.Contains(p.Text(param), "&") && sema.Depth(param.Declarator.Derived, false) == 0
+		isReference := pass.Reference(param.Declarator.Derived) != "" && sema.Depth(param.Declarator.Derived, false) == 0
 		if p.typeParameter(param.Specs) != nil && sema.Depth(param.Declarator.Derived, false) > 0 && !isReference || p.deducesReferent(function, param) {
 			p.Insert(param.Start, qualifier(ast.SpaceGeneric))
 		} else if t := p.typeParameter(param.Specs); t != nil && isReference && sema.HasKeyword(param.Specs, "const") && p.deducesTwice(function, t) {
@@ -259,12 +276,12 @@ func (p *state) makeGeneric(function *ast.Declarator) {
 // deducesTwice reports whether an operator has a parameter of its own template in several of its parameters.
 func (p *state) deducesTwice(function *ast.Declarator, t *sema.Symbol) bool {
 	uses := slices.DeleteFunc(slices.Clone(p.Tokens.Within(function.Signature().Span)), func(word token.Token) bool { return p.Text(word) != t.Name })
-	return strings.HasPrefix(sema.LastName(function.Name), "operator") && len(uses) > 1 && !strings.Contains(p.Text(spans.Between(t.Start, function.Start)), "{")
+	return strings.HasPrefix(sema.LastName(function.Name), "operator") && len(uses) > 1 && p.isParameterOf(function, t)
 }
 
 // makeArrayGeneric mends an array parameter, which would point to private memory.
 func (p *state) makeArrayGeneric(param *ast.Param) {
-	if !p.Info.Declared(param.Specs, param.Declarator.Derived).IsArray() || strings.Contains(p.Text(param), "&") {
+	if !p.Info.Declared(param.Specs, param.Declarator.Derived).IsArray() || pass.Reference(param.Declarator.Derived) != "" {
 		return
 	}
 	for _, step := range param.Declarator.Derived {

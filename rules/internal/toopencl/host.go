@@ -2,7 +2,6 @@ package toopencl
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/sema"
@@ -104,11 +103,17 @@ func (s *selection) splitDeclaration(whole ast.Stmt) bool {
 func (p *state) isAliasOfLibcu(d ast.Stmt) bool {
 	_, isAlias := withoutTemplate(d).(*ast.Using)
 	if n, ok := d.(*ast.Declaration); ok {
-		isAlias = sema.HasKeyword(n.Specs, "typedef") && !strings.Contains(p.Text(n), "{")
+		isAlias = sema.HasKeyword(n.Specs, "typedef") && !pass.Holds(n, definesType)
 	} else if n, ok := d.(*ast.Namespace); ok {
 		isAlias = n.Alias != nil
 	}
 	return isAlias && p.Mentions("cuda") && !p.InDirective(d.Range().Start) && slices.ContainsFunc(p.Tokens.Within(d.Range()), func(t token.Token) bool { return p.Text(t) == "cuda" })
+}
+
+func definesType(spec ast.Spec) bool {
+	record, isRecord := spec.(*ast.Record)
+	enum, isEnum := spec.(*ast.Enum)
+	return isRecord && record.Body != nil || isEnum && enum.Defined
 }
 
 // isNamedByHost reports whether code that stays names a device function, as a template's argument or in a
@@ -159,9 +164,7 @@ func (s *selection) dropUnparsedFunctions() {
 				continue
 			}
 			whole := spans.Between(def.Body[first].Start, t.End)
-			head, _, _ := strings.Cut(s.Text(whole), "{")
-			head = strings.TrimSuffix(strings.TrimRight(head, " \t\r\n\\"), " const")
-			isFunction := t.Kind == token.RBrace && strings.HasSuffix(head, ")")
+			isFunction := t.Kind == token.RBrace && s.bodyFollowsParameters(whole)
 			if forDevice && !forHost && isFunction && s.MayEdit(whole.Start) && s.MayEdit(t.Start) {
 				s.Remove(whole)
 				s.Frozen = s.Frozen.With(whole)
@@ -169,6 +172,15 @@ func (s *selection) dropUnparsedFunctions() {
 			first, forDevice, forHost = i+1, false, false
 		}
 	}
+}
+
+// bodyFollowsParameters reports whether the first brace in some text with no tree is that of a function.
+func (p *state) bodyFollowsParameters(text ast.Span) bool {
+	before := p.Tokens.Index(text.Start) + slices.IndexFunc(p.Tokens.Within(text), func(t token.Token) bool { return t.Kind == token.LBrace }) - 1
+	if p.Spelling(before) == "const" {
+		before--
+	}
+	return p.Kind(before) == token.RParen
 }
 
 // drop removes text, but for the directives in it that reach beyond it.
@@ -200,7 +212,7 @@ func (p *state) reachesBeyond(t token.Token, span ast.Span) bool {
 }
 
 func (p *state) refuseUnparsedKernel(n ast.Node) {
-	if slices.ContainsFunc(p.Tokens.Within(n.Range()), func(t token.Token) bool { return p.Text(t) == "__global__" }) && strings.Contains(p.Text(n), "{") {
+	if slices.ContainsFunc(p.Tokens.Within(n.Range()), func(t token.Token) bool { return p.Text(t) == "__global__" }) && p.HasToken(n, token.LBrace) {
 		p.Fail(report.Unparsed, n, "this kernel could not be parsed, so the host gets no stub for it")
 	}
 }

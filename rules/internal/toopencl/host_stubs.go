@@ -10,14 +10,17 @@ import (
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/rules/internal/pass"
 )
 
 func (s *selection) writeStub(whole ast.Stmt, f *ast.Function) {
 	var arguments []string
 	for i := 0; f.Declarator.Signature() != nil && i < len(f.Declarator.Signature().Params); i++ {
 		param := f.Declarator.Signature().Params[i]
-		if name := s.nameOf(param, "unused"+strconv.Itoa(i)); s.Text(param) != "void" {
-			arguments = append(arguments, name+strings.Repeat("...", min(strings.Count(s.Text(param), "..."), 1)))
+		if name := s.nameOf(param, "unused"+strconv.Itoa(i)); pass.IsPack(param) {
+			arguments = append(arguments, name+"...")
+		} else if s.Text(param) != "void" {
+			arguments = append(arguments, name)
 		}
 	}
 	if signature := f.Declarator.Signature(); signature != nil && slices.ContainsFunc(s.Tokens.Within(signature.Span), func(t token.Token) bool { return t.InDirective }) && !s.InDirective(f.Start) {

@@ -163,7 +163,8 @@ func (p *state) plainLoad(call *ast.Call) {
 		return
 	}
 	pieces := append([]any{"*"}, p.Operand(call.Args[0])...)
-	if p.hasPostfix(call) || p.Tokens.Source[max(call.Start-1, 0)] == '/' {
+	// Right after a division, the star would open a comment.
+	if before := p.Tokens.At(p.Tokens.Index(call.Start) - 1); p.hasPostfix(call) || before.End == call.Start && p.Text(before) == "/" {
 		pieces = slices.Concat([]any{"("}, pieces, []any{")"})
 	}
 	p.Replace(call, pieces...)

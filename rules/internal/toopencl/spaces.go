@@ -321,7 +321,7 @@ func (p *state) qualifyDeclaration(n *ast.Declaration) {
 
 // plainSpecs spells a declaration's type once more, for a declarator that is split from the others.
 func (p *state) plainSpecs(specs []ast.Spec, written ast.Span) string {
-	words := strings.Fields(p.Text(written))
+	words := strings.Fields(p.Tokens.Code(written))
 	t := p.Info.Declared(specs, nil)
 	if name := sema.TypeName(specs); name == nil || !p.Info.Declares(sema.LastName(name)) && p.Macros.Lookup(sema.LastName(name)) == nil {
 		words = slices.DeleteFunc(words, func(word string) bool { return word != "const" && word != "volatile" })

@@ -67,6 +67,8 @@ type openCLOutput struct {
 	macroWords  map[token.Word]bool
 	namedByHost map[string]bool
 	deducing    map[argumentPlace]bool
+	// templated leads from the name of a function template's parameter to the function's declarator.
+	templated map[ast.Pos]ast.Pos
 	// lastConstant and lastVariable are what namesVariable found last, which answers for the rest of a chain of casts.
 	lastConstant, lastVariable ast.Span
 }

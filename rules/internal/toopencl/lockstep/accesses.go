@@ -9,6 +9,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/rules/internal/pass"
 )
 
 // An access is a read or write of memory that threads share.
@@ -111,7 +112,7 @@ func (s *synchronizer) findIndex(x ast.Expr, sign int) index {
 			return s.indexOf(init, sign)
 		}
 	}
-	term := []string{strings.Join(strings.Fields(s.text(x)), "")}
+	term := []string{s.Tokens.Compact(x.Range())}
 	if sign < 0 {
 		term[0] = "-" + term[0]
 	}
@@ -137,7 +138,9 @@ func orNone(a access, ok bool) access {
 func (s *synchronizer) findPointee(x ast.Expr) (access, bool) {
 	if to, operand, isCast := s.Info.CastType(x); isCast && to.IsDerived() {
 		a, ok := s.pointee(operand)
-		a.isVolatile = a.isVolatile || strings.Contains(s.text(between(x.Range().Start, operand.Range().Start)), "volatile")
+		a.isVolatile = a.isVolatile || pass.Holds(x, func(word *ast.Keyword) bool {
+			return word.Text == "volatile" && word.Start < operand.Range().Start
+		})
 		return a, ok
 	}
 	switch n := x.(type) {
@@ -222,7 +225,7 @@ func (s *synchronizer) leaderOf(cond ast.Node) string {
 		}
 		for _, sides := range [][2]ast.Expr{{n.X, n.Y}, {n.Y, n.X}} {
 			if n.Op == "==" && s.isRank(sides[0]) && !s.varies(sides[1]) {
-				return strings.Join(s.indexOf(sides[0], 1).own, "+") + "==" + s.text(sides[1])
+				return strings.Join(s.indexOf(sides[0], 1).own, "+") + "==" + s.Tokens.Compact(sides[1].Range())
 			}
 		}
 	}

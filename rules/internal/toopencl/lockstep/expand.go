@@ -14,7 +14,7 @@ import (
 
 var controlWords = []string{"return", "break", "continue", "goto"}
 
-// Expand opens the macros that hide a meeting, a jump beside one, shared memory or a device function.
+// Expand opens the macros that hide a meeting, a jump or semicolon beside one, shared memory or a device function.
 // Other macros stay, also inside those. isIdle tells the definitions that the unit's flags do not choose.
 func Expand(u *unit.Unit, isIdle func(ast.Pos) bool) []edit.Edit {
 	p := newProgram(u)
@@ -22,14 +22,15 @@ func Expand(u *unit.Unit, isIdle func(ast.Pos) bool) []edit.Edit {
 		defines := (word == "__global__" || word == "__device__" || word == "__constant__") && slices.ContainsFunc(def.Body, func(t token.Token) bool {
 			return t.Kind == token.LBrace || t.Kind == token.Semicolon || t.Kind == token.LBracket
 		})
-		// Statements are moved and wrapped, so each needs its own semicolon.
-		endsAnother := def.Body[0].Kind == token.Semicolon
-		return p.meeting[def.Name] || word == "__shared__" || defines || endsAnother
+		return p.meeting[def.Name] || word == "__shared__" || defines
 	})
+	tails := p.statementTails()
 	steering := p.macrosWith(func(def *macro.Definition, word string) bool {
 		last := def.Body[len(def.Body)-1]
 		isHead := (word == "for" || word == "while" || word == "if") && u.Tokens.Spelling(def.Body[0]) != "do" && last.Kind == token.RParen
-		return slices.Contains(controlWords, word) || isHead
+		// Statements are moved and wrapped, so each needs its own semicolon.
+		endsAnother := def.Body[0].Kind == token.Semicolon || tails[def.Name] && last.Kind == token.Semicolon
+		return slices.Contains(controlWords, word) || isHead || endsAnother
 	})
 	scope := u.Macros.Only(func(name string) bool { return hiding[name] || steering[name] })
 	inMeetingFunction, expanded := p.meetingFunctions(), map[string]bool{}
@@ -58,17 +59,43 @@ func Expand(u *unit.Unit, isIdle func(ast.Pos) bool) []edit.Edit {
 	return edits
 }
 
+// statementTails returns the names that statements end in which have no semicolon of their own, as in n = NEXT(p).
+func (p *program) statementTails() map[string]bool {
+	tails := map[string]bool{}
+	ast.Walk(p.Tree, func(node ast.Node) bool {
+		switch node.(type) {
+		case *ast.Directive, *ast.Statements:
+			return false
+		case *ast.ExprStmt, *ast.Declaration, *ast.Jump:
+			if end := node.Range().End; p.Tokens.At(p.Tokens.Index(end)-1).Kind != token.Semicolon {
+				ast.Walk(node, func(part ast.Node) bool {
+					if call, ok := part.(*ast.Call); ok && call.End == end {
+						tails[callee(call)] = true
+					} else if id, ok := part.(*ast.Ident); ok && id.End == end {
+						tails[id.Name] = true
+					}
+					return true
+				})
+			}
+		}
+		return true
+	})
+	return tails
+}
+
 // macrosWith returns the macros with a wanted word in their bodies, or in those of the macros that they use.
 func (p *program) macrosWith(want func(def *macro.Definition, word string) bool) map[string]bool {
 	users := map[string][]string{}
 	var work []string
 	for _, def := range p.Macros[0].All {
 		for _, t := range def.Body {
-			if word := p.Tokens.Words[t.Word]; word != "" {
-				if users[word] = append(users[word], def.Name); want(def, word) {
-					work = append(work, def.Name)
-					break
-				}
+			word := p.Tokens.Words[t.Word]
+			if word != "" {
+				users[word] = append(users[word], def.Name)
+			}
+			if want(def, word) {
+				work = append(work, def.Name)
+				break
 			}
 		}
 	}

@@ -219,7 +219,8 @@ func children(parent ast.Node, visit func(ast.Node)) {
 	})
 }
 
-func (p *program) text(n ast.Node) string { return p.Tokens.Text(n.Range()) }
+// text returns a node's source without its comments.
+func (p *program) text(n ast.Node) string { return p.Tokens.Code(n.Range()) }
 
 func between(start, end ast.Pos) ast.Span { return ast.Span{Start: start, End: end} }
 

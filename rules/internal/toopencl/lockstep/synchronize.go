@@ -52,6 +52,8 @@ type summary struct {
 	waits bool
 }
 
+var scalingOperators = strings.Fields("* / << >> *= /= <<= >>=")
+
 // Synchronize adds the barriers that code leaves out because the lanes of a warp run in step.
 func Synchronize(u *unit.Unit) []edit.Edit {
 	s := &synchronizer{
@@ -60,9 +62,9 @@ func Synchronize(u *unit.Unit) []edit.Edit {
 		passedTo: map[*sema.Symbol][]*parameters{},
 		indices:  map[signedTerm]index{}, pointees: map[ast.Expr]access{}, records: map[ast.Expr]access{}, origins: map[ast.Expr]origins{},
 	}
-	for i, c := range []byte(u.Tokens.Source) {
-		if c == '/' || c == '*' || (c == '<' || c == '>') && i > 0 && u.Tokens.Source[i-1] == c {
-			s.scalings = append(s.scalings, ast.Pos(i))
+	for _, t := range u.Tokens.Tokens {
+		if t.Word == 0 && slices.Contains(scalingOperators, u.Tokens.Spelling(t)) {
+			s.scalings = append(s.scalings, t.Start)
 		}
 	}
 	ast.Walk(u.Tree, s.noteAssignment)

@@ -10,18 +10,21 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
+const hipBuiltinsHeader = "hip_atomic_builtins.h"
+
 var libcuAtomics = rule{
 	Name: "libcu-atomics",
-	Doc: "Gives HIP cuda::atomic, cuda::atomic_ref and their fences from a support header, and gives CUDA " +
-		"<cuda/atomic> back.",
+	Doc: "Turns an operation on a cuda::atomic_ref that is made in place into HIP's __hip_atomic built-in. Gives HIP the " +
+		"rest of libcu++'s atomics from a support header, and gives CUDA <cuda/atomic> back.",
 	Targets: pass.BothWays,
 	Always:  true,
 	Cues:    &pass.Cues{Words: []string{"cuda"}},
 	Start: func(p *state) {
-		included := p.replaceLibcuIncludes()
+		// Where some uses have gone, only those that are left ask for the support header.
+		included := p.replaceLibcuIncludes(!p.writeHipBuiltins())
 		p.EachUse("cuda", func(i int) {
 			t := p.Tokens.At(i)
-			if !meaning.NamesLibcuAtomic(p.Pass, i) {
+			if p.Claimed[t.Start] || !meaning.NamesLibcuAtomic(p.Pass, i) {
 				return
 			}
 			p.Claimed[t.Start] = true
@@ -46,17 +49,19 @@ func (p *state) inSupportHeader(pos ast.Pos) bool {
 	return false
 }
 
-// replaceLibcuIncludes reports whether the file includes libcu++'s atomics.
-func (p *state) replaceLibcuIncludes() (included bool) {
+// replaceLibcuIncludes takes <cuda/atomic> out of HIP, and with withSupport set puts the support header
+// in its place. It reports whether the output has one of the two from that.
+func (p *state) replaceLibcuIncludes(withSupport bool) (included bool) {
 	for _, d := range p.Tokens.Directives {
 		include, ok := p.Tokens.Include(d)
 		if !ok || !meaning.IsLibcuAtomicHeader(include.Path) || !p.MayEdit(d.Start) || p.Included[d.Start] != nil {
 			continue
 		}
-		if included = true; p.To == ast.HIP {
+		if included = withSupport; p.To == ast.HIP {
 			p.Claimed[d.Start] = true
-			p.RemoveLine(d.Span)
-			p.Need(meaning.LibcuSupportHeader, d)
+			if p.RemoveLine(d.Span); withSupport {
+				p.Need(meaning.LibcuSupportHeader, d)
+			}
 		}
 	}
 	return included
@@ -64,8 +69,8 @@ func (p *state) replaceLibcuIncludes() (included bool) {
 
 var amdFences = rule{
 	Name: "amd-fences",
-	Doc: "Turns __builtin_amdgcn_fence into the __threadfence of its scope, and clang's __atomic and " +
-		"__scoped_atomic built-ins in device code into ones that nvcc can build.",
+	Doc: "Turns __builtin_amdgcn_fence into the __threadfence of its scope, and clang's __hip_atomic, __atomic " +
+		"and __scoped_atomic built-ins in device code into cuda::atomic_ref, or for older releases into a support header's.",
 	Targets: pass.ToCUDA,
 	Cues:    &pass.Cues{Prefixes: strings.Fields("__builtin_amdgcn_fence __hip_atomic_ __atomic_ __scoped_atomic_ __opencl_atomic_ __MEMORY_SCOPE_")},
 	Start: func(p *state) {
@@ -91,8 +96,9 @@ func (p *state) lowerClangAtomic(call *ast.Call, u meaning.Usage) {
 	case !ok, a.Family != sema.HIPBuiltin && (a.Family != sema.ClangBuiltin || a.ScopeArg == nil && !onDevice):
 	case a.Operation == sema.OpFence:
 		meaning.RewriteAtomic(p.Pass, call, meaning.AfterSettings(p.Pass, a, u, &ast.Fence{Scope: a.Scope}))
+	case p.writeAtomicRef(call, a, u):
 	case a.Family == sema.ClangBuiltin:
-		p.Need("hip_atomic_builtins.h", call)
+		p.Need(hipBuiltinsHeader, call)
 		meaning.RewriteAtomic(p.Pass, call, meaning.AfterSettings(p.Pass, a, u, meaning.IntoResult(p.Pass, a, u, meaning.HipBuiltin(a, a.Pointer, meaning.ValueOperand(p.Pass, a)))))
 	}
 }

@@ -13,7 +13,7 @@ const namespace = "kernport::ptx::"
 // hole brackets an operand's index in a statement, until finish cuts it into pieces.
 const hole = "\x00"
 
-const errNativeWarp = refusal("it assumes 32 lanes, and --warp-size is native")
+const errNativeWarp = refusal("it assumes 32 lanes, and warps span the whole wavefront here")
 
 // A writer turns instructions into statements.
 type writer struct {

@@ -48,7 +48,8 @@ var (
 		Summary: "The code depends on the number of lanes in a warp.",
 		Detail: "NVIDIA's warps have 32 lanes, and AMD's wavefronts 32 or 64. Towards HIP, each half of a wavefront " +
 			"acts as a 32-lane warp: shuffles, votes, masks, warpSize and the host's queries all agree on 32. " +
-			"--warp-size native uses whole wavefronts instead. Towards CUDA, code that counts on 64 lanes must be changed.",
+			"--warp-size native uses whole wavefronts instead, as does a program whose own code for AMD counts on them. " +
+			"Towards CUDA, code that counts on 64 lanes must be changed.",
 		Advice: "check literal lane counts and masks",
 	})
 	LaunchBounds = kind(Kind{
@@ -76,7 +77,7 @@ var (
 		Name:    "own-switch",
 		Summary: "A macro of yours chooses between CUDA and HIP, and the file now defines it.",
 		Detail: "The code has a branch for the target behind a macro such as USE_ROCM. Both branches stay as they are, " +
-			"and the macro is defined for the target's compiler at the top of the file.",
+			"and the macro is defined for the target's compiler at the top of each file that tests it.",
 		Advice: "define it in your build too, so that every file sees it",
 	})
 	InlinePTX = kind(Kind{

@@ -161,11 +161,12 @@ func (r *reading) test(branch *token.Branch) macro.Value {
 	if holds.Known || len(branch.Of.Branches) > 1 || r.next == len(r.Directives) {
 		return holds
 	}
-	first := r.Directives[r.next]
-	test := strings.NewReplacer(" ", "", "(", "", ")", "", "if!defined", "ifndef").Replace
-	isGuard := first.Name == "define" && first.First == branch.First && first.Limit < branch.Limit &&
-		strings.HasSuffix(test(test(r.Text(branch.Directive.Span))), "ifndef"+r.operand(first)) &&
-		(len(r.Operands(first)) == 1 || branch.Directive.First == 0)
+	first, test := r.Directives[r.next], r.Operands(branch.Directive)
+	isAbout := func(t token.Token) bool { return r.Spelling(t) == r.operand(first) }
+	const longestTest = 5 // the tokens of !defined(X)
+	asksIfAbsent := branch.Directive.Name == "ifndef" || len(test) > 2 && test[0].Kind == token.Not && r.Spelling(test[1]) == "defined"
+	isGuard := asksIfAbsent && len(test) <= longestTest && first.Name == "define" && first.First == branch.First && first.Limit < branch.Limit &&
+		slices.ContainsFunc(test, isAbout) && (len(r.Operands(first)) == 1 || branch.Directive.First == 0)
 	if isGuard {
 		return macro.Truth(true)
 	}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/spans"
@@ -71,12 +72,15 @@ func (own *ownPath) findWarp(u *unit.Unit, marks *marks) {
 func (own *ownPath) warpIn(output build, u *unit.Unit, marks *marks) Warp {
 	search := widthSearch{files: filesOf(u)}
 	for _, file := range search.files {
-		handWritten := spans.Merge(append(branchesForHIP(file, marks), own.original[file.path]...))
+		byContent := sync.OnceValue(func() spans.Set { return spans.Merge(branchesForHIP(file, marks)) })
+		isHandWritten := func(pos ast.Pos) bool { return !own.original.reads(file.path, pos) || byContent().Has(pos) }
+		isWavefront := wordsThat(file, meansWavefront)
 		for i, t := range file.Tokens {
-			if t.Kind != token.Ident && t.Kind != token.Number {
+			is64 := t.Kind == token.Number && file.Source[t.Start] == '6' && isNumber(t, file, 64)
+			if !is64 && !isWavefront[t.Word] || !output.reads(file.path, t.Start) {
 				continue
 			}
-			if (handWritten.Has(t.Start) && search.saysWavefront(file, i) || choosesWidth(file, i)) && output.reads(file.path, t.Start) {
+			if search.saysWavefront(file, i) && isHandWritten(t.Start) || choosesWidth(file, i) {
 				return Warp{Wavefront: true, Cause: fmt.Sprintf("%s:%d", filepath.Base(file.path), report.NewLog("", file.Source).Line(t.Start))}
 			}
 		}
@@ -105,14 +109,28 @@ type widthSearch struct {
 	shuffled map[string]bool
 }
 
-// saysWavefront reports whether a token of code for AMD counts on whole wavefronts.
-func (s *widthSearch) saysWavefront(file source, i int) bool {
-	text := file.Spelling(file.Tokens[i])
-	if file.Tokens[i].Kind == token.Ident {
-		return text == "warpSize" || text == "__ballot" || strings.Contains(text, "wavefrontsize") ||
-			strings.HasPrefix(text, "__AMDGCN_WAVEFRONT_SIZE") || text == "HIPCUB_WARP_THREADS" || text == "HIPCUB_DEVICE_WARP_THREADS"
+// wordsThat tests each of a file's words once.
+func wordsThat(file source, test func(string) bool) []bool {
+	passes := make([]bool, len(file.Words))
+	for w, word := range file.Words {
+		passes[w] = test(word)
 	}
-	return isNumber(file.Tokens[i], file, 64) && slices.ContainsFunc(namesGiven(file, i), func(name string) bool {
+	return passes
+}
+
+// meansWavefront is true of the names that stand for a whole wavefront in code for AMD.
+func meansWavefront(name string) bool {
+	switch name {
+	case "warpSize", "__ballot", "__builtin_amdgcn_wavefrontsize", "__AMDGCN_WAVEFRONT_SIZE", "__AMDGCN_WAVEFRONT_SIZE__",
+		"HIPCUB_WARP_THREADS", "HIPCUB_DEVICE_WARP_THREADS":
+		return true
+	}
+	return false
+}
+
+// saysWavefront reports whether token i, which is such a name or 64, is about warps.
+func (s *widthSearch) saysWavefront(file source, i int) bool {
+	return file.Tokens[i].Kind == token.Ident || slices.ContainsFunc(namesGiven(file, i), func(name string) bool {
 		return namesWidth(name) || strings.HasPrefix(name, "__shfl") || s.isShuffled(name)
 	})
 }
@@ -125,7 +143,7 @@ func isNumber(t token.Token, file source, value int64) bool {
 // choosesWidth recognises the 64 of `warp_size = is_amd ? 64 : 32`, or of its mirror image.
 func choosesWidth(file source, i int) bool {
 	is32 := func(j int) bool { return isNumber(file.At(j), file, 32) }
-	return file.Tokens[i].Kind == token.Number && isNumber(file.Tokens[i], file, 64) &&
+	return file.Tokens[i].Kind == token.Number &&
 		(file.At(i-1).Kind == token.Question && is32(i+2) || file.At(i-3).Kind == token.Question && is32(i-2)) &&
 		slices.ContainsFunc(namesGiven(file, i), namesWidth) &&
 		slices.ContainsFunc(namesGiven(file, i), func(name string) bool {
@@ -186,8 +204,12 @@ func (s *widthSearch) isShuffled(name string) bool {
 	if s.shuffled == nil {
 		s.shuffled = map[string]bool{}
 		for _, file := range s.files {
+			isShuffle := wordsThat(file, func(word string) bool { return strings.HasPrefix(word, "__shfl") })
+			if !slices.Contains(isShuffle, true) {
+				continue
+			}
 			for i, t := range file.Tokens {
-				if strings.HasPrefix(file.Words[t.Word], "__shfl") && file.At(i+1).Kind == token.LParen {
+				if isShuffle[t.Word] && file.At(i+1).Kind == token.LParen {
 					s.noteShuffle(file, i)
 				}
 			}

@@ -104,10 +104,10 @@ func (s *State) unanswered() Value { return Value{Known: s.Outside == nil} }
 // Answer gives 1 or 0 for the __has_include that some tokens start with, and its length.
 // The length is 0 if there is none, or if Finds does not know.
 func (s *State) Answer(file *token.File, tokens []token.Token) (value string, length int) {
-	if s.Finds == nil {
+	operand, length := query(file, tokens)
+	if s.Finds == nil || length == 0 {
 		return "", 0
 	}
-	operand, length := query(file, tokens)
 	if name, ok := s.HeaderName(file, operand); ok {
 		if found := s.Finds(name); found.Known {
 			return strconv.FormatInt(found.Number, 10), length

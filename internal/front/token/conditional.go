@@ -21,8 +21,13 @@ type Branch struct {
 }
 
 // Conditionals returns the file's conditionals in order of their #if.
-// One that is never closed runs to the end of the file.
+// One that is never closed runs to the end of the file. The caller must not change them.
 func (f *File) Conditionals() []*Conditional {
+	f.findConditionals.Do(func() { f.conditionals = f.readConditionals() })
+	return f.conditionals
+}
+
+func (f *File) readConditionals() []*Conditional {
 	var all []*Conditional
 	var current *Branch
 	open := func(c *Conditional, d Directive) {

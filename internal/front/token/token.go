@@ -94,6 +94,9 @@ type File struct {
 	// lineStarts is made only if a long line is asked about.
 	lineStarts []ast.Pos
 	findLines  sync.Once
+	// conditionals is made when first asked for.
+	conditionals     []*Conditional
+	findConditionals sync.Once
 }
 
 // Text returns the bytes of a span.

@@ -37,6 +37,7 @@ type Loader struct {
 	inputs     map[string][]string // by base name
 	aliases    map[string]string   // path -> the file that is read for it
 	headers    sync.Map            // path -> *slot
+	found      sync.Map            // what Find was asked -> path
 	// unreadable has the reason for each included file that is not text, by its path.
 	unreadable sync.Map
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/kernport/kernport/internal/front/macro"
 	"github.com/kernport/kernport/internal/front/token"
@@ -34,7 +35,17 @@ func (l *Loader) Under(dirs, defines []string) *Loader {
 
 // Find returns the user's file that an #include in another file names, or nil.
 func (l *Loader) Find(include token.Include, from string) *Header {
-	return l.header(l.find(include, l.identity(from)))
+	type question struct {
+		path, from string
+		quoted     bool
+	}
+	// Every unit that includes a header asks again about that header's includes.
+	path, known := l.found.Load(question{include.Path, from, include.Quoted})
+	if !known {
+		path = l.Resolve(include, from)
+		l.found.Store(question{strings.Clone(include.Path), from, include.Quoted}, path)
+	}
+	return l.header(path.(string))
 }
 
 // Resolve is Find without reading the file. It returns the absolute path, or "".

@@ -101,6 +101,12 @@ var (
 			"That moves the members of a struct, and changes which addresses may be cast to them.",
 		Advice: "check files, offsets and casts that depend on the layout",
 	})
+	DependentType = kind(Kind{
+		Name:    "dependent-type",
+		Summary: "The instantiations of a template need different translations of one expression.",
+		Detail:  "A template is translated once. kernport writes code that suits every type where it can, and here it cannot.",
+		Advice:  "move the expression into a function that is overloaded for each type",
+	})
 	OwnOperator = kind(Kind{
 		Name:    "own-operator",
 		Summary: "HIP's operator on a vector may be called in place of yours.",

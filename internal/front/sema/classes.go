@@ -47,20 +47,15 @@ func (t *Typer) instanceOf(first *Symbol, m meaning, name ast.Expr) Type {
 	if i := slices.IndexFunc(classes, func(s *Symbol) bool { _, is := templateArguments(s.declaredName()); return !is }); i >= 0 {
 		primary = classes[i]
 		result.Symbol = primary
-		if head := primary.head(); head != nil {
-			d := t.deduce(head, m.bindings, args)
-			d.fillDefaults(t)
-			if result.parts.bindings = d.bindings; len(args) < len(d.args) && !slices.ContainsFunc(head.ordered, isPackSymbol) {
-				args = d.args
-			}
-		}
+		result.parts.bindings, args = t.withDefaults(primary, m.bindings, args)
 	}
 	best, isExact := -1, false
 	for _, s := range classes {
-		pattern, isSpecialization := templateArguments(s.declaredName())
+		special, isSpecialization := templateArguments(s.declaredName())
 		if !isSpecialization {
 			continue
 		}
+		_, pattern := t.withDefaults(primary, m.bindings, t.under(s.Info, nil).templateArguments(special))
 		b, matches, detail := t.matchArguments(s, pattern, args, m.bindings)
 		if isSure = isSure && matches != maybe; matches == yes && detail > best {
 			best, result.Symbol, result.parts.bindings, isExact = detail, s, b, s.head() == nil
@@ -71,6 +66,18 @@ func (t *Typer) instanceOf(first *Symbol, m meaning, name ast.Expr) Type {
 	}
 	result.parts.args, result.parts.isDependent = args, slices.ContainsFunc(args, Type.IsDependent)
 	return result
+}
+
+// withDefaults completes the arguments of a class template, which may be nil.
+func (t *Typer) withDefaults(class *Symbol, outer *bindings, args []Type) (*bindings, []Type) {
+	if class == nil || class.head() == nil {
+		return outer, args
+	}
+	d := t.deduce(class.head(), outer, args)
+	if d.fillDefaults(t); len(args) < len(d.args) && !slices.ContainsFunc(d.template.ordered, isPackSymbol) {
+		args = d.args
+	}
+	return d.bindings, args
 }
 
 // ownClass reads a class's name with no arguments. In a template's own members, it has those of the template.
@@ -88,7 +95,7 @@ func (t *Typer) ownClass(s *Symbol, m meaning, pos ast.Pos) Type {
 
 // matchArguments compares the arguments that a specialization or an out-of-line member writes with those of a class.
 // The detail is greater for a pattern that is more specialized.
-func (t *Typer) matchArguments(s *Symbol, written []ast.Expr, args []Type, outer *bindings) (b *bindings, matches verdict, detail int) {
+func (t *Typer) matchArguments(s *Symbol, pattern, args []Type, outer *bindings) (b *bindings, matches verdict, detail int) {
 	var d *deduction
 	head := s.written.template()
 	if s.Kind == Tag {
@@ -102,7 +109,6 @@ func (t *Typer) matchArguments(s *Symbol, written []ast.Expr, args []Type, outer
 		b = d.bindings
 	}
 	matches = yes
-	pattern := t.under(s.Info, nil).templateArguments(written)
 	if len(pattern) != len(args) {
 		matches = maybe
 	}

@@ -79,6 +79,23 @@ func (t *Typer) templateArgument(x ast.Expr) Type {
 	return value
 }
 
+// TakesType reports whether a template's argument must be a type, in all the declarations that a name may mean.
+func (t *Typer) TakesType(name ast.Expr, argument int) (takes bool) {
+	symbols := t.callable(callSite{name: name}).symbols
+	for _, s := range symbols[:min(len(symbols), crowd)] {
+		if _, isSpecialization := templateArguments(s.declaredName()); isSpecialization || s.ownHead() == nil {
+			continue
+		}
+		params := s.ownHead().ordered
+		if last := params[len(params)-1]; argument < len(params) || isPackSymbol(last) {
+			if takes = params[min(argument, len(params)-1)].Kind == TypeParameter; !takes {
+				return false
+			}
+		}
+	}
+	return takes
+}
+
 // namesUnbound reports whether an expression names a template's parameter that has no argument.
 func (t *Typer) namesUnbound(x ast.Expr) (found bool) {
 	ast.Walk(x, func(node ast.Node) bool {

@@ -179,7 +179,7 @@ func (t *Typer) outOfLine(s *Symbol, class *bindings) *bindings {
 	if !ofClass || class == nil || s.Scope.Symbol == nil {
 		return class
 	}
-	b, _, _ := t.matchArguments(s, written, t.under(s.Scope.Symbol.Info, class).class(s.Scope.Symbol).Args(), class)
+	b, _, _ := t.matchArguments(s, t.under(s.Info, nil).templateArguments(written), t.under(s.Scope.Symbol.Info, class).class(s.Scope.Symbol).Args(), class)
 	return b
 }
 
@@ -225,8 +225,11 @@ func (in *Info) rankOf(arg, param Type) rank {
 		return in.pointeeRank(arg.Elem(), param.Elem())
 	case arg.Kind == Pointer && param.Is("bool"), arg.IsArithmetic() && param.Kind == Vector && in.Dialect == ast.OpenCL:
 		return conversionRank
-	case arg.IsInteger() && (param.Kind == Pointer || param.IsEnum()), arg.IsEnum() && param.IsArithmetic():
-		// The integer may be 0, or an enumerator.
+	case arg.IsInteger() && param.Kind == Pointer:
+		// It fits only if it is 0.
+		return userRank
+	case arg.IsInteger() && param.IsEnum(), arg.IsEnum() && param.IsArithmetic():
+		// An enumerator is typed as an int.
 		return unknownRank
 	case param.Kind == Named:
 		if base, ok := in.asBase(arg, param.Symbol); ok && same(base, param) != no {
@@ -351,6 +354,9 @@ func (t *Typer) resultOf(chosen []candidate) Type {
 	var types choice
 	for _, c := range chosen {
 		types.add(c.signature.Elem(), t.in.Dialect)
+	}
+	if types.Varies && slices.ContainsFunc(chosen, func(c candidate) bool { return c.signature.IsDependent() }) {
+		return Type{Kind: Dependent}
 	}
 	return types.Type
 }

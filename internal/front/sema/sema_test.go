@@ -12,7 +12,7 @@ import (
 )
 
 // probe analyzes a source, and returns the argument of its call of probe.
-func probe(t *testing.T, source string) (info *sema.Info, argument ast.Expr) {
+func probe(t *testing.T, source string, includes ...*sema.Info) (info *sema.Info, argument ast.Expr) {
 	t.Helper()
 	tree, _ := grammar.Parse("test.cu", []byte(source), 0)
 	ast.Walk(tree, func(node ast.Node) bool {
@@ -24,7 +24,7 @@ func probe(t *testing.T, source string) (info *sema.Info, argument ast.Expr) {
 	if argument == nil {
 		t.Fatalf("no probe in %q", source)
 	}
-	return sema.Analyze(tree, macro.Scope{macro.Collect(token.Lex(source))}, nil), argument
+	return sema.Analyze(tree, macro.Scope{macro.Collect(token.Lex(source))}, includes), argument
 }
 
 // In each source, the declaration that the probed name refers to follows an @.
@@ -45,6 +45,19 @@ func TestNamesResolve(t *testing.T) {
 		"int x; template <int @x> void f() { probe(x); }",
 		"int x; void f() { [@x = 1] { probe(x); }; }",
 		"struct S { int x; }; void f() { probe(x); }",
+		"namespace a { namespace d { int x; } } namespace b { namespace d { int @x; } } void f() { probe(b::d::x); }",
+		"namespace a { int @x; } namespace b = a; void f() { probe(b::x); }",
+		"namespace a { inline namespace v { int @x; } } void f() { probe(a::x); }",
+		"namespace { int @x; } void f() { probe(::x); }",
+		"namespace a { int @x; } namespace b { using namespace a; } using namespace b; void f() { probe(x); }",
+		"namespace a { int @x; } namespace b { using a::x; } void f() { probe(b::x); }",
+		"namespace a { int x; } void f() { probe(x); } using namespace a;",
+		"namespace a { int x; } void g() { using namespace a; } void f() { probe(x); }",
+		"int @x; namespace a { void f() { probe(x); } int x; }",
+		"int @x; struct S { int x; int f(); }; decltype(probe(x)) S::f() {}",
+		"int @x; template <class T> struct B { int x; }; template <class T> struct D : B<T> { void f() { probe(x); } };",
+		"void f(int x) { struct S { int @x; void g() { probe(x); } }; }",
+		"enum E { @x }; void f() { probe(E::x); }",
 	} {
 		info, name := probe(t, strings.Replace(source, "@", "", 1))
 		got := -1

@@ -97,7 +97,9 @@ func (c *counting) call(call *ast.Call) {
 	t := c.Info.TypeOf(call.Args[0]).Promoted()
 	if name == "__ffsll" && !t.Is("long long", "unsigned long long") {
 		c.Cast(call.Args[0], "long long")
-	} else if name == "__ffs" && t.IsArithmetic() && !fits32(t) {
+	} else if name == "__ffs" && slices.ContainsFunc(c.Info.TypesOf(call.Args[0]), func(t sema.Type) bool {
+		return (t.IsArithmetic() || t.IsDependent()) && !fits32(t)
+	}) {
 		c.Cast(call.Args[0], "int")
 	}
 }

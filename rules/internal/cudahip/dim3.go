@@ -53,21 +53,21 @@ var dim3Conversions = rule{
 }
 
 func (p *state) convertDimensions(value ast.Expr, to sema.Type) {
-	if !to.Is("dim3", "uint3") {
+	if !to.Is("dim3", "uint3") || value == nil {
 		return
 	}
 	// HIP's threadIdx and its like convert to dim3 only.
-	from := p.Info.TypeOf(value)
+	from := p.Info.TypesOf(value)
 	if slices.Contains(names.Coordinates, sema.LastName(value)) {
-		from = sema.Builtin("dim3")
+		from = []sema.Type{sema.Builtin("dim3")}
 	}
-	if !from.Is("dim3", "uint3") || from.Base().Name() == to.Base().Name() {
+	if !slices.ContainsFunc(from, func(t sema.Type) bool { return t.Is("dim3", "uint3") && t.Name() != to.Name() }) {
 		return
 	}
 	if call, ok := value.(*ast.Call); ok && sema.LastName(call.Fun) == "make_uint3" {
 		p.Rename(call.Fun, "dim3")
 	} else if !ok || !strings.HasPrefix(sema.Path(call.Fun), "kernport::") {
-		p.Wrap(value, "kernport::to_"+to.Base().Name()+"(", ")")
+		p.Wrap(value, "kernport::to_"+to.Name()+"(", ")")
 		p.Need("dim3.h", value)
 	}
 }

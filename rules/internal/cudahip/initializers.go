@@ -5,67 +5,152 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/spans"
 )
 
-// An initializer is the values in braces for one object.
+// An initializer is the values in braces for one object, as one instantiation of its template has them.
 type initializer struct {
+	*sema.Typer
 	of     sema.Type
 	values []ast.Expr
 	// elided is set for the lanes of a vector that have no braces of their own.
 	elided bool
+	// isDirect is set for T x{} and T{}, which may call an explicit constructor.
+	isDirect bool
+	// spelling is the source that names the type, or nil.
+	spelling ast.Node
+}
+
+// A bracedList is an initializer in all the instantiations of its template, or the only one if it is in none.
+type bracedList struct {
+	// written is how the template itself has it. Its Typer is nil if only instantiations show the list.
+	written   initializer
+	instances []initializer
+	// isInAll is false for lanes with no braces, if other instantiations group the values differently.
+	isInAll bool
 }
 
 // eachList visits the braced lists that a node gives a type to, and those inside them. None is empty.
-func (p *state) eachList(node ast.Node, visit func(initializer)) {
-	typed := func(x ast.Expr, t func() sema.Type) {
+// Instantiations are looked at if a type is dependent, and matters says that some list could need an edit.
+func (p *state) eachList(node ast.Node, matters func(initializer) bool, visit func(bracedList)) {
+	written := p.listsOf(p.Info.Typer, node)
+	if !slices.ContainsFunc(written, matters) {
+		for i := range written {
+			visit(bracedList{written[i], written[i : i+1], true})
+		}
+		return
+	}
+	type place struct {
+		first  ast.Expr
+		elided bool
+	}
+	var order []*bracedList
+	lists, typers := map[place]*bracedList{}, p.Info.Instances(node.Range().Start)
+	for _, t := range typers {
+		for _, each := range p.listsOf(t, node) {
+			list := lists[place{each.values[0], each.elided}]
+			if list == nil {
+				list = new(bracedList)
+				lists[place{each.values[0], each.elided}], order = list, append(order, list)
+			}
+			list.instances = append(list.instances, each)
+		}
+	}
+	for _, each := range written {
+		if list := lists[place{each.values[0], each.elided}]; list != nil {
+			list.written = each
+		}
+	}
+	for _, list := range order {
+		list.isInAll = len(list.instances) == len(typers)
+		visit(*list)
+	}
+}
+
+func (p *state) listsOf(t *sema.Typer, node ast.Node) (lists []initializer) {
+	typed := func(x ast.Expr, describe func() initializer) {
 		if list, ok := x.(*ast.InitList); ok && list.Type == nil {
-			p.visitList(t(), list, visit)
+			lists = p.addList(lists, t, describe(), list)
 		}
 	}
 	switch n := node.(type) {
 	case *ast.InitList:
 		if n.Type != nil {
-			p.visitList(p.Info.AsType(n.Type), n, visit)
+			lists = p.addList(lists, t, initializer{of: t.AsType(n.Type), isDirect: true, spelling: p.withTypename(n.Type)}, n)
 		}
 	case *ast.Declaration:
 		for _, d := range n.Declarators {
-			typed(d.Init, func() sema.Type { return p.Info.Declared(n.Specs, d.Derived) })
+			typed(d.Init, func() initializer {
+				return initializer{of: t.Declared(n.Specs, d.Derived), isDirect: !d.Assign, spelling: p.typeSpelling(n.Specs, d.Derived)}
+			})
 		}
 	case *ast.Binary:
-		typed(n.Y, func() sema.Type { return p.Info.TypeOf(n.X) })
+		typed(n.Y, func() initializer { return initializer{of: t.TypeOf(n.X)} })
 	case *ast.Cast:
-		typed(n.X, func() sema.Type { return p.Info.AsType(n.Type) })
+		typed(n.X, func() initializer { return initializer{of: t.AsType(n.Type), isDirect: true, spelling: n.Type} })
 	case *ast.Jump:
-		typed(n.X, func() sema.Type { return p.Info.ResultAt(n.Start) })
+		typed(n.X, func() initializer {
+			result := initializer{of: t.ResultAt(n.Start)}
+			if f := p.Info.FunctionAt(n.Start); f != nil && f.Definition != nil && len(f.Definition.Declarator.Derived) == 1 {
+				result.spelling = p.typeSpelling(f.Definition.Specs, nil)
+			}
+			return result
+		})
 	case *ast.Call:
 		for i, arg := range n.Args {
-			typed(arg, func() sema.Type { return p.Info.ParameterType(n, i) })
+			typed(arg, func() initializer { return initializer{of: t.ParameterType(n, i)} })
 		}
 	}
+	return lists
 }
 
-func (p *state) visitList(t sema.Type, list *ast.InitList, visit func(initializer)) {
-	if len(list.Elems) == 0 || !t.Known() {
-		return
+func (p *state) addList(lists []initializer, t *sema.Typer, whole initializer, list *ast.InitList) []initializer {
+	if len(list.Elems) == 0 || whole.of.Kind == sema.Unknown {
+		return lists
 	}
-	visit(initializer{of: t, values: list.Elems})
-	part := p.partsOf(t)
+	whole.Typer, whole.values = t, list.Elems
+	lists = append(lists, whole)
+	part := p.partsOf(whole.of)
 	for i, rest := 0, list.Elems; len(rest) > 0; i++ {
-		t, taken := part(i), 1
+		of, taken := part(i), 1
 		inner, braced := rest[0].(*ast.InitList)
-		v, isVector := p.Info.Vector(t)
+		v, isVector := p.Info.Vector(of)
 		switch {
 		case braced && inner.Type == nil:
-			p.visitList(t, inner, visit)
-		case isVector && p.Info.TypeOf(rest[0]).IsArithmetic():
+			lists = p.addList(lists, t, initializer{of: of}, inner)
+		case isVector && t.TypeOf(rest[0]).IsArithmetic():
 			taken = min(v.Lanes, len(rest))
-			visit(initializer{t, rest[:taken], true})
-		case !isScalar(t) && !sema.Identical(p.Info.TypeOf(rest[0]), t):
+			lists = append(lists, initializer{Typer: t, of: of, values: rest[:taken], elided: true})
+		case !isScalar(of) && !sema.Identical(t.TypeOf(rest[0]), of):
 			// Braces may be left out from here on, and the count is lost.
-			return
+			return lists
 		}
 		rest = rest[taken:]
 	}
+	return lists
+}
+
+// typeSpelling returns the name that gives a declarator its whole type, or nil.
+func (p *state) typeSpelling(specs []ast.Spec, derived []ast.Derivation) ast.Node {
+	if name := sema.TypeName(specs); name != nil && len(derived) == 0 {
+		return p.withTypename(name)
+	}
+	return nil
+}
+
+func (p *state) withTypename(name ast.Node) ast.Node {
+	if before := p.Tokens.Index(name.Range().Start) - 1; p.Spelling(before) == "typename" {
+		return spans.Between(p.Tokens.At(before).Start, name.Range().End)
+	}
+	return name
+}
+
+// nameAt returns a piece that names a template's type parameter at a place, or nil.
+func (p *state) nameAt(t sema.Type, pos ast.Pos) any {
+	if t.Kind == sema.Generic && p.Info.Lookup(t.Symbol.Name, pos) == t.Symbol {
+		return t.Symbol.Name
+	}
+	return nil
 }
 
 func isScalar(t sema.Type) bool { return t.IsArithmetic() || t.IsDerived() && !t.IsArray() }
@@ -75,18 +160,14 @@ func (p *state) partsOf(t sema.Type) func(i int) sema.Type {
 	if t.IsArray() {
 		return func(int) sema.Type { return t.Elem() }
 	}
-	fields := p.fieldsOf(t)
+	fields := p.Info.Elements(t)
+	if t.Is("dim3") {
+		fields = slices.Repeat([]sema.Type{sema.Builtin("unsigned")}, 3)
+	}
 	return func(i int) sema.Type {
 		if i < len(fields) {
 			return fields[i]
 		}
 		return sema.Type{}
 	}
-}
-
-func (p *state) fieldsOf(t sema.Type) []sema.Type {
-	if t.Is("dim3") {
-		return slices.Repeat([]sema.Type{sema.Builtin("unsigned")}, 3)
-	}
-	return p.Info.Elements(t)
 }

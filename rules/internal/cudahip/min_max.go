@@ -28,11 +28,11 @@ var minMax = rule{
 				if p.hasSupport("min_max.h") {
 					return
 				}
-				signed := call.Args[0]
-				if a.IsUnsigned() {
-					signed = call.Args[1]
+				typers := []*sema.Typer{p.Info.Typer}
+				if a.IsDependent() || b.IsDependent() {
+					typers = p.Info.Instances(call.Start)
 				}
-				if _, literal := signed.(*ast.Literal); a.IsInteger() && b.IsInteger() && a.IsUnsigned() != b.IsUnsigned() && !literal && !p.IsMacro(signed) {
+				if slices.ContainsFunc(typers, func(t *sema.Typer) bool { return p.mixesSigns(t, call) }) {
 					p.Warn(report.MixedSign, id, "CUDA's min and max convert a signed argument to unsigned, where HIP's keep it negative")
 				}
 				return
@@ -48,6 +48,15 @@ var minMax = rule{
 			}
 		}),
 	},
+}
+
+func (p *state) mixesSigns(t *sema.Typer, call *ast.Call) bool {
+	a, b, signed := t.TypeOf(call.Args[0]), t.TypeOf(call.Args[1]), call.Args[0]
+	if a.IsUnsigned() {
+		signed = call.Args[1]
+	}
+	_, literal := signed.(*ast.Literal)
+	return a.IsInteger() && b.IsInteger() && a.IsUnsigned() != b.IsUnsigned() && !literal && !p.IsMacro(signed)
 }
 
 // isCoordinate recognises threadIdx.x and its like, which are objects of a class in HIP 5.

@@ -54,9 +54,20 @@ func (p *state) translateProperty(member *ast.Member, name string, row names.Nam
 
 // isProperties reports whether a member is surely, or very likely, one of the device's properties.
 func (p *state) isProperties(member *ast.Member) bool {
-	owner := p.Info.Owner(member)
-	return owner.Is(propertyTypes...) ||
-		!owner.Known() && !p.Info.Declares(sema.LastName(member.Name)) && slices.ContainsFunc(propertyTypes, p.AnyFileMentions)
+	is, isKnown := p.isMemberOf(member, propertyTypes...)
+	return is || !isKnown && !p.Info.Declares(sema.LastName(member.Name))
+}
+
+// isMemberOf reports whether a member is of one of the toolkit's types in the instantiations that are in view.
+// No one name suits a member that is also of another type, so that is an error.
+func (p *state) isMemberOf(member *ast.Member, types ...string) (is, isKnown bool) {
+	owners := p.Info.EachType(member.Start, func(t *sema.Typer) sema.Type { return t.Owner(member) })
+	is = slices.ContainsFunc(owners, func(t sema.Type) bool { return t.Is(types...) })
+	if i := slices.IndexFunc(owners, func(t sema.Type) bool { return t.Known() && !t.Is(types...) }); is && i >= 0 && sema.LastName(member.Name) != "major" {
+		p.Fail(report.DependentType, member, "`%s` has another name in the target, but here it is also a member of `%s`", sema.LastName(member.Name), owners[i].Name())
+		return false, true
+	}
+	return is, !slices.ContainsFunc(owners, func(t sema.Type) bool { return !t.Known() })
 }
 
 // mayBeProperties is also true where nothing is known, and the user has no such member.
@@ -87,10 +98,11 @@ var pointerAttributes = rule{
 			if member.X == nil {
 				return
 			}
+			isOf := func(attributes string) bool { is, _ := p.isMemberOf(member, attributes); return is }
 			switch name := sema.LastName(member.Name); {
-			case name == "memoryType" && p.To == ast.CUDA && p.Info.Owner(member).Is("hipPointerAttribute_t"):
+			case name == "memoryType" && p.To == ast.CUDA && isOf("hipPointerAttribute_t"):
 				p.Rename(member.Name, "type")
-			case name == "type" && p.To == ast.HIP && p.Oldest < pointerTypeSince && p.Info.Owner(member).Is("cudaPointerAttributes"):
+			case name == "type" && p.To == ast.HIP && p.Oldest < pointerTypeSince && isOf("cudaPointerAttributes"):
 				p.readThrough(member, "kernport::memory_type")
 			}
 		}),

@@ -168,11 +168,17 @@ func (p *state) mayBeCalled(i int) bool {
 	return !isSelected && (p.Tokens.At(i).InDirective || p.Kind(i+1) == token.Less || p.Kind(i+1) == token.LParen && p.Kind(i+2) != token.RParen)
 }
 
-var mayShowForm = [256]bool{token.Less: true, token.ShiftLeft: true, token.LBrace: true, token.RBrace: true}
+var mayShowForm = [256]bool{token.Less: true, token.Scope: true, token.ShiftLeft: true, token.LBrace: true, token.RBrace: true}
 
 // formAt returns the form that a bracket may belong to, or 0.
 func (p *state) formAt(i int) pass.Form {
 	switch kind, before := p.Kind(i), p.Kind(i-1); {
+	case kind == token.Scope:
+		// T::Name as a template's argument may lack its keyword.
+		isArgument := (p.Kind(i-2) == token.Less || p.Kind(i-2) == token.Comma) && (p.Kind(i+2) == token.Greater || p.Kind(i+2) == token.Comma || p.Kind(i+2) == token.ShiftRight)
+		if isArgument && p.Spelling(i-1) != "std" && p.Mentions("template") {
+			return pass.MemberTemplates
+		}
 	case kind == token.Less || kind == token.ShiftLeft:
 		if before == token.Less || before == token.ShiftLeft {
 			return pass.Launches

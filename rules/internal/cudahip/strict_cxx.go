@@ -8,28 +8,30 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/token"
+	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
 var strictCXX = rule{
 	Name: "strict-cxx",
-	Doc: "Mends what nvcc lets pass and clang rejects: the keyword register, a missing keyword template before a " +
+	Doc: "Mends what nvcc lets pass and clang rejects: the keyword register, a missing keyword template or typename before a " +
 		"dependent name, and a variable that is narrowed in braces.",
 	Targets: pass.ToHIP,
 	Cues:    &pass.Cues{Words: []string{"register"}, Forms: pass.BracedLists | pass.MemberTemplates},
 	When:    (*state).isGPUSource,
 	Nodes: hooks{
 		pass.On(func(p *state, n *ast.Qualified) {
-			if _, isInstance := n.Name.(*ast.Instance); isInstance && !n.Template && n.Scope != nil && p.isCalled(n) && p.isDependent(n.Scope) {
+			if _, isInstance := n.Name.(*ast.Instance); isInstance && !n.Template && n.Scope != nil && p.isCalled(n) && p.Info.AsType(n.Scope).IsDependent() {
 				p.Insert(n.Name.Range().Start, "template ")
 			}
 		}),
 		pass.On(func(p *state, n *ast.Member) {
-			if _, isInstance := n.Name.(*ast.Instance); isInstance && !n.Template && p.isCalled(n) && p.hasDependentType(n.X) {
+			if _, isInstance := n.Name.(*ast.Instance); isInstance && !n.Template && p.isCalled(n) && sema.LastName(n.X) != "this" && p.Info.Owner(n).IsDependent() {
 				p.Insert(n.Name.Range().Start, "template ")
 			}
 		}),
-		pass.On(func(p *state, node ast.Node) { p.eachList(node, p.castNarrowed) }),
+		pass.On((*state).addTypename),
+		pass.On(func(p *state, node ast.Node) { p.eachList(node, p.mayNarrowInInstance, p.castNarrowed) }),
 	},
 	Finish: func(p *state) {
 		if path.Ext(p.Path) == ".c" {
@@ -65,44 +67,97 @@ func (p *state) isCalled(name ast.Node) bool {
 		})
 }
 
-// isDependent reports whether some text names a template's parameter.
-func (p *state) isDependent(n ast.Node) bool {
-	return slices.ContainsFunc(p.Tokens.Within(n.Range()), func(t token.Token) bool {
-		s := p.Info.Lookup(p.Tokens.Words[t.Word], t.Start)
-		return s != nil && s.Local && (s.Kind == sema.TypeParameter || s.Kind == sema.Parameter && p.Info.FunctionAt(s.Start) == nil)
+// addTypename marks a dependent name as a type, where a template takes one.
+func (p *state) addTypename(n *ast.Instance) {
+	for i, arg := range n.Args {
+		if t, ok := arg.(*ast.Type); ok {
+			arg = sema.TypeName(t.Specs)
+		}
+		q, ok := arg.(*ast.Qualified)
+		if ok && q.Scope != nil && p.withTypename(q) == ast.Node(q) && p.Info.AsType(q.Scope).IsDependent() && p.takesType(n, i) && !p.isOwnMember(q) {
+			p.Insert(q.Start, "typename ")
+		}
+	}
+}
+
+// takesType looks at the whole name that an instance ends.
+func (p *state) takesType(n *ast.Instance, i int) bool {
+	var name ast.Expr = n
+	switch parent := p.Parent(0).(type) {
+	case *ast.Qualified:
+		if parent.Name == name {
+			name = parent
+		}
+	case *ast.Member:
+		if parent.Name == name {
+			name = parent
+		}
+	}
+	return p.Info.TakesType(name, i)
+}
+
+// isOwnMember recognises a member of the class template that it is written in, which needs no keyword.
+func (p *state) isOwnMember(q *ast.Qualified) bool {
+	symbols := p.Info.Resolve(q)
+	return symbols != nil && symbols[0].Info == p.Info && symbols[0].Scope.Contains(q.Start)
+}
+
+// mayNarrowInInstance reports whether a list has a variable in it, and types that only instantiations show.
+func (p *state) mayNarrowInInstance(list initializer) bool {
+	return slices.ContainsFunc(list.values, func(value ast.Expr) bool {
+		from := list.TypeOf(value)
+		return (list.of.IsDependent() || from.IsDependent()) && !from.IsDerived() && !sema.Identical(from, p.targetOf(list)(0)) && p.readsVariable(value)
 	})
 }
 
-func (p *state) hasDependentType(x ast.Expr) bool {
-	symbols := p.Info.Resolve(x)
-	if symbols == nil || symbols[0].Info != p.Info {
-		return false
+// targetOf returns the type that each value of a list is converted to.
+func (p *state) targetOf(list initializer) func(i int) sema.Type {
+	if list.of.IsArithmetic() || list.of.Kind == sema.Generic || list.of.Kind == sema.Dependent {
+		return func(int) sema.Type { return list.of }
 	}
-	name := sema.TypeName(symbols[0].Specs)
-	return name != nil && p.isDependent(name)
+	return p.partsOf(list.of)
 }
 
-func (p *state) castNarrowed(list initializer) {
-	part := p.partsOf(list.of)
-	for i, value := range list.values {
+func (p *state) castNarrowed(list bracedList) {
+	targets := make([]func(int) sema.Type, len(list.instances))
+	for n, each := range list.instances {
+		targets[n] = p.targetOf(each)
+	}
+	for i, value := range list.instances[0].values {
 		if _, literal := value.(*ast.Literal); literal {
 			continue
 		}
-		to := part(i)
-		if list.of.IsArithmetic() {
-			to = list.of
+		narrows, isUniform, isAlwaysScalar := false, true, true
+		for n, each := range list.instances {
+			from, to := each.TypeOf(value), targets[n](i)
+			narrows = narrows || !to.Varies && !from.Varies && sema.Narrows(from, to)
+			isUniform, isAlwaysScalar = isUniform && sema.Identical(to, targets[0](i)), isAlwaysScalar && (isScalar(to) || to.Kind == sema.Generic)
 		}
-		if !isScalar(to) {
+		if !isAlwaysScalar {
 			return
 		}
-		if from := p.Info.TypeOf(value); !to.Varies && !from.Varies && sema.Narrows(from, to) && p.readsVariable(value) {
-			name := to.Name()
-			if to.Is("unsigned long") && p.Mentions("size_t") {
-				name = "size_t"
-			}
-			p.Cast(value, name)
+		if narrows && p.readsVariable(value) {
+			p.castValue(list, i, targets[0](i), isUniform)
 		}
 	}
+}
+
+// castValue casts to a template's parameter if that is the type, since it suits every instantiation.
+func (p *state) castValue(list bracedList, i int, to sema.Type, isUniform bool) {
+	value := list.instances[0].values[i]
+	name, _ := p.nameAt(p.targetOf(list.written)(i), value.Range().Start).(string)
+	switch {
+	case name != "":
+	case !isUniform:
+		p.Fail(report.DependentType, value, "this value is narrowed in braces, which clang rejects, and its type differs between instantiations")
+		p.Advise(value, "cast it to the type that it initializes")
+		return
+	case to.Is("unsigned long") && p.Mentions("size_t"):
+		name = "size_t"
+	default:
+		name = to.Name()
+	}
+	p.Cast(value, name)
 }
 
 // readsVariable reports whether an expression is surely not a constant.

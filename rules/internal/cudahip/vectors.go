@@ -17,12 +17,12 @@ var vectorOperators = rule{
 	When:    (*state).MentionsVectors,
 	Nodes: hooks{
 		pass.On(func(p *state, n *ast.Binary) {
-			if n.Op != "=" && n.Op != "," && (meaning.IsVector(p.Pass, n.X) || meaning.IsVector(p.Pass, n.Y)) && !p.hasOwnOperator(n.Op, n.X, n.Y) {
+			if n.Op != "=" && n.Op != "," && (p.isEverVector(n.X) || p.isEverVector(n.Y)) && !p.hasOwnOperator(n.Op, n.X, n.Y) {
 				p.Need("vector_operators.h", n)
 			}
 		}),
 		pass.On(func(p *state, n *ast.Unary) {
-			if slices.Contains([]string{"-", "+", "~", "++", "--"}, n.Op) && meaning.IsVector(p.Pass, n.X) && !p.hasOwnOperator(n.Op, n.X) {
+			if slices.Contains([]string{"-", "+", "~", "++", "--"}, n.Op) && p.isEverVector(n.X) && !p.hasOwnOperator(n.Op, n.X) {
 				p.Need("vector_operators.h", n)
 			}
 		}),
@@ -51,6 +51,11 @@ var vectorOperators = rule{
 			}
 		}),
 	},
+}
+
+// isEverVector is also true of an expression that is a vector in some instantiation or #if branch.
+func (p *state) isEverVector(x ast.Expr) bool {
+	return x != nil && (meaning.IsVector(p.Pass, x) || slices.ContainsFunc(p.Info.TypesOf(x), sema.Type.MayBeVector))
 }
 
 // hasOwnOperator reports whether the user declares an operator for exactly these operands, under no condition.

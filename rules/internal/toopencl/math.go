@@ -240,7 +240,7 @@ var conversions = rule{
 				p.saturate(p.Info.AsType(call.Fun), call.Args[0])
 			} else {
 				for i, arg := range call.Args {
-					if p.Info.TypeOf(arg).Is("float", "double") {
+					if p.isAlwaysReal(arg) {
 						p.saturate(p.Info.ParameterType(call, i), arg)
 					}
 				}
@@ -254,11 +254,16 @@ func (p *state) saturates(to sema.Type, x ast.Expr) bool {
 	if p.cl.isCXX && to.Is(to.Promoted().Base().Name()) {
 		return false
 	}
-	if x == nil || !to.IsInteger() || to.Is("bool") || to.Varies || !p.Info.TypeOf(x).Is("float", "double") {
+	if x == nil || !to.IsInteger() || to.Is("bool") || to.Varies || !p.isAlwaysReal(x) {
 		return false
 	}
 	// A constant must stay one, and is in range if the program means anything.
 	return p.namesVariable(x) && (p.Info.FunctionAt(x.Range().Start) != nil || p.InDirective(x.Range().Start))
+}
+
+// isAlwaysReal reports whether an expression has a floating type, in every instantiation if it is in a template.
+func (p *state) isAlwaysReal(x ast.Expr) bool {
+	return !slices.ContainsFunc(p.Info.TypesOf(x), func(t sema.Type) bool { return !t.Is("float", "double") })
 }
 
 func (p *state) namesVariable(x ast.Expr) (found bool) {

@@ -13,6 +13,10 @@ namespace kernport {
 __host__ __device__ inline dim3 to_dim3(uint3 v) { return dim3(v.x, v.y, v.z); }
 __host__ __device__ inline uint3 to_uint3(dim3 v) { return make_uint3(v.x, v.y, v.z); }
 
+// A template may also pass what needs no help.
+__host__ __device__ inline dim3 to_dim3(dim3 v) { return v; }
+__host__ __device__ inline uint3 to_uint3(uint3 v) { return v; }
+
 }  // namespace kernport
 
 #endif

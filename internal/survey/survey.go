@@ -28,6 +28,8 @@ type Survey struct {
 	externals  func() map[string]bool
 	// standIns remembers findStandIns for each header.
 	standIns sync.Map
+	// vectors remembers whether each unit names a vector type.
+	vectors sync.Map
 }
 
 // New returns the survey of some inputs. With none, each unit is surveyed alone, with its includes.

@@ -17,6 +17,7 @@ func (in *Info) Instances(pos ast.Pos) []*Typer {
 	case template == nil:
 		return []*Typer{in.Typer}
 	case in.Whole != nil:
+		in.Whole().IsIncluded = in.IsIncluded
 		return in.Whole().Instances(pos)
 	case in.instances == nil:
 		in.findInstances()
@@ -81,6 +82,7 @@ func (in *Info) findInstances() {
 	}
 	f.findMentions()
 	isUnit := in.isStandalone() || slices.Contains([]string{".cpp", ".cc", ".cxx"}, path.Ext(in.tree.Name))
+	isUnit = isUnit && (in.IsIncluded == nil || !in.IsIncluded())
 	for _, s := range in.Members {
 		// Operators and constructors are called without their names.
 		if s.ownHead() != nil && (!isUnit || len(in.everywhere(s.Name)) > len(in.Named(s.Name)) || strings.HasPrefix(s.Name, "operator") || s.isConstructor()) {

@@ -85,7 +85,9 @@ func (s *Symbol) isImported() bool {
 }
 
 // isRedeclared reports whether #if branches declare a local twice in one scope.
-func (s *Symbol) isRedeclared() bool { return s.hides != nil && s.hides.Kind == s.Kind && s.hides.Scope.Span == s.Scope.Span }
+func (s *Symbol) isRedeclared() bool {
+	return s.hides != nil && s.hides.Kind == s.Kind && s.hides.Scope.Span == s.Scope.Span
+}
 
 // head returns the scope of the template parameters that begin its declaration, or nil.
 func (s *Symbol) head() *Scope {
@@ -119,6 +121,8 @@ type Info struct {
 	Functions []*Function
 	// Whole is set if the tree lacks some bodies, and gives the facts about a tree that has all.
 	Whole func() *Info
+	// IsIncluded tells whether other files include this one, whatever its extension. It may be nil.
+	IsIncluded func() bool
 
 	tree    *ast.File
 	members sieve.Map[[]*Symbol]

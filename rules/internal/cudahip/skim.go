@@ -60,6 +60,7 @@ func (p *state) skim() []pass.Any {
 		p.Log.Entries, p.halves = p.Log.Entries[:said], nil
 		p.Parse(ast.CUDA)
 	}
+	p.Info.IsIncluded = p.Survey.IsIncluded
 	return s.table.rulesOf(s.cued)
 }
 

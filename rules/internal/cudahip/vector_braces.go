@@ -18,15 +18,18 @@ var vectorValues = rule{
 		"are zero; HIP's have constructors, where one value fills every lane.",
 	Targets: pass.BothWays,
 	Cues:    &pass.Cues{Forms: pass.BracedLists | pass.LiteralTables},
-	When:    (*state).MentionsVectors,
+	When:    func(p *state) bool { return p.MentionsVectors() || p.Mentions("template") && p.Survey.IsIncluded() },
 	Nodes: hooks{pass.On(func(p *state, node ast.Node) {
 		p.eachList(node, func(list initializer) bool {
-			return list.of.IsDependent() || list.of.Kind == sema.Vector && list.TypeOf(list.values[0]).IsDependent()
+			return (list.of.IsDependent() || list.of.Kind == sema.Vector && list.TypeOf(list.values[0]).IsDependent()) && p.mayGetVectors()
 		}, p.fillLanes)
 	})},
 }
 
 const mostLanes = 4
+
+// mayGetVectors reports whether any code that could instantiate the file's templates names a vector type.
+func (p *state) mayGetVectors() bool { return p.MentionsVectors() || p.Survey.HasIncluderWithVectors() }
 
 // A laneEdit is what a list needs in one instantiation.
 type laneEdit struct {
@@ -48,7 +51,8 @@ func (p *state) laneEditOf(list initializer) laneEdit {
 	case p.To == ast.CUDA && (!isAlone || list.elided || isZero):
 	case !list.of.Known():
 		// Without direct initialization, the target's compiler rejects a vector that needs the edit.
-		return laneEdit{isUnsure: !isZero && len(list.values) < mostLanes && (p.To == ast.HIP || list.isDirect) && !sema.Identical(first, list.of)}
+		return laneEdit{isUnsure: !isZero && len(list.values) < mostLanes && (p.To == ast.HIP || list.isDirect) &&
+			!sema.Identical(first, list.of) && p.mayGetVectors()}
 	case list.of.Varies && list.of.MayBeVector():
 		return laneEdit{isUnsure: (isAlone || len(list.values) < v.Lanes) && !list.elided}
 	case !isVector:

@@ -2,27 +2,18 @@ package pass
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
-	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/headers/support"
 	"github.com/kernport/kernport/internal/names"
+	"github.com/kernport/kernport/internal/survey"
 )
 
 // MentionsVectors reports whether the file or its includes name a vector type, or one of HIP's complex types.
 func (p *Pass) MentionsVectors() bool {
 	if p.vectors == nil {
-		found := slices.ContainsFunc(p.Files(), func(file *token.File) bool {
-			return slices.ContainsFunc(file.Words, func(word string) bool {
-				if last := len(word) - 1; last < 0 || word[last] > '4' && word[last] != 'x' {
-					return false
-				}
-				_, isVector := dialect.VectorType(word, ast.CUDA)
-				return isVector || strings.HasPrefix(word, "hip") && strings.HasSuffix(word, "Complex")
-			})
-		})
+		found := slices.ContainsFunc(p.Files(), survey.NamesVectors)
 		p.vectors = &found
 	}
 	return *p.vectors

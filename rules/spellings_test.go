@@ -24,7 +24,7 @@ var readers = strings.Fields(`Fail Warn Advise Error Mentions AnyFileMentions Me
 	Contains ContainsFunc HasPrefix HasSuffix TrimPrefix TrimSuffix CutPrefix CutSuffix Fields FieldsSeq WordSet ByWord`)
 
 // namesOnly holds the declarations that list the source's names in some other way, or name one in a message.
-var namesOnly = strings.Fields("clSpaceName clTaken roleTable")
+var namesOnly = strings.Fields("clSpaceName clTaken builtins")
 
 // isRead reports whether the last node of a path is a string that is not output.
 func isRead(path []ast.Node) bool {

@@ -15,6 +15,10 @@ type CallForm struct {
 	CastArguments [2]int // the arguments to cast, from 1; 0 for none
 	CastTo        string // a type for a C-style cast, such as "const void *"
 	Header        string // the support header that declares this form; "" if the target has it
+	// Drop is an argument that the target does not take, and that must be null. Insert is where it takes a null more.
+	Drop, Insert int
+	// OnlyFor is set if releases differ in what they take at Drop: it is dropped only if it may point to this type.
+	OnlyFor string
 }
 
 //go:embed tables/calls.tsv
@@ -32,7 +36,12 @@ var calls = sync.OnceValue(func() map[string][]CallForm {
 			CastTo:        r.text(),
 			Header:        r.text(),
 		}
-		if count != "any" {
+		if null, drops := strings.CutPrefix(r.text(), "-"); drops {
+			form.Drop = number(null)
+		} else {
+			form.Insert = number(strings.TrimPrefix(null, "+"))
+		}
+		if form.OnlyFor = r.text(); count != "any" {
 			form.Arguments = number(count)
 		}
 		forms[name] = append(forms[name], form)
@@ -47,4 +56,14 @@ func Calls(name string) []CallForm { return calls()[name] }
 func positions(cell string) [2]int {
 	first, second, _ := strings.Cut(cell, ",")
 	return [2]int{number(first), number(second)}
+}
+
+// FormOf returns the form that applies to a call, or the zero CallForm.
+func FormOf(name string, arguments int) CallForm {
+	for _, form := range Calls(name) {
+		if form.Arguments < 0 || form.Arguments == arguments {
+			return form
+		}
+	}
+	return CallForm{}
 }

@@ -17,7 +17,15 @@
 // A library's file is read when a name with one of its prefixes is first looked up. Every name
 // without such a prefix is in core.tsv.
 //
-// The pairs and their releases are facts from AMD's HIPIFY documentation (October 2024, with
-// additions up to August 2025), corrected against the headers of HIP 5.2 to 6.2 and of CUDA 12.0
-// and 13.2.
+// The pairs and their releases are facts from AMD's HIPIFY, corrected against the headers of HIP 5.2 to 7.2
+// and of CUDA 12.0 and 13.2. Where HIPIFY gave no release, since-hip is the first of 6.4 and 7.2 that has the name.
+//
+// Package compare writes tables/differences from the headers. Each row is for one target, and is found by
+// the source's names:
+//
+//	signatures  what a call needs: a cast, another order, more arguments, or else an error (Changes)
+//	numbers     enumerators and macros with other numbers; several in a cell are those of several releases (NumberOf)
+//	handles     types that are an integer on one side and a pointer on the other (HandleOf)
+//	structs     both sides' members in order. "a:b" is renamed, "a:" is missing, and "a@7.2" is new in 7.2 (StructOf)
+//	includes    names that a header brings, and its counterpart does not (LostIncludes)
 package names

@@ -4,6 +4,8 @@ import (
 	_ "embed"
 	"strings"
 	"sync"
+
+	"github.com/kernport/kernport/internal/release"
 )
 
 // A Header is one header's path in CUDA and in HIP.
@@ -11,7 +13,9 @@ type Header struct {
 	CUDA, HIP string // as written between <>; "" when that side has none
 	Library   string
 	Dropped   bool // it has no counterpart, but the runtime header declares what it did
-	Caveat    string
+	// These are 0 if every supported release has it.
+	SinceHIP, SinceCUDA release.Version
+	Caveat              string
 }
 
 //go:embed tables/headers.tsv
@@ -20,7 +24,10 @@ var headerTable string
 var headers = sync.OnceValue(func() []Header {
 	var all []Header
 	for r := range rows(headerTable) {
-		all = append(all, Header{CUDA: r.text(), HIP: r.text(), Library: r.text(), Dropped: r.text() != "", Caveat: r.text()})
+		all = append(all, Header{
+			CUDA: r.text(), HIP: r.text(), Library: r.text(), Dropped: r.text() != "",
+			SinceHIP: r.version(), SinceCUDA: r.version(), Caveat: r.text(),
+		})
 	}
 	return all
 })

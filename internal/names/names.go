@@ -32,7 +32,9 @@ type Name struct {
 	RemovedCUDA         release.Version // 0 if still there
 
 	Kind   Kind
-	Caveat string // one sentence, when the pair builds but differs in meaning or signature
+	Caveat string // one sentence, when the pair builds but differs in meaning
+	// CaveatUntil is the first HIP release that the caveat is not true of, or 0.
+	CaveatUntil release.Version
 }
 
 // Strings, unlike the files of an embed.FS, are read without a copy.
@@ -53,6 +55,8 @@ var (
 	dnnTable string
 	//go:embed tables/api/nvtx.tsv
 	nvtxTable string
+	//go:embed tables/api/nccl.tsv
+	ncclTable string
 	//go:embed tables/fields.tsv
 	fieldTable string
 	//go:embed tables/caveats.tsv
@@ -73,7 +77,8 @@ var (
 		{newIndex(randTable), []string{"curand", "CURAND"}, []string{"hiprand", "HIPRAND"}},
 		{newIndex(fftTable), []string{"cufft", "CUFFT"}, []string{"hipfft", "HIPFFT"}},
 		{newIndex(dnnTable), []string{"cudnn", "CUDNN"}, []string{"miopen", "MIOPEN"}},
-		{newIndex(nvtxTable), []string{"nvtx", "NVTX"}, []string{"roctx"}},
+		{newIndex(nvtxTable), []string{"nvtx", "NVTX"}, []string{"roctx", "ROCTX"}},
+		{newIndex(ncclTable), []string{"nccl", "NCCL"}, []string{"nccl", "NCCL", "rccl", "RCCL"}},
 	}
 )
 
@@ -105,6 +110,9 @@ func FromCUDA(name string) (Name, bool) {
 			return libraries[i].fromCUDA(name)
 		}
 	}
+	if found, ok := Foreign(name); ok && found.CUDA != "" {
+		return found, true
+	}
 	return Name{}, false
 }
 
@@ -119,6 +127,9 @@ func FromHIP(name string) []Name {
 		if hasPrefix(name, libraries[i].hip) {
 			return libraries[i].fromHIP(name)
 		}
+	}
+	if found, ok := Foreign(name); ok && found.HIP != "" {
+		return []Name{found}
 	}
 	return nil
 }
@@ -162,17 +173,22 @@ func hasPrefix(name string, prefixes []string) bool {
 	return false
 }
 
-var caveats = sync.OnceValue(func() map[string]string {
-	sentences := make(map[string]string)
+type caveat struct {
+	until    release.Version
+	sentence string
+}
+
+var caveats = sync.OnceValue(func() map[string]caveat {
+	all := make(map[string]caveat)
 	for r := range rows(caveatTable) {
 		key := r.text()
-		sentences[key] = r.text()
+		all[key] = caveat{r.version(), r.text()}
 	}
-	return sentences
+	return all
 })
 
 func (r row) name() Name {
-	return Name{
+	name := Name{
 		CUDA:        strings.TrimPrefix(r.text(), backOnly),
 		HIP:         strings.TrimPrefix(r.text(), forwardOnly),
 		Library:     r.text(),
@@ -180,6 +196,9 @@ func (r row) name() Name {
 		SinceHIP:    r.version(),
 		SinceCUDA:   r.version(),
 		RemovedCUDA: r.version(),
-		Caveat:      caveats()[r.text()],
 	}
+	if key := r.text(); key != "" {
+		name.Caveat, name.CaveatUntil = caveats()[key].sentence, caveats()[key].until
+	}
+	return name
 }

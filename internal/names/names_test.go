@@ -13,6 +13,7 @@ func TestFromCUDA(t *testing.T) {
 		{CUDA: "cudaDeviceSetLimit", HIP: "hipDeviceSetLimit", Library: "runtime", Kind: Function, SinceHIP: 503},
 		{CUDA: "cudaThreadExit", HIP: "hipDeviceReset", Library: "runtime", Kind: Function, RemovedCUDA: 1300},
 		{CUDA: "CUresult", HIP: "hipError_t", Library: "driver", Kind: Type},
+		{CUDA: "nppiAdd_8u_C1RSfs_Ctx", Library: "npp"},
 		{CUDA: "CUoccupancyB2DSize", Library: "driver", Kind: Type},
 		{CUDA: "CUBLAS_OP_N", HIP: "HIPBLAS_OP_N", Library: "blas", Kind: Constant},
 		{CUDA: "cusolver_int_t", HIP: "int", Library: "solver", Kind: Type},
@@ -52,7 +53,7 @@ func TestBestWayBack(t *testing.T) {
 }
 
 func TestWordsOfProgramsAreUnknown(t *testing.T) {
-	for _, word := range []string{"", "-", "int", "saturate", "mul24", "cudaMallocTracked", "cublasCheck", "hipCheck", "cuda", "hip"} {
+	for _, word := range []string{"", "-", "int", "saturate", "mul24", "cudaMallocTracked", "cublasCheck", "hipCheck", "npp", "nppoints", "nvjpeg_decode", "NPPX", "cuda", "hip"} {
 		if got, ok := FromCUDA(word); ok {
 			t.Errorf("FromCUDA(%q) = %+v", word, got)
 		}

@@ -16,6 +16,9 @@ const (
 	OldestCUDA Version = 1100
 )
 
+// CurrentHIP is the oldest release that diagnostics speak of, unless the user names an older one.
+const CurrentHIP Version = 604
+
 // Parse reads "6", "6.2" or "6.2.1".
 func Parse(text string) (Version, error) {
 	var numbers [3]int

@@ -12,7 +12,7 @@ var (
 	NeedsRelease = kind(Kind{
 		Name:    "needs-release",
 		Summary: "A name is missing from some supported releases of the target.",
-		Detail: "By default the output is meant for HIP 5.2 and later, or CUDA 11 and later. --hip-version and " +
+		Detail: "By default this is said of names that HIP 6.4 or CUDA 11 lacks. --hip-version and " +
 			"--cuda-version name the oldest release that you build with.",
 		Advice: "pass --hip-version or --cuda-version if you build with such a release",
 	})

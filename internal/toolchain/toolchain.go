@@ -33,20 +33,6 @@ var (
 	Clang = Compiler{program: "clang-19", variable: "CLANG", folder: "backend"}
 )
 
-// WithCUDALibraries returns the compiler with the headers of cuBLAS, cuDNN and NVIDIA's other libraries. They cannot be linked.
-func (c Compiler) WithCUDALibraries() Compiler {
-	prefix := filepath.Join(tools(), "cuda-libraries")
-	c.headers = filepath.Join(prefix, "include")
-	c.flags = append(slices.Clip(c.flags), "-isystem", cudaHeaders(prefix))
-	return c
-}
-
-// cudaHeaders returns the folder where conda-forge puts the toolkit's headers.
-func cudaHeaders(prefix string) string {
-	target := map[string]string{"amd64": "x86_64-linux", "arm64": "sbsa-linux"}[runtime.GOARCH]
-	return filepath.Join(prefix, "targets", target, "include")
-}
-
 // Try runs the compiler in dir and returns what it printed.
 func (c Compiler) Try(t testing.TB, dir string, args ...string) (string, error) {
 	t.Helper()

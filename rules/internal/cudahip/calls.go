@@ -6,6 +6,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/spans"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/internal/report"
@@ -84,6 +85,12 @@ func (p *state) applyForm(call *ast.Call, id *ast.Ident, form names.CallForm) {
 	if form.Header != "" {
 		p.Need(form.Header, call)
 	}
+	if form.Drop > 0 {
+		p.dropArgument(call, id, form)
+	}
+	if form.Insert > 0 {
+		p.Insert(call.Args[form.Insert-1].Range().Start, "0, ")
+	}
 	if form.Append != "" {
 		p.Wrap(call.Args[len(call.Args)-1], "", ", "+form.Append)
 	}
@@ -91,6 +98,16 @@ func (p *state) applyForm(call *ast.Call, id *ast.Ident, form names.CallForm) {
 		if position > 0 && position <= len(call.Args) {
 			p.castArgument(call.Args[position-1], form)
 		}
+	}
+}
+
+func (p *state) dropArgument(call *ast.Call, id *ast.Ident, form names.CallForm) {
+	arg := call.Args[form.Drop-1]
+	switch {
+	case pass.IsNull(arg) && (form.OnlyFor == "" || pass.IsName(arg)):
+		p.Remove(spans.Between(call.Args[form.Drop-2].Range().End, arg.Range().End))
+	case form.OnlyFor == "" || p.Info.TypeOf(arg).Base().Is(form.OnlyFor):
+		p.Fail(report.NoEquivalent, arg, "%s has no equivalent of this argument of `%s`, so it must be null", p.To, id.Name)
 	}
 }
 

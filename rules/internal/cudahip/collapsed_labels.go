@@ -48,7 +48,7 @@ var absentLabels = rule{
 			}
 			// A value that the program makes itself is an error where it is made.
 			if w := p.WordOf(id.Name); w != nil && w.Vendor == p.Source() && w.Shims == nil && w.Rows != nil &&
-				p.counterpart(p.forRelease(w.Rows[0])) == "" && p.isToolkitName(p.Tokens.Index(id.Start)) {
+				p.counterpart(w.Rows[0]) == "" && p.isToolkitName(p.Tokens.Index(id.Start)) {
 				p.Rename(id, p.spareLabel(c, id.Name))
 			}
 		}),

@@ -81,7 +81,7 @@ func explainHeader(path string) []string {
 	case h.Dropped:
 		return []string{path + " is dropped: the runtime's header declares what it did."}
 	}
-	return []string{describe(names.Name{CUDA: h.CUDA, HIP: h.HIP, Library: h.Library, Caveat: h.Caveat})}
+	return []string{describe(names.Name{CUDA: h.CUDA, HIP: h.HIP, Library: h.Library, SinceHIP: h.SinceHIP, SinceCUDA: h.SinceCUDA, Caveat: h.Caveat})}
 }
 
 func explainMacro(name string) []string {

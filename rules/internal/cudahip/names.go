@@ -223,7 +223,6 @@ func (p *state) shim(name string, w *pass.Word, at ast.Span) (spelling string, s
 }
 
 func (p *state) translateRow(name string, row names.Name, at ast.Span) string {
-	row = p.forRelease(row)
 	spelling := p.counterpart(row)
 	if spelling == "" {
 		if !p.DefinesAt(p.Tokens.Index(at.Start)) {
@@ -232,7 +231,7 @@ func (p *state) translateRow(name string, row names.Name, at ast.Span) string {
 		return name
 	}
 	p.checkRelease(row, at)
-	if row.Caveat != "" {
+	if row.Caveat != "" && (row.CaveatUntil == 0 || p.To == ast.HIP && p.Assumed() < row.CaveatUntil) {
 		p.Warn(report.Differs, at, "`%s`: %s", spelling, strings.TrimSuffix(row.Caveat, "."))
 	}
 	if row.Library == "runtime" || row.Library == "driver" {

@@ -8,30 +8,11 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/names"
-	"github.com/kernport/kernport/internal/release"
 	"github.com/kernport/kernport/internal/report"
 )
 
-// From this release on, hipBLAS's plain names are what its _v2 names were.
-const plainBLASSince release.Version = 700
-
-// forRelease adapts a row to the oldest release that the user builds with.
-func (p *state) forRelease(row names.Name) names.Name {
-	if p.To == ast.HIP && p.Oldest >= plainBLASSince && row.Library == "blas" && strings.Contains(row.HIP, "_v2") {
-		row.HIP, row.Caveat = strings.Replace(row.HIP, "_v2", "", 1), ""
-	}
-	return row
-}
-
 func (p *state) checkRelease(row names.Name, at ast.Span) {
-	since := row.SinceHIP
-	if p.To == ast.CUDA {
-		since = row.SinceCUDA
-	}
-	if since > p.Oldest {
-		p.Warn(report.NeedsRelease, at, "`%s` needs %s %s or later", p.counterpart(row), p.To, since)
-		p.Advise(at, "build with such a release, and say so with --"+strings.ToLower(p.To.String())+"-version "+since.String())
-	}
+	p.NeedRelease(p.counterpart(row), p.Since(row.SinceHIP, row.SinceCUDA), at)
 	if p.To != ast.CUDA || row.RemovedCUDA == 0 {
 		return
 	}

@@ -142,7 +142,7 @@ func (plan *IncludePlan) otherToolkitIncludes() (text string) {
 	for _, n := range plan.Needs {
 		if n.Toolkit && !slices.Contains(seen, n.Header) {
 			if seen = append(seen, n.Header); plan.present[n.Header] == nil {
-				text += "#include <" + n.Header + ">\n"
+				text += plan.preface(n.Header) + "#include <" + n.Header + ">\n"
 			}
 		}
 	}

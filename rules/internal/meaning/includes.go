@@ -12,6 +12,7 @@ import (
 	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/headers/support"
 	"github.com/kernport/kernport/internal/names"
+	"github.com/kernport/kernport/internal/release"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
@@ -26,11 +27,13 @@ var Includes = rule{
 	Always:  true,
 	Cues:    &pass.Cues{Words: names.DeviceWords, Match: func(*pass.Pass) func(string) bool { return isVectorName }, EveryFile: true},
 	Finish: func(p *pass.Pass) {
-		plan := &IncludePlan{Pass: p, present: map[string]*presentHeader{}}
+		plan := &IncludePlan{Pass: p, present: map[string]*presentHeader{}, hasBLASSwitch: p.Macros.Lookup(blasSwitch) != nil}
 		plan.FindTop()
 		for _, d := range p.Tokens.Directives {
 			if include, ok := p.Tokens.Include(d); ok && !p.Frozen.Has(d.Start) && !p.Claimed[d.Start] {
 				plan.translate(d, include)
+			} else if p.To == ast.CUDA && d.Name == "define" && p.Spelling(d.First+2) == blasSwitch && !p.IsConditional(p.Tokens, d.Start) {
+				p.RemoveLine(d.Span)
 			}
 		}
 		p.EachUse("__has_include", func(i int) {
@@ -58,6 +61,8 @@ type IncludePlan struct {
 	present map[string]*presentHeader
 	// earlier holds the directives that include support headers.
 	earlier map[string]ast.Span
+	// hasBLASSwitch is set once the output defines that macro under no condition.
+	hasBLASSwitch bool
 }
 
 type presentHeader struct {
@@ -94,12 +99,30 @@ func (plan *IncludePlan) translate(d token.Directive, include token.Include) {
 		return
 	case path != include.Path:
 		plan.Replace(spans.Between(include.Span.Start-1, include.Span.End+1), "<"+path+">")
+		if preface := plan.preface(path); preface != "" {
+			plan.Insert(d.Start, preface+plan.IndentAt(d.Start))
+			plan.hasBLASSwitch = unconditional
+		}
 	default:
 		edits = -1
 	}
 	if unconditional && plan.present[path] == nil {
 		plan.present[path] = &presentHeader{d.Span, edits}
 	}
+}
+
+// With this macro, hipBLAS declares on ROCm 6 what it does on ROCm 7: functions on HIP's own complex and data types.
+const (
+	blasSwitch                      = "HIPBLAS_V2"
+	blasSwitchUntil release.Version = 700
+)
+
+// preface returns the lines that must come before an include of one of the target's headers.
+func (plan *IncludePlan) preface(header string) string {
+	if (header == "hipblas/hipblas.h" || header == "hipblaslt/hipblaslt.h") && plan.Oldest < blasSwitchUntil && !plan.hasBLASSwitch {
+		return "#define " + blasSwitch + " 1\n"
+	}
+	return ""
 }
 
 // mapped returns the target's path for an include, or "" if it goes away.
@@ -119,6 +142,7 @@ func (plan *IncludePlan) mapped(include token.Include) string {
 		return include.Path
 	}
 	plan.Caveat(include.Span, h.Caveat)
+	plan.NeedRelease(target, plan.Since(h.SinceHIP, h.SinceCUDA), include.Span)
 	return target
 }
 

@@ -18,6 +18,17 @@ func IsName(x ast.Expr) bool {
 	return false
 }
 
+// IsNull reports whether an expression is written as a null pointer.
+func IsNull(x ast.Expr) bool {
+	switch x := x.(type) {
+	case *ast.Literal:
+		return x.Text == "0"
+	case *ast.Ident:
+		return x.Name == "NULL" || x.Name == "nullptr"
+	}
+	return false
+}
+
 // IsMacro reports whether an expression is the name of one of the user's macros.
 func (p *Pass) IsMacro(x ast.Expr) bool { return IsName(x) && p.Macros.Lookup(sema.LastName(x)) != nil }
 

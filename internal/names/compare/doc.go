@@ -1,0 +1,10 @@
+// Package compare holds the tables of package names against both vendors' headers, which it reads with clang.
+//
+// It runs as tests, under the build tag toolchain:
+//
+//	go test -tags toolchain ./internal/names/compare -run Tables -update
+//
+// gives each name of the headers a row in tables/api, pairs namesakes, and rewrites tables/differences.
+// Without -update, that test fails if a table would change. The other tests write a use of each function,
+// member and constant, and translate it. Each use must then have an error, or compile on the target.
+package compare

@@ -1,0 +1,197 @@
+package names
+
+import (
+	_ "embed"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/release"
+)
+
+var (
+	//go:embed tables/differences/numbers.tsv
+	numberTable string
+	//go:embed tables/differences/handles.tsv
+	handleTable string
+	//go:embed tables/differences/structs.tsv
+	structTable string
+	//go:embed tables/differences/signatures.tsv
+	signatureTable string
+	//go:embed tables/differences/includes.tsv
+	includeTable string
+)
+
+// A keyed table gives the rows for one target by the names in one cell, without their first cell.
+type keyed map[ast.Dialect]func() map[string][]row
+
+// byCell indexes a table by the cell that follows the target's after some others. Each target's index is built on first use.
+func byCell(table string, skipped int) keyed {
+	index := func(target string) func() map[string][]row {
+		return sync.OnceValue(func() map[string][]row {
+			found := map[string][]row{}
+			for r := range rows(table) {
+				if r.text() != target {
+					continue
+				}
+				rest := r
+				for range skipped {
+					rest.text()
+				}
+				for name := range strings.FieldsSeq(rest.text()) {
+					found[name] = append(found[name], r)
+				}
+			}
+			return found
+		})
+	}
+	return keyed{ast.HIP: index("hip"), ast.CUDA: index("cuda")}
+}
+
+func (k keyed) rows(name string, to ast.Dialect) []row { return k[to]()[name] }
+
+var (
+	enumerations = byCell(numberTable, 0)
+	enumerators  = byCell(numberTable, 1)
+	handles      = byCell(handleTable, 0)
+	structs      = byCell(structTable, 0)
+	signatures   = byCell(signatureTable, 0)
+)
+
+// A Numbered is an enumerator or a macro, with its number on both sides.
+type Numbered struct {
+	// Enumeration lists the names of its type. It is empty for a macro.
+	Enumeration       []string
+	Name, Counterpart string
+	Number, ItsNumber int64
+	// Varies is set if a number is not the same in all releases. The newest one's is given.
+	Varies bool
+}
+
+// Renumbered returns the enumerators that have a counterpart, if any of an enumeration's has another number in the target.
+// Here and below, the target is CUDA or HIP, and names are the other one's.
+func Renumbered(enumeration string, to ast.Dialect) (all []Numbered) {
+	for _, r := range enumerations.rows(enumeration, to) {
+		all = append(all, r.numbered())
+	}
+	return all
+}
+
+// NumberOf looks up an enumerator of a renumbered enumeration, or a macro that has another number in the target.
+func NumberOf(name string, to ast.Dialect) (Numbered, bool) {
+	if found := enumerators.rows(name, to); found != nil {
+		return found[0].numbered(), true
+	}
+	return Numbered{}, false
+}
+
+func (r row) numbered() (n Numbered) {
+	newest := func() int64 {
+		cell := r.text()
+		n.Varies = n.Varies || strings.Contains(cell, " ")
+		number, _ := strconv.ParseInt(cell[strings.LastIndexByte(cell, ' ')+1:], 10, 64)
+		return number
+	}
+	n.Enumeration, n.Name = strings.Fields(r.text()), r.text()
+	n.Number = newest()
+	n.Counterpart = r.text()
+	n.ItsNumber = newest()
+	return n
+}
+
+// A Handle is a type whose counterpart is of another sort: "integer", "pointer", "enumeration" or "struct".
+type Handle struct {
+	Name, Is, Counterpart, ItIs string
+}
+
+// HandleOf looks up such a type, as cufftHandle towards HIP.
+func HandleOf(name string, to ast.Dialect) (Handle, bool) {
+	for _, r := range handles.rows(name, to) {
+		return Handle{r.text(), r.text(), r.text(), r.text()}, true
+	}
+	return Handle{}, false
+}
+
+// A Struct is a struct or union whose counterpart has other members, or has them in another order.
+type Struct struct {
+	// Members is in the source's order, and Order names the counterpart's members in its own.
+	Members []Member
+	Order   []string
+}
+
+// A Member has no Counterpart if the target lacks it. That of gridDimX is "gridDim.x".
+type Member struct {
+	Name, Counterpart string
+	// Since is 0 unless the older releases that were compared lack it.
+	Since release.Version
+}
+
+// StructOf looks up a type, or a member of one that is a struct itself, as in "cudaResourceDesc.res.linear".
+// It returns nil if the two sides are alike.
+func StructOf(path string, to ast.Dialect) *Struct {
+	for _, r := range structs.rows(path, to) {
+		r.text()
+		s := &Struct{}
+		for cell := range strings.FieldsSeq(r.text()) {
+			cell, since, _ := strings.Cut(cell, "@")
+			name, counterpart, differs := strings.Cut(cell, ":")
+			if !differs {
+				counterpart = name
+			}
+			version := row(since)
+			s.Members = append(s.Members, Member{name, counterpart, version.version()})
+		}
+		s.Order = strings.Fields(r.text())
+		return s
+	}
+	return nil
+}
+
+// IsReordered reports whether values in braces would reach other members in the target.
+func (s *Struct) IsReordered() bool {
+	for i, m := range s.Members {
+		if m.Counterpart != "" && (i >= len(s.Order) || s.Order[i] != m.Counterpart) {
+			return true
+		}
+	}
+	return false
+}
+
+// A Change is one thing that a call with so many arguments needs in the target.
+type Change struct {
+	Arguments int
+	// Kind is "cast" (Argument, from 1, to the type Detail), "move" (Argument to the place Detail),
+	// "append" (the arguments Detail) or "differs" (no edit will do; Detail says why).
+	Kind     string
+	Argument int
+	Detail   string
+	// Until is the first release that does not need it, or 0.
+	Until release.Version
+}
+
+// Changes returns what the calls of a function need, after their CallForm.
+func Changes(name string, to ast.Dialect) (changes []Change) {
+	for _, r := range signatures.rows(name, to) {
+		r.text()
+		changes = append(changes, Change{number(r.text()), r.text(), number(r.text()), r.text(), r.version()})
+	}
+	return changes
+}
+
+// A LostInclude is a header of the target that declares names which some of the source's headers do, and their counterparts do not.
+type LostInclude struct {
+	Header string
+	// Through lists those headers, and Names the names. "*blas" stands for all the names of that library.
+	Through, Names string
+}
+
+// LostIncludes returns them all for a target.
+func LostIncludes(to ast.Dialect) (lost []LostInclude) {
+	for r := range rows(includeTable) {
+		if (r.text() == "hip") == (to == ast.HIP) {
+			lost = append(lost, LostInclude{r.text(), r.text(), r.text()})
+		}
+	}
+	return lost
+}

@@ -60,6 +60,8 @@ type instantiator struct {
 	pending  []instance
 	// unseen holds the names that are used in a way that cannot be followed.
 	unseen map[string]bool
+	// deadline is the count of work at which the search ends.
+	deadline int
 }
 
 type instance struct {
@@ -81,6 +83,9 @@ func (in *Info) findInstances() {
 		}
 	}
 	f.findMentions()
+	// Metaprograms and large libraries multiply instances.
+	const mostWork = 20_000
+	f.deadline = in.allWork + mostWork
 	isUnit := in.isStandalone() || slices.Contains([]string{".cpp", ".cc", ".cxx"}, path.Ext(in.tree.Name))
 	isUnit = isUnit && (in.IsIncluded == nil || !in.IsIncluded())
 	for _, s := range in.Members {
@@ -96,6 +101,11 @@ func (in *Info) findInstances() {
 		if s.Kind == TemplateScope && in.instances[s] == nil {
 			f.add(s, nil)
 			f.follow()
+		}
+	}
+	if in.allWork > f.deadline {
+		for template := range in.instances {
+			f.add(template, nil)
 		}
 	}
 }
@@ -189,6 +199,9 @@ func (f *instantiator) follow() {
 		next := f.pending[0]
 		f.pending = f.pending[1:]
 		for _, mention := range f.mentions[next.template] {
+			if f.allWork > f.deadline {
+				return
+			}
 			f.instantiate(next.Typer, mention)
 		}
 	}

@@ -184,6 +184,7 @@ func (in *Info) enter() bool {
 		return false
 	}
 	in.nesting++
+	in.allWork++
 	return true
 }
 

@@ -150,6 +150,8 @@ type Info struct {
 	instances      map[*Scope][]*Typer
 	// nesting counts the declarations being looked into, and work those since nesting was last 0.
 	nesting, work int
+	// allWork counts all that were ever looked into.
+	allWork int
 }
 
 type memberKey struct {

@@ -32,11 +32,13 @@ type Options struct {
 	// InKernel says that the statement is in a kernel's own body, outside any
 	// lambda, where `exit` is a return.
 	InKernel bool
+	// SharedAddresses says that the target has 32-bit addresses for shared memory, as AMD's GPUs do.
+	SharedAddresses bool
 }
 
 // An UnsupportedError names the first instruction whose meaning cannot be kept.
 type UnsupportedError struct {
-	Instruction string // with its modifiers, as in "ld.shared.u32"
+	Instruction string // with its modifiers, as in "ld.local.u32"
 	Reason      string // a clause that says why, or "" if the instruction is unknown
 }
 

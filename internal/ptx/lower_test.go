@@ -42,6 +42,9 @@ func TestLower(t *testing.T) {
 		{"=r =r l", "ld.cg.global.v2.u32 {%0, %1}, [%2];", "ld<uint32_t, kernport::access::device>(c, a, b)", "ptx_memory.h"},
 		{"l r", "st.release.sys.u32 [%0], %1;", "__threadfence_system(); st<uint32_t, kernport::access::system>(a, b)", "ptx_memory.h"},
 		{"", "membar.cta; fence.sc.cluster; bar.sync 0;", "__threadfence_block(); __threadfence(); __syncthreads()", ""},
+		{"l r", "red.release.gpu.global.add.s32 [%0], %1;", "__threadfence(); atom_add<int32_t, kernport::access::device>(a, b)", "ptx_atomics.h"},
+		{"=r l r", "atom.acq_rel.cas.b32 %0, [%1], 0, %2;", "__threadfence(); a = atom_cas<uint32_t>(b, 0, c); __threadfence()", "ptx_atomics.h"},
+		{"=l l l", "atom.exch.acquire.sys.b64 %0, [%1], %2;", "a = atom_exch<uint64_t, kernport::access::system>(b, c); __threadfence_system()", "ptx_atomics.h"},
 		{"", "trap;", "__trap()", "intrinsics.h"},
 		{
 			"=r r", "{ .reg .pred %%p<2>; setp.ne.u32 %%p1, %1, 0; vote.sync.ballot.b32 %0, !%%p1, -1; }",
@@ -75,6 +78,7 @@ func TestRefusals(t *testing.T) {
 		{"=a =d", "rdtsc", "rdtsc", ""},
 		{"=f f f", "add.rz.f32 %0, %1, %2;", "add.rz.f32", ""},
 		{"=r r", "ld.shared.u32 %0, [%1];", "ld.shared.u32", "shared memory"},
+		{"+f +f l", "atom.v2.f32.add {%0, %1}, [%2], {%1, %0};", "atom.v2.f32.add", ""},
 		{"=r r", "ld.u32 %0, [%1];", "ld.u32", "64-bit"},
 		{"=r l", "ld.v2.u32 {%0}, [%1];", "ld.v2.u32", "form"},
 		{"=r l r", "ld.u32 %0, [%1+%2];", "ld.u32", "form"},

@@ -43,6 +43,9 @@ type arg struct {
 	local   *register
 	negated bool
 	parts   []arg
+	// offset is added to an address, and shared is set if that counts from the start of shared memory.
+	offset int
+	shared bool
 }
 
 // A register is one that the template declares. A predicate's width is 1.
@@ -96,7 +99,7 @@ func parse(template string, operands []Operand) (*program, error) {
 			}
 		default:
 			in := p.instruction()
-			code.instructions = append(code.instructions, in)
+			code.instructions = append(code.instructions, scalarAtomics(in)...)
 			if in.err != nil {
 				return code, nil
 			}

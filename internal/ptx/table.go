@@ -147,6 +147,10 @@ func split(name string) mnemonic {
 
 func (m mnemonic) has(modifier string) bool { return slices.Contains(m.modifiers, modifier) }
 
+func (m mnemonic) isShared() bool {
+	return slices.ContainsFunc(m.modifiers, func(modifier string) bool { return strings.HasPrefix(modifier, "shared") })
+}
+
 // lookUp gives a table's entry for the first modifier that has one.
 func (m mnemonic) lookUp(table map[string]string) string {
 	for _, modifier := range m.modifiers {
@@ -185,6 +189,8 @@ func fits(kind string, a arg) bool {
 	switch kind {
 	case "d":
 		return scalar && a.writable()
+	case "d_":
+		return a.kind == sinkArg || fits("d", a)
 	case "s":
 		return scalar && a.kind != sinkArg
 	case "x":

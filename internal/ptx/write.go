@@ -1,6 +1,7 @@
 package ptx
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,8 +46,6 @@ func (w *writer) instruction(in instruction) error {
 		}
 	}
 	switch {
-	case strings.Contains(in.name, ".shared"):
-		err = refusal("HIP has no 32-bit addresses for shared memory")
 	case in.err != nil && (known || in.name == ".reg" || strings.HasSuffix(in.name, ":")):
 		err = in.err
 	case known:
@@ -57,11 +56,14 @@ func (w *writer) instruction(in instruction) error {
 	return &UnsupportedError{in.name, err.Error()}
 }
 
-var placeholder = lazy.Regexp(`\$(\d|T|U|op|carry|access|fence)|#\d|ptx::`)
+var placeholder = lazy.Regexp(`\$(\d|T|U|op|carry|access|fence|release|acquire|type)|#\d|ptx::`)
 
 func (w *writer) write(in instruction, m mnemonic, f form, chosen []string) error {
 	if w.opts.NativeWarp && slices.Contains(f.headers, warpHeader) {
 		return errNativeWarp
+	}
+	if m.isShared() && !w.opts.SharedAddresses {
+		return refusal("shared memory has no 32-bit addresses there")
 	}
 	if m.opcode == "exit" && !w.opts.InKernel {
 		return refusal("only a kernel's own body can end one thread, by returning")
@@ -82,6 +84,7 @@ func (w *writer) write(in instruction, m mnemonic, f form, chosen []string) erro
 	statements := strings.Split(placeholder().ReplaceAllStringFunc(withFloatModifiers(f, m), func(name string) string {
 		return values[name]
 	}), "; ")
+	statements = slices.DeleteFunc(statements, func(statement string) bool { return statement == "" })
 	if in.guard != nil {
 		condition, _ := w.spell(*in.guard, valueType{}) // a predicate is always spelled
 		statements = []string{"if (" + condition + ") " + strings.Join(statements, ", ")}
@@ -121,6 +124,15 @@ func (w *writer) values(in instruction, m mnemonic, f form) (map[string]string, 
 	if how := m.lookUp(accesses); how != "" {
 		values["$access"] = ", kernport::access::" + how
 	}
+	if isAtomic(m) {
+		fence := cmp.Or(values["$fence"], fences["gpu"])
+		if values["$type"] = m.types[0]; m.has("release") || m.has("acq_rel") {
+			values["$release"] = fence
+		}
+		if m.has("acquire") || m.has("acq_rel") {
+			values["$acquire"] = fence
+		}
+	}
 	var read valueType
 	for i, name := range m.types {
 		read = types[name]
@@ -131,6 +143,7 @@ func (w *writer) values(in instruction, m mnemonic, f form) (map[string]string, 
 		if a.kind == literalArg && f.signature[i] == "q" {
 			a.kind, a.text = specialArg, strconv.FormatBool(a.text == "1")
 		}
+		a.shared = m.isShared()
 		parts := []arg{a}
 		if a.kind == pairArg {
 			parts = a.parts
@@ -167,7 +180,7 @@ func (w *writer) spell(a arg, t valueType) (string, error) {
 	case sinkArg:
 		return namespace + "b64()", nil
 	case addressArg:
-		if a.parts[0].width != 64 {
+		if width := a.parts[0].width; width != 64 && (!a.shared || width != 32) {
 			return "", refusal("its address is not a 64-bit register")
 		}
 		t = valueType{}
@@ -178,6 +191,12 @@ func (w *writer) spell(a arg, t valueType) (string, error) {
 		if parts[i], err = w.spell(part, t); err != nil {
 			return "", err
 		}
+	}
+	if a.isAddress() && a.shared {
+		parts[0] = namespace + "from_shared(" + parts[0] + ")"
+	}
+	if a.offset != 0 {
+		parts = []string{parts[0], strings.Join(append(parts[1:], strconv.Itoa(a.offset)), " + ")}
 	}
 	if a.isAddress() && len(parts) > 1 {
 		return namespace + "address(" + strings.Join(parts, ", ") + ")", nil

@@ -18,6 +18,24 @@ struct address {
   KERNPORT_PTX address(T base, int64_t offset = 0) : pointer(reinterpret_cast<char*>(b64(base).value + offset)) {}
 };
 
+// An address in shared memory counts from its start, and fits 32 bits.
+#if defined(__AMDGCN__) && defined(__HIP__)
+typedef __attribute__((address_space(3))) char* shared_pointer;
+KERNPORT_PTX b64 to_shared(address at) { return uint32_t(uintptr_t((shared_pointer)at.pointer)); }
+KERNPORT_PTX char* from_shared(b32 offset) { return (char*)(shared_pointer)uintptr_t(offset.value); }
+#elif defined(__CUDACC__)
+KERNPORT_PTX b64 to_shared(address at) { return __cvta_generic_to_shared(at.pointer); }
+KERNPORT_PTX char* from_shared(b32 offset) { return static_cast<char*>(__cvta_shared_to_generic(offset.value)); }
+#else
+// No other target has such addresses, so there a kernel that uses them does not link.
+#if defined(__HIP__)
+__device__
+#endif
+char* start_of_shared_memory();
+template <int = 0> KERNPORT_PTX b64 to_shared(address at) { return at.pointer - start_of_shared_memory(); }
+template <int = 0> KERNPORT_PTX char* from_shared(b32 offset) { return start_of_shared_memory() + offset.value; }
+#endif
+
 // PTX requires a vector to be aligned to its size.
 template <class T, size_t Count> struct alignas(Count * sizeof(T)) elements { T at[Count]; };
 
@@ -43,6 +61,10 @@ template <class T, access How = access::plain, class... Values> KERNPORT_PTX voi
 KERNPORT_PTX void prefetch(address) {}
 
 }  // namespace ptx
+
+KERNPORT_PTX size_t cvta_generic_to_shared(const void* pointer) { return ptx::to_shared(pointer).value; }
+KERNPORT_PTX void* cvta_shared_to_generic(size_t offset) { return ptx::from_shared(offset); }
+
 }  // namespace kernport
 
 #endif

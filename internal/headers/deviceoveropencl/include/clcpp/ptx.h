@@ -5,6 +5,7 @@
 #include "amdgcn.h"
 #include "atomics.h"
 #include "clock.h"
+#include "hip_atomics.h"
 #include "memory.h"
 #include "threads.h"
 
@@ -12,6 +13,7 @@
 #ifndef KERNPORT_HIP
 #include "shared/begin.h"
 #define __HIP__ 1
+#include "support/ptx_atomics.h"
 #include "support/ptx_float.h"
 #include "support/ptx_memory.h"
 #include "support/ptx_warp.h"

@@ -11,6 +11,7 @@ import (
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/lazy"
+	"github.com/kernport/kernport/internal/translation"
 	"github.com/kernport/kernport/translate"
 )
 
@@ -98,6 +99,11 @@ func (o *Options) std(target ast.Dialect) (string, error) {
 
 func (o *Options) translation(target ast.Dialect) translate.Options {
 	options := translate.Options{From: o.From, To: target, IncludeDirs: o.IncludeDirs, Defines: o.Defines, CLExt: o.CLExt}
+	for _, list := range o.Arches {
+		if arches, err := translation.SplitArches([]string{list}, target); err == nil { // the compiler's own check has the better message
+			options.OffloadArch = append(options.OffloadArch, arches...)
+		}
+	}
 	if _, written := dialect.ParseCLStd(o.Std); written {
 		options.CLStd = o.Std
 	}

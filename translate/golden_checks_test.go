@@ -98,9 +98,13 @@ var (
 )
 
 func (tr *tree) checkFolds(t *testing.T, want []string) {
+	gpu := "gfx90a"
+	if len(want) > 0 && strings.HasPrefix(want[0], "gfx") {
+		gpu, want = want[0], want[1:]
+	}
 	for _, rocm := range tr.rocms() {
 		var got []string
-		for _, store := range volatileStore.FindAllStringSubmatch(probeBody.FindString(rocm.DeviceIR(t, tr.dir, tr.units()[0])), -1) {
+		for _, store := range volatileStore.FindAllStringSubmatch(probeBody.FindString(rocm.For(gpu).DeviceIR(t, tr.dir, tr.units()[0])), -1) {
 			got = append(got, store[1])
 		}
 		if len(want) == 0 || !slices.Equal(got, want) {

@@ -128,6 +128,8 @@ func parseOptions(t *testing.T, args []string) (options translate.Options) {
 		case "name":
 			from, to, _ := strings.Cut(value, ":")
 			options.Names = map[string]string{from: to}
+		case "arch":
+			options.OffloadArch = append(options.OffloadArch, value)
 		case "native":
 			options.NativeWarp = true
 		case "hip-version":

@@ -20,6 +20,9 @@ type Options struct {
 	// HIPVersion and CUDAVersion name the oldest release that the output must
 	// build with, as in "6.2". The defaults are HIP 5.2 and CUDA 11.0.
 	HIPVersion, CUDAVersion string
+	// OffloadArch names the GPUs that the output is for, as in "gfx942" or "gfx90a,gfx1100". Towards HIP,
+	// what one of them lacks is mended or is an error. If it is empty, the output is for any GPU.
+	OffloadArch []string
 	// CLStd is the version of OpenCL C to write: "CL1.2", "CL2.0" or, by default, "CL3.0".
 	CLStd string
 	// CLExt holds lists of OpenCL's optional features, as clang's -cl-ext takes them:
@@ -53,7 +56,11 @@ func (o Options) settings() (translation.Settings, error) {
 			return settings, fmt.Errorf("%q is not a macro such as NAME or NAME=VALUE", define)
 		}
 	}
-	var err error
+	arches, err := translation.SplitArches(o.OffloadArch, o.To)
+	if err != nil {
+		return settings, err
+	}
+	settings.GPUs = translation.GPUs(arches)
 	if settings.CLFeatures, err = clext.Parse(o.Defines, o.CLExt); err != nil {
 		return settings, err
 	}

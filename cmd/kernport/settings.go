@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/kernport/kernport/internal/project/config"
 	"github.com/kernport/kernport/internal/project/glob"
 	"github.com/kernport/kernport/internal/project/migrate"
+	"github.com/kernport/kernport/internal/translation"
 	"github.com/kernport/kernport/translate"
 )
 
@@ -45,7 +45,7 @@ func readSettings(c *cli.Context, folder string) (file config.File, err error) {
 func planFlags() []cli.Flag {
 	return slices.Concat([]cli.Flag{
 		&cli.StringFlag{Name: "to", Usage: "the target `DIALECT`: cuda, hip or opencl"},
-		&cli.StringSliceFlag{Name: "offload-arch", Usage: "the `ARCH` that build files compile for, as in gfx90a or sm_80"},
+		&cli.StringSliceFlag{Name: "offload-arch", Usage: "the `ARCH` that the port and its build files are for, as in gfx90a or sm_80"},
 		&cli.BoolFlag{Name: "keep-names", Usage: "do not rename .cu and .hip files", DisableDefaultText: true},
 		&cli.StringSliceFlag{Name: "include", Usage: "translate only what matches a `PATTERN`, written as in .gitignore"},
 		&cli.StringSliceFlag{Name: "exclude", Usage: "leave what matches a `PATTERN` as it is"},
@@ -60,6 +60,8 @@ func planFlags() []cli.Flag {
 	}, sourceFlags())
 }
 
+var errForCUDAAndHIP = errors.New("--keep-names and --offload-arch are for CUDA and HIP: OpenCL's host code is .cpp, and runs on any device")
+
 // planOptions joins the flags with the kernport.toml of a tree. Call it before newReporter, since that file may set --strict.
 func planOptions(c *cli.Context, root string) (options migrate.Options, err error) {
 	file, err := readSettings(c, root)
@@ -67,20 +69,14 @@ func planOptions(c *cli.Context, root string) (options migrate.Options, err erro
 		return options, err
 	}
 	options = migrate.Options{
-		OffloadArch: c.StringSlice("offload-arch"), KeepNames: c.Bool("keep-names"), NoGitignore: c.Bool("no-gitignore"),
+		KeepNames: c.Bool("keep-names"), NoGitignore: c.Bool("no-gitignore"),
 		CompileCommands: c.String("compile-commands"), Levels: file.Diagnostics,
 	}
 	if options.Translate, err = configuredOptions(c, file); err != nil {
 		return options, err
 	}
-	if options.Translate.To == ast.OpenCL && (options.KeepNames || c.IsSet("offload-arch")) {
-		return options, errors.New("--keep-names and --offload-arch are for CUDA and HIP: OpenCL's host code is .cpp, and runs on any device")
-	}
-	if !c.IsSet("offload-arch") {
-		options.OffloadArch = file.OffloadArch[targetName(options.Translate)]
-	}
-	if options.OffloadArch, err = splitArches(options.OffloadArch, options.Translate.To); err != nil {
-		return options, err
+	if options.Translate.To == ast.OpenCL && options.KeepNames {
+		return options, errForCUDAAndHIP
 	}
 	patterns := func(flag string, configured []string) (glob.List, error) {
 		first, fileErr := glob.Parse(cmp.Or(file.Folder, root), configured)
@@ -93,24 +89,6 @@ func planOptions(c *cli.Context, root string) (options migrate.Options, err erro
 	return options, err
 }
 
-// archForms are loose, since a build file may be for a newer compiler than kernport knows.
-var archForms = map[ast.Dialect]string{
-	ast.CUDA: `^(native|(sm|compute)_\d+[a-z]?)$`,
-	ast.HIP:  `^(native|gfx\d[\w-]*(:\w+[+-])*)$`,
-}
-
-// splitArches takes lists with commas apart, and refuses what is no GPU of the target's, since it goes into build files.
-func splitArches(lists []string, to ast.Dialect) (arches []string, err error) {
-	for _, list := range lists {
-		for arch := range strings.SplitSeq(list, ",") {
-			if arches = append(arches, arch); archForms[to] != "" && !regexp.MustCompile(archForms[to]).MatchString(arch) {
-				return nil, fmt.Errorf("--offload-arch for %s takes a name such as %s, not %q", to, usualArch[to], arch)
-			}
-		}
-	}
-	return arches, nil
-}
-
 // usualArch serves where the user names none.
 var usualArch = map[ast.Dialect]string{ast.CUDA: "sm_80", ast.HIP: "gfx90a"}
 
@@ -119,6 +97,16 @@ func configuredOptions(c *cli.Context, file config.File) (translate.Options, err
 	options, err := translateOptions(c)
 	options.IncludeDirs, options.Defines = slices.Concat(options.IncludeDirs, file.IncludeDirs), slices.Concat(file.Defines, options.Defines)
 	options.Names = file.Names[targetName(options)]
+	arches := file.OffloadArch[targetName(options)]
+	switch {
+	case err != nil:
+		return options, err
+	case c.IsSet("offload-arch") && options.To == ast.OpenCL:
+		return options, errForCUDAAndHIP
+	case c.IsSet("offload-arch"):
+		arches = c.StringSlice("offload-arch")
+	}
+	options.OffloadArch, err = translation.SplitArches(arches, options.To)
 	return options, err
 }
 

@@ -28,6 +28,7 @@ Examples:
 			&cli.StringFlag{Name: "to", Usage: "the target `DIALECT`: cuda, hip or opencl"},
 			&cli.StringFlag{Name: "o", Usage: "write to `FILE`, and support headers to kernport/ beside it"},
 			&cli.StringFlag{Name: "out-dir", Usage: "write under `DIR`, keeping relative paths"},
+			&cli.StringSliceFlag{Name: "offload-arch", Usage: "the GPU `ARCH` that the output is for, as in gfx942", DefaultText: "any"},
 			&cli.StringFlag{Name: "hip-version", Usage: "the oldest HIP `RELEASE` to build with", DefaultText: "5.2"},
 			&cli.StringFlag{Name: "cuda-version", Usage: "the oldest CUDA `RELEASE` to build with", DefaultText: "11.0"},
 			&cli.StringFlag{Name: "cl-std", Usage: "the `VERSION` of OpenCL C to write: CL1.2, CL2.0 or CL3.0", DefaultText: "CL3.0"},

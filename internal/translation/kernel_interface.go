@@ -1,6 +1,5 @@
 package translation
 
-
 // A KernelInterface says how to launch a kernel that came from OpenCL C.
 //
 // The output takes the Parameters in order, and then a kernport_launch of opencl_launch.h. A kernel's only

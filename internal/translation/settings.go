@@ -17,6 +17,8 @@ type Settings struct {
 	// Chosen is set if the user named that release.
 	Chosen     bool
 	NativeWarp bool
+	// GPUs holds those of AMD's that the user has named. If it is nil, the output is for any.
+	GPUs []GPU
 	// CLStd is the version of OpenCL C that is written.
 	CLStd dialect.CLStd
 	// CLFeatures holds the optional features of OpenCL that the user has turned on or off.

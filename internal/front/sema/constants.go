@@ -16,6 +16,9 @@ func (t Type) constant() (int64, bool) {
 	return t.parts.reader.constant(t.parts.written, 0)
 }
 
+// IntegerValue returns the value of an integer constant expression, if it can be told.
+func (t *Typer) IntegerValue(x ast.Expr) (int64, bool) { return t.constant(x, 0) }
+
 // constant evaluates integer arithmetic on literals, constants, macros and a template's arguments.
 func (t *Typer) constant(x ast.Expr, depth int) (int64, bool) {
 	if depth > maxAliases || !t.in.enter() {
@@ -27,6 +30,15 @@ func (t *Typer) constant(x ast.Expr, depth int) (int64, bool) {
 		return token.Integer(x.Text)
 	case *ast.Paren:
 		return t.constant(x.X, depth)
+	case *ast.Unary:
+		if x.Op == "sizeof" {
+			operand := t.AsType(Bare(x.X))
+			if !operand.Known() {
+				operand = t.TypeOf(x.X)
+			}
+			size := t.in.layoutOf(operand, depth+1).size
+			return size, size > 0
+		}
 	case *ast.Binary:
 		left, isLeft := t.constant(x.X, depth+1)
 		right, isRight := t.constant(x.Y, depth+1)

@@ -21,7 +21,7 @@ import (
 // starts with "#!" may be run, and the content "/" is a folder.
 type files map[string]string
 
-var toHIP = Options{Translate: translate.Options{To: ast.HIP}, OffloadArch: []string{"gfx90a"}}
+var toHIP = Options{Translate: translate.Options{To: ast.HIP, OffloadArch: []string{"gfx90a"}}}
 
 // project has a rename, an edit in place, a support header, a link and files that are only copied.
 var project = files{

@@ -3,6 +3,7 @@ package cudahip
 import (
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/translation"
+	"github.com/kernport/kernport/rules/internal/cudahip/amdgpu"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
@@ -13,6 +14,7 @@ var Rules = []pass.Any{
 	&sourceInStrings, &launchBrackets, &launchMacros, &launchBounds,
 	&pastedNames, &collapsedTypes, &collapsedLabels, &driverStatus,
 	&warpLanes, &warpMasks, &blockAtomics, &atomicOverloads, &callForms, &deviceProperties, &pointerAttributes,
+	&amdgpu.Images, &amdgpu.SurfaceModes, &amdgpu.Float8, &amdgpu.DeviceLaunches, &amdgpu.Limits, &amdgpu.SpinLocks, &amdgpu.LastError,
 	&meaning.InlinePTX, &amdAssembly,
 	&ownOverloads, &vectorOperators, &vectorValues, &vectorConstructors, &vectorLayout, &dim3Conversions, &halfValues, &minMax, &bitCounts,
 	&constexprCalls, &strictCXX,

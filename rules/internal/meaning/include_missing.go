@@ -57,13 +57,16 @@ func (plan *IncludePlan) AboveComments(t token.Token) ast.Pos {
 	return plan.LineStart(start)
 }
 
+// Float8Header is the support header that must come before all of the toolkit's, since it changes how one is read.
+const Float8Header = "fp8.h"
+
 // complete adds the includes that are missing.
 func (plan *IncludePlan) complete() {
 	at, text := plan.Top, ""
 	runtime := plan.present[plan.RuntimeHeader()]
 	switch {
 	case runtime != nil && (runtime.directive.Start < plan.preamble || plan.To == ast.CUDA && plan.IsUnit()):
-		if runtime.directive.Start < plan.preamble {
+		if runtime.directive.Start < plan.preamble && !slices.ContainsFunc(plan.Needs, func(n pass.Need) bool { return n.Header == Float8Header }) {
 			at = plan.NextLine(runtime.directive.End)
 		}
 	case runtime != nil && (runtime.edit < 0 || !plan.IsUnit()):

@@ -25,6 +25,18 @@ func TestRoundedOperationsAreNeverFused(t *testing.T) {
 	}
 }
 
+// The flags are what --use_fast_math becomes. Only a correctly rounded division ends in v_div_fixup.
+func TestRoundedQuotientsStayExactUnderFastMath(t *testing.T) {
+	t.Parallel()
+	flags := []string{floatHeaders, "-O2", "-fgpu-flush-denormals-to-zero", "-fno-hip-fp32-correctly-rounded-divide-sqrt", "-fcuda-approx-transcendentals",
+		"--cuda-device-only", "-S", "-o", "-", "quotients.cu"}
+	for _, compiler := range []toolchain.Compiler{toolchain.HIPCC, toolchain.ROCm7.Compiler} {
+		if assembly := compiler.Run(t, "testdata/floats", flags...); strings.Count(assembly, "v_div_fixup") != 3 {
+			t.Errorf("want three exact divisions in:\n%s", assembly)
+		}
+	}
+}
+
 func TestSixteenBitFloatsAgreeWithCUDAs(t *testing.T) {
 	t.Parallel()
 	want := toolchain.NVCC.Execute(t, "testdata/floats", floatHeaders, "values.cu")

@@ -40,14 +40,15 @@ template <class T> KERNPORT_PTX reg<T> fmul(reg<T> a, reg<T> b) {
   return a.value * b.value;
 #endif
 }
-template <class T> KERNPORT_PTX reg<T> fdiv(reg<T> a, reg<T> b) { return a.value / b.value; }
+// Through double, a quotient is correctly rounded under the flags that loosen float's division too. The compiler narrows it again.
+template <class T> KERNPORT_PTX reg<T> fdiv(reg<T> a, reg<T> b) { return T(double(a.value) / double(b.value)); }
 template <class T> KERNPORT_PTX reg<T> fma(reg<T> a, reg<T> b, reg<T> c) {
   return sizeof(T) == 4 ? T(::fmaf(float(a.value), float(b.value), float(c.value)))
                         : T(::fma(double(a.value), double(b.value), double(c.value)));
 }
 template <class T> KERNPORT_PTX reg<T> fneg(reg<T> a) { return -a.value; }
 template <class T> KERNPORT_PTX reg<T> fabs(reg<T> a) { return bits(a.value) & low_mask(8 * sizeof(T) - 1); }
-template <class T> KERNPORT_PTX reg<T> rcp(reg<T> a) { return 1 / a.value; }
+template <class T> KERNPORT_PTX reg<T> rcp(reg<T> a) { return fdiv<T>(T(1), a); }
 
 // HIP's sqrtf is not always correctly rounded; through double it is.
 template <class T> KERNPORT_PTX reg<T> sqrt(reg<T> a) { return T(::sqrt(double(a.value))); }

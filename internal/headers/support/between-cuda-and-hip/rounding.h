@@ -8,8 +8,9 @@
 namespace kernport {
 namespace fp {
 
-// -ffast-math approximates division and roots, but in double they stay close enough to round right.
-#if defined(__FAST_MATH__)
+// -ffast-math approximates division and roots, and so do the flags that stand in for --use_fast_math.
+// In double they stay close enough to round right.
+#if defined(__FAST_MATH__) || defined(__CLANG_GPU_APPROX_TRANSCENDENTALS__) || defined(__CLANG_CUDA_APPROX_TRANSCENDENTALS__)
 typedef double quotient;
 #else
 typedef float quotient;

@@ -16,7 +16,7 @@ func (in *Info) Instances(pos ast.Pos) []*Typer {
 	switch {
 	case template == nil:
 		return []*Typer{in.Typer}
-	case in.Whole != nil:
+	case in.Whole != nil && in.Whole() != nil:
 		in.Whole().IsIncluded = in.IsIncluded
 		return in.Whole().Instances(pos)
 	case in.instances == nil:

@@ -120,6 +120,7 @@ type Info struct {
 	Members   []*Symbol
 	Functions []*Function
 	// Whole is set if the tree lacks some bodies, and gives the facts about a tree that has all.
+	// It gives nil if those bodies name no template of the file.
 	Whole func() *Info
 	// IsIncluded tells whether other files include this one, whatever its extension. It may be nil.
 	IsIncluded func() bool

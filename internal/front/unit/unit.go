@@ -139,12 +139,38 @@ func (u *Unit) Skim(options parser.Options) {
 	if u.memory != nil {
 		options.Nodes, symbols = &u.memory.nodes, &u.memory.symbols
 	}
+	var skipped []ast.Span
+	if skips := options.SkipBody; skips != nil {
+		options.SkipBody = func(body ast.Span) bool {
+			isSkipped := skips(body)
+			if isSkipped {
+				skipped = append(skipped, body)
+			}
+			return isSkipped
+		}
+	}
 	u.Tree = parser.Parse(u.Path, u.Tokens, options, u.Log)
 	u.Info = symbols.Analyze(u.Tree, u.Macros, outlines)
-	if options.SkipBody != nil {
+	if skipped != nil {
 		u.Info.Whole = sync.OnceValue(func() *sema.Info {
+			if !u.namesTemplateIn(skipped) {
+				return nil
+			}
 			options.SkipBody = nil
 			return sema.Analyze(parser.Parse(u.Path, u.Tokens, options, report.NewLog(u.Path, "")), u.Macros, outlines)
 		})
 	}
+}
+
+// namesTemplateIn reports whether some text may use one of the file's own templates.
+func (u *Unit) namesTemplateIn(bodies []ast.Span) bool {
+	isTemplate := make([]bool, len(u.Tokens.Words))
+	for _, s := range u.Info.Members {
+		if s.Template {
+			isTemplate[u.Tokens.Find(s.Name)] = true
+		}
+	}
+	return slices.ContainsFunc(bodies, func(body ast.Span) bool {
+		return slices.ContainsFunc(u.Tokens.Within(body), func(t token.Token) bool { return t.Word != 0 && isTemplate[t.Word] })
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/spans"
+	"github.com/kernport/kernport/rules/internal/pass"
 )
 
 // An initializer is the values in braces for one object, as one instantiation of its template has them.
@@ -28,6 +29,18 @@ type bracedList struct {
 	instances []initializer
 	// isInAll is false for lanes with no braces, if other instantiations group the values differently.
 	isInAll bool
+}
+
+// onLists makes the hooks of a rule that uses eachList.
+func onLists(matters func(*state, initializer) bool, visit func(*state, bracedList)) hooks {
+	each := func(p *state, node ast.Node) {
+		p.eachList(node, func(list initializer) bool { return matters(p, list) }, func(list bracedList) { visit(p, list) })
+	}
+	return hooks{
+		pass.On(func(p *state, n *ast.InitList) { each(p, n) }), pass.On(func(p *state, n *ast.Declaration) { each(p, n) }),
+		pass.On(func(p *state, n *ast.Binary) { each(p, n) }), pass.On(func(p *state, n *ast.Cast) { each(p, n) }),
+		pass.On(func(p *state, n *ast.Jump) { each(p, n) }), pass.On(func(p *state, n *ast.Call) { each(p, n) }),
+	}
 }
 
 // eachList visits the braced lists that a node gives a type to, and those inside them. None is empty.

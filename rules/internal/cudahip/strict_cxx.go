@@ -19,7 +19,7 @@ var strictCXX = rule{
 	Targets: pass.ToHIP,
 	Cues:    &pass.Cues{Words: []string{"register"}, Forms: pass.BracedLists | pass.MemberTemplates},
 	When:    (*state).isGPUSource,
-	Nodes: hooks{
+	Nodes: append(hooks{
 		pass.On(func(p *state, n *ast.Qualified) {
 			if _, isInstance := n.Name.(*ast.Instance); isInstance && !n.Template && n.Scope != nil && p.isCalled(n) && p.Info.AsType(n.Scope).IsDependent() {
 				p.Insert(n.Name.Range().Start, "template ")
@@ -31,8 +31,7 @@ var strictCXX = rule{
 			}
 		}),
 		pass.On((*state).addTypename),
-		pass.On(func(p *state, node ast.Node) { p.eachList(node, p.mayNarrowInInstance, p.castNarrowed) }),
-	},
+	}, onLists((*state).mayNarrowInInstance, (*state).castNarrowed)...),
 	Finish: func(p *state) {
 		if path.Ext(p.Path) == ".c" {
 			return

@@ -19,11 +19,9 @@ var vectorValues = rule{
 	Targets: pass.BothWays,
 	Cues:    &pass.Cues{Forms: pass.BracedLists | pass.LiteralTables},
 	When:    func(p *state) bool { return p.MentionsVectors() || p.Mentions("template") && p.Survey.IsIncluded() },
-	Nodes: hooks{pass.On(func(p *state, node ast.Node) {
-		p.eachList(node, func(list initializer) bool {
-			return (list.of.IsDependent() || list.of.Kind == sema.Vector && list.TypeOf(list.values[0]).IsDependent()) && p.mayGetVectors()
-		}, p.fillLanes)
-	})},
+	Nodes: onLists(func(p *state, list initializer) bool {
+		return (list.of.IsDependent() || list.of.Kind == sema.Vector && list.TypeOf(list.values[0]).IsDependent()) && p.mayGetVectors()
+	}, (*state).fillLanes),
 }
 
 const mostLanes = 4

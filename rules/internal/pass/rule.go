@@ -3,6 +3,7 @@ package pass
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -104,16 +105,16 @@ const (
 
 // A Hook is a function for the nodes of one type.
 type Hook[S State] struct {
-	accepts func(ast.Node) bool
-	visit   func(S, ast.Node)
+	nodeType reflect.Type
+	visit    func(S, ast.Node)
 }
 
 // On makes a hook. N is a type of node, such as *ast.Index, or an interface, such as ast.Expr.
 // A node is visited before those inside it.
 func On[S State, N ast.Node](visit func(S, N)) Hook[S] {
 	return Hook[S]{
-		accepts: func(node ast.Node) bool { _, is := node.(N); return is },
-		visit:   func(state S, node ast.Node) { visit(state, node.(N)) },
+		nodeType: reflect.TypeFor[N](),
+		visit:    func(state S, node ast.Node) { visit(state, node.(N)) },
 	}
 }
 
@@ -122,7 +123,7 @@ type Any interface {
 	About() About
 	// Applies reports whether the rule may act on a file.
 	Applies(State) bool
-	bind(State) *boundRule
+	bind(State) boundRule
 }
 
 // About is what a rule says of itself, apart from its hooks.

@@ -11,34 +11,55 @@ import (
 	"github.com/kernport/kernport/internal/translation"
 )
 
-// A boundRule is a rule whose hooks have their state.
-type boundRule struct {
-	About
-	start, finish func()
-	nodes         []boundHook
+// A boundRule is a rule with its state.
+type boundRule interface {
+	about() *About
+	start()
+	finish()
+	// appendHooks adds the rule's hooks for nodes to a list, and visit calls one of them.
+	appendHooks([]boundHook) []boundHook
+	visit(hook int, node ast.Node)
 }
 
 type boundHook struct {
-	rule    *About
-	accepts func(ast.Node) bool
-	visit   func(ast.Node)
+	rule     boundRule
+	index    int
+	nodeType reflect.Type
 }
 
-func (r *Rule[S]) bind(state State) *boundRule {
-	s, bound := as[S](state), &boundRule{About: r.About()}
-	if r.Start != nil {
-		bound.start = func() { r.Start(s) }
-	}
-	for _, hook := range r.Nodes {
-		bound.nodes = append(bound.nodes, boundHook{&bound.About, hook.accepts, func(node ast.Node) { hook.visit(s, node) }})
-	}
-	if r.Finish != nil {
-		bound.finish = func() { r.Finish(s) }
-	}
-	return bound
+type binding[S State] struct {
+	About
+	rule  *Rule[S]
+	state S
 }
 
-func bindActive(state State, rules []Any) (active []*boundRule) {
+func (r *Rule[S]) bind(state State) boundRule { return &binding[S]{r.About(), r, as[S](state)} }
+
+func (b *binding[S]) about() *About { return &b.About }
+
+func (b *binding[S]) start() {
+	if b.rule.Start != nil {
+		b.rule.Start(b.state)
+	}
+}
+
+func (b *binding[S]) finish() {
+	if b.rule.Finish != nil {
+		b.rule.Finish(b.state)
+	}
+}
+
+func (b *binding[S]) appendHooks(hooks []boundHook) []boundHook {
+	for i, hook := range b.rule.Nodes {
+		hooks = append(hooks, boundHook{b, i, hook.nodeType})
+	}
+	return hooks
+}
+
+func (b *binding[S]) visit(hook int, node ast.Node) { b.rule.Nodes[hook].visit(b.state, node) }
+
+func bindActive(state State, rules []Any) []boundRule {
+	active := make([]boundRule, 0, len(rules))
 	for _, r := range rules {
 		if r.Applies(state) {
 			active = append(active, r.bind(state))
@@ -51,14 +72,12 @@ func bindActive(state State, rules []Any) (active []*boundRule) {
 // Their order is precedence: a rule claims the names that it rewrites, and later ones leave them.
 func Run(state State, rules []Any) {
 	p, active := state.pass(), bindActive(state, rules)
-	var hooks []boundHook
 	for _, r := range active {
-		p.runAs(&r.About, r.start)
-		hooks = append(hooks, r.nodes...)
+		p.runAs(r, r.start)
 	}
-	p.walk(hooks)
+	p.walk(active)
 	for _, r := range active {
-		p.runAs(&r.About, r.finish)
+		p.runAs(r, r.finish)
 	}
 	p.conclude()
 }
@@ -67,28 +86,17 @@ func Run(state State, rules []Any) {
 func RunInTurn(state State, rules []Any) {
 	p := state.pass()
 	for _, r := range bindActive(state, rules) {
-		p.runAs(&r.About, r.start)
-		if r.nodes != nil && !p.isRefused() {
-			p.runAs(&r.About, func() {
-				EachNode(p, func(node ast.Node) {
-					for _, hook := range r.nodes {
-						if hook.accepts(node) {
-							hook.visit(node)
-						}
-					}
-				})
-			})
+		p.runAs(r, r.start)
+		if d := p.newDispatcher(r); d != nil {
+			EachNode(p, d.dispatch)
 		}
-		p.runAs(&r.About, r.finish)
+		p.runAs(r, r.finish)
 	}
 	p.conclude()
 }
 
-func (p *Pass) runAs(rule *About, hook func()) {
-	if hook == nil {
-		return
-	}
-	p.Rule = rule
+func (p *Pass) runAs(rule boundRule, hook func()) {
+	p.Rule = rule.about()
 	if translation.Fired == nil {
 		hook()
 		return
@@ -96,35 +104,66 @@ func (p *Pass) runAs(rule *About, hook func()) {
 	effects := func() [4]int { return [4]int{len(p.Edits), len(p.Needs), len(p.Log.Entries), len(p.Claimed)} }
 	before := effects()
 	if hook(); effects() != before {
-		translation.Fired(rule.Name)
+		translation.Fired(p.Rule.Name)
 	}
 }
 
-func (p *Pass) walk(hooks []boundHook) {
-	if hooks == nil || p.isRefused() {
+func (p *Pass) walk(rules []boundRule) {
+	d, visited := p.newDispatcher(rules...), 0
+	if d == nil {
 		return
 	}
-	// The key is the address of a node's type, which hashes faster than the type.
-	byType := map[uintptr][]boundHook{}
-	visited := 0
 	ast.Walk(p.Tree, func(node ast.Node) bool {
-		key := reflect.ValueOf(reflect.TypeOf(node)).Pointer()
-		wanted, known := byType[key]
-		if !known {
-			for _, hook := range hooks {
-				if hook.accepts(node) {
-					wanted = append(wanted, hook)
-				}
-			}
-			byType[key] = wanted
-		}
 		p.current, visited = visited, visited+1
-		for _, hook := range wanted {
-			p.runAs(hook.rule, func() { hook.visit(node) })
-		}
+		d.dispatch(node)
 		return true
 	})
 	p.current = 0
+}
+
+// A dispatcher hands each node to the hooks for its type.
+type dispatcher struct {
+	*Pass
+	hooks []boundHook
+	// seen holds the hooks of each type that has come up, in a hash table whose key is the type's address.
+	// A map would cost as much as the walk itself. There are far fewer types of node than slots.
+	seen [256]struct {
+		key   uintptr
+		hooks []boundHook
+	}
+}
+
+// newDispatcher returns nil if there is nothing to visit.
+func (p *Pass) newDispatcher(rules ...boundRule) *dispatcher {
+	var hooks []boundHook
+	for _, r := range rules {
+		hooks = r.appendHooks(hooks)
+	}
+	if hooks == nil || p.isRefused() {
+		return nil
+	}
+	return &dispatcher{Pass: p, hooks: hooks}
+}
+
+func (d *dispatcher) dispatch(node ast.Node) {
+	nodeType := reflect.TypeOf(node)
+	key := reflect.ValueOf(nodeType).Pointer()
+	slot := uint8(key >> 5)
+	for d.seen[slot].key != key && d.seen[slot].key != 0 {
+		slot++
+	}
+	entry := &d.seen[slot]
+	if entry.key == 0 {
+		entry.key = key
+		for _, hook := range d.hooks {
+			if hook.nodeType == nodeType || hook.nodeType.Kind() == reflect.Interface && nodeType.Implements(hook.nodeType) {
+				entry.hooks = append(entry.hooks, hook)
+			}
+		}
+	}
+	for _, hook := range entry.hooks {
+		d.runAs(hook.rule, func() { hook.rule.visit(hook.index, node) })
+	}
 }
 
 // isRefused reports whether the file is too deep to have a tree.

@@ -9,12 +9,17 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 )
 
+// largestSearched is the size past which a file is a library in one header, whose instantiations are nearly all out of view.
+const largestSearched = 1 << 20
+
 // Instances returns a Typer for each instantiation of the template around a place, or the file's own if there is
 // no template. If some may be out of view, as in a header, one of the Typers leaves their types dependent.
 func (in *Info) Instances(pos ast.Pos) []*Typer {
 	template := in.templateAt(pos)
 	switch {
 	case template == nil:
+		return []*Typer{in.Typer}
+	case len(in.tree.Source) > largestSearched:
 		return []*Typer{in.Typer}
 	case in.Whole != nil && in.Whole() != nil:
 		in.Whole().IsIncluded = in.IsIncluded

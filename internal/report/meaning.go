@@ -98,8 +98,8 @@ var (
 		Name:    "vector-layout",
 		Summary: "A vector type has another size or alignment in the target.",
 		Detail: "double4 and the other four-lane vectors of 8-byte elements align to 16 bytes in CUDA and to 32 in HIP. " +
-			"That moves the members of a struct, and changes which addresses may be cast to them.",
-		Advice: "check files, offsets and casts that depend on the layout",
+			"kernport keeps the layout of a struct, and the addresses that a cast takes. It cannot in C, or once a pointer is passed on.",
+		Advice: "declare the member by itself, or copy the vector with memcpy in place of the cast",
 	})
 	DependentType = kind(Kind{
 		Name:    "dependent-type",
@@ -117,7 +117,7 @@ var (
 	MixedSign = kind(Kind{
 		Name:    "mixed-sign",
 		Summary: "min or max of a signed and an unsigned value differs for a negative one.",
-		Detail:  "CUDA converts both to unsigned. HIP 5 converts both to double.",
+		Detail:  "CUDA converts both to unsigned, and HIP keeps the sign. kernport keeps HIP's result, unless the call is of a template of yours.",
 		Advice:  "cast one argument to the other's type",
 	})
 )

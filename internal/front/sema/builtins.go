@@ -41,6 +41,10 @@ func (t *Typer) typeOfBuiltin(site callSite) Type {
 	if cast := t.typeMeant(site.name, meaning{}); cast.IsArithmetic() || cast.Kind == Vector {
 		return cast
 	}
+	if name == "__hadd" && len(args) == 2 && (!args[0].IsArithmetic() || !args[1].IsArithmetic()) {
+		// It averages integers, but adds 16-bit floats.
+		return t.joint(args[0], args[1])
+	}
 	if m, ok := dialect.MathFunction(name); ok && m.Result == dialect.Real {
 		return realType(m, args)
 	} else if ok {

@@ -9,6 +9,12 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
+// complexVectors has the vector that each complex type is another name for.
+var complexVectors = map[string]string{
+	"cuComplex": "float2", "cuFloatComplex": "float2", "cuDoubleComplex": "double2", "cufftComplex": "float2", "cufftDoubleComplex": "double2",
+	"hipComplex": "float2", "hipFloatComplex": "float2", "hipDoubleComplex": "double2", "hipfftComplex": "float2", "hipfftDoubleComplex": "double2",
+}
+
 // An initializer is the values in braces for one object, as one instantiation of its template has them.
 type initializer struct {
 	*sema.Typer
@@ -122,13 +128,23 @@ func (p *state) addList(lists []initializer, t *sema.Typer, whole initializer, l
 		return lists
 	}
 	whole.Typer, whole.values = t, list.Elems
+	if vector := complexVectors[whole.of.Name()]; vector != "" && whole.of.Kind == sema.Opaque && !whole.of.Varies {
+		whole.of = sema.Builtin(vector)
+	}
 	lists = append(lists, whole)
 	part := p.partsOf(whole.of)
 	for i, rest := 0, list.Elems; len(rest) > 0; i++ {
 		of, taken := part(i), 1
 		inner, braced := rest[0].(*ast.InitList)
+		designated, isDesignated := rest[0].(*ast.Designated)
 		v, isVector := p.Info.Vector(of)
 		switch {
+		case isDesignated:
+			// The count is lost for the values after it that have no designator.
+			part = func(int) sema.Type { return sema.Type{} }
+			if inner, braced = designated.Value.(*ast.InitList); braced && inner.Type == nil {
+				lists = p.addList(lists, t, initializer{of: p.designatedType(t, whole.of, designated.Target)}, inner)
+			}
 		case braced && inner.Type == nil:
 			lists = p.addList(lists, t, initializer{of: of}, inner)
 		case isVector && t.TypeOf(rest[0]).IsArithmetic():
@@ -141,6 +157,23 @@ func (p *state) addList(lists []initializer, t *sema.Typer, whole initializer, l
 		rest = rest[taken:]
 	}
 	return lists
+}
+
+// designatedType returns the type of the part of a whole that a chain of designators leads to.
+func (p *state) designatedType(t *sema.Typer, whole sema.Type, target ast.Expr) sema.Type {
+	switch target := target.(type) {
+	case nil:
+		return whole
+	case *ast.Index:
+		return p.designatedType(t, whole, target.X).Elem()
+	case *ast.Member:
+		for _, field := range p.Info.Fields(p.designatedType(t, whole, target.X)) {
+			if field.Name == sema.LastName(target.Name) {
+				return t.SymbolType(field)
+			}
+		}
+	}
+	return sema.Type{}
 }
 
 // typeSpelling returns the name that gives a declarator its whole type, or nil.

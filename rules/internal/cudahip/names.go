@@ -207,7 +207,7 @@ func (p *state) shim(name string, w *pass.Word, at ast.Span) (spelling string, s
 			}
 			shimmed = shimmed || w.Rows == nil || p.counterpart(w.Rows[0]) == ""
 			continue
-		case shim.Header == "host_math.h" && p.Info.ExecutionAt(at.Start)&(ast.OnHost|ast.OnDevice) == ast.OnDevice:
+		case strings.HasPrefix(shim.Header, "host_") && p.Info.ExecutionAt(at.Start)&(ast.OnHost|ast.OnDevice) == ast.OnDevice:
 			shimmed = true
 			continue
 		case shim.Header == meaning.WarpHeader && p.To == ast.HIP:

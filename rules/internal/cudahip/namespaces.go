@@ -100,7 +100,7 @@ func (p *state) isNamespace(i int) bool {
 }
 
 // supportWrappers are calls that only HIP needs around a value.
-var supportWrappers = []string{"kernport::halves", "kernport::host_warp_size", "kernport::to_dim3", "kernport::to_uint3"}
+var supportWrappers = []string{"kernport::halves", "kernport::operand_for", "kernport::signed_lane", "kernport::host_warp_size", "kernport::to_dim3", "kernport::to_uint3"}
 
 func (p *state) unwrapSupport(call *ast.Call) {
 	q, ok := call.Fun.(*ast.Qualified)

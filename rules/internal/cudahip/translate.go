@@ -4,6 +4,7 @@ import (
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/translation"
 	"github.com/kernport/kernport/rules/internal/cudahip/amdgpu"
+	"github.com/kernport/kernport/rules/internal/cudahip/vectortypes"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
@@ -16,7 +17,8 @@ var Rules = []pass.Any{
 	&warpLanes, &warpMasks, &blockAtomics, &atomicOverloads, &callForms, &deviceProperties, &pointerAttributes,
 	&amdgpu.Images, &amdgpu.SurfaceModes, &amdgpu.Float8, &amdgpu.DeviceLaunches, &amdgpu.Limits, &amdgpu.SpinLocks, &amdgpu.LastError,
 	&meaning.InlinePTX, &amdAssembly,
-	&ownOverloads, &vectorOperators, &vectorValues, &vectorConstructors, &vectorLayout, &dim3Conversions, &halfValues, &minMax, &bitCounts,
+	&ownOverloads, &vectorOperators, &vectorValues, &vectorConstructors, &vectortypes.Layout, &vectortypes.SignedLanes, &dim3Conversions,
+	&halfValues, &halfBits, &halfComparisons, &halfConversions, &minMax, &bitCounts,
 	&constexprCalls, &strictCXX,
 	&absentLabels, &headerGuards, &namespaces, &apiNames, &meaning.SkippedText,
 	&featureTests, &standardIncludes, &meaning.Includes, &deadBranches,

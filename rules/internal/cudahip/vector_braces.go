@@ -1,6 +1,7 @@
 package cudahip
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,11 +15,13 @@ import (
 
 var vectorValues = rule{
 	Name: "vector-values",
-	Doc: "Keeps the value of a vector that is given too few lanes in braces. CUDA's vectors are plain structs, where missing lanes " +
+	Doc: "Keeps the value of a vector that is given too few lanes in braces, or designators. CUDA's vectors are plain structs, where missing lanes " +
 		"are zero; HIP's have constructors, where one value fills every lane.",
 	Targets: pass.BothWays,
 	Cues:    &pass.Cues{Forms: pass.BracedLists | pass.LiteralTables},
-	When:    func(p *state) bool { return p.MentionsVectors() || p.Mentions("template") && p.Survey.IsIncluded() },
+	When: func(p *state) bool {
+		return p.MentionsVectors() || p.mentionsComplex() || p.Mentions("template") && p.Survey.IsIncluded()
+	},
 	Nodes: onLists(func(p *state, list initializer) bool {
 		return (list.of.IsDependent() || list.of.Kind == sema.Vector && list.TypeOf(list.values[0]).IsDependent()) && p.mayGetVectors()
 	}, (*state).fillLanes),
@@ -28,6 +31,10 @@ const mostLanes = 4
 
 // mayGetVectors reports whether any code that could instantiate the file's templates names a vector type.
 func (p *state) mayGetVectors() bool { return p.MentionsVectors() || p.Survey.HasIncluderWithVectors() }
+
+var complexNames = slices.Collect(maps.Keys(complexVectors))
+
+func (p *state) mentionsComplex() bool { return slices.ContainsFunc(complexNames, p.AnyFileMentions) }
 
 // A laneEdit is what a list needs in one instantiation.
 type laneEdit struct {
@@ -88,6 +95,10 @@ func mayBeLanes(values []ast.Expr) bool {
 
 func (p *state) fillLanes(list bracedList) {
 	first := list.instances[0]
+	if _, isDesignated := first.values[0].(*ast.Designated); isDesignated && p.To == ast.HIP {
+		p.placeDesignated(list)
+		return
+	}
 	edit, isUniform, isNeeded := p.laneEditOf(first), list.isInAll, false
 	for _, each := range list.instances {
 		other := p.laneEditOf(each)
@@ -107,6 +118,54 @@ func (p *state) fillLanes(list bracedList) {
 	default:
 		p.Wrap(last, "", zeros)
 	}
+}
+
+// placeDesignated writes {.y = 2} as {0, 2, 0, 0}, since a class with constructors takes no designators.
+func (p *state) placeDesignated(list bracedList) {
+	if !slices.ContainsFunc(list.instances, func(each initializer) bool { return each.of.Kind == sema.Vector }) {
+		return
+	}
+	first := list.instances[0]
+	values := argumentSpan(first.values)
+	v, _ := p.Info.Vector(first.of)
+	if slices.ContainsFunc(list.instances, func(each initializer) bool {
+		other, isVector := p.Info.Vector(each.of)
+		return !isVector || other.Lanes != v.Lanes
+	}) {
+		p.Fail(report.DependentType, values, "HIP's vectors take no designators, and the instantiations do not all have a vector of one length here")
+		p.Advise(values, "assign the members one by one")
+		return
+	}
+	lanes, lane := slices.Repeat([]any{"0"}, v.Lanes), -1
+	for _, value := range first.values {
+		lane++
+		if designated, ok := value.(*ast.Designated); ok {
+			lane, value = -1, designated.Value
+			if member, ok := designated.Target.(*ast.Member); ok {
+				lane = slices.Index([]string{"x", "y", "z", "w"}, sema.LastName(member.Name))
+			}
+		}
+		if lane < 0 || lane >= v.Lanes {
+			p.Fail(report.NoEquivalent, value, "HIP's vectors take no designators, and this is none of the lanes of `%s`", first.of.Name())
+			return
+		}
+		lanes[lane] = value
+	}
+	var pieces []any
+	for i, value := range lanes {
+		// The text between two values stays, with its comments and line breaks.
+		if i > 0 && i < len(first.values) {
+			pieces = append(pieces, spans.Between(first.values[i-1].Range().End, first.values[i].Range().Start))
+		} else if i > 0 {
+			pieces = append(pieces, ", ")
+		}
+		pieces = append(pieces, value)
+	}
+	if v.Lanes == 1 {
+		// The constructor from one value is explicit.
+		pieces = []any{"make_" + first.of.Name() + "(", pieces, ")"}
+	}
+	p.Replace(values, pieces...)
 }
 
 // fillAnyLanes writes a list so that it is right whether or not its type is a vector.

@@ -1,5 +1,5 @@
 // CUDA's bfloat16 types and functions. From HIP 6.2 the types are HIP's own, and so is every
-// function that it has.
+// function that gives CUDA's values there.
 #ifndef KERNPORT_BFLOAT16_H
 #define KERNPORT_BFLOAT16_H
 
@@ -189,6 +189,24 @@ KERNPORT_RELATION(>=, ge)
 #undef KERNPORT_STEP
 #undef KERNPORT_RELATION
 #undef KERNPORT_OPERATORS
+#else
+// HIP's get the high half of a pair wrong, do not order -0 before +0, or round twice.
+KERNPORT_OVERRIDE(KERNPORT_BF2, hgt2, (KERNPORT_BF2 a, KERNPORT_BF2 b), __hgt2<0>(a, b))
+KERNPORT_OVERRIDE(KERNPORT_BF2, hisnan2, (KERNPORT_BF2 a), __hisnan2<0>(a))
+KERNPORT_OVERRIDE(bool, hbneu2, (KERNPORT_BF2 a, KERNPORT_BF2 b), __hbneu2<0>(a, b))
+KERNPORT_BINARY16(KERNPORT_OVERRIDE, KERNPORT_CUDA_NAME, KERNPORT_BF, KERNPORT_BF2, hmax, hmax2, __hmax<0>(a, b))
+KERNPORT_BINARY16(KERNPORT_OVERRIDE, KERNPORT_CUDA_NAME, KERNPORT_BF, KERNPORT_BF2, hmin, hmin2, __hmin<0>(a, b))
+KERNPORT_OVERRIDE(KERNPORT_BF, double2bfloat16, (double x), __double2bfloat16<0>(x))
+KERNPORT_OVERRIDE(KERNPORT_BF, int2bfloat16_rn, (int x), __int2bfloat16_rn<0>(x))
+
+#define KERNPORT_RELATION(op, name) \
+  KERNPORT_PREFERRED KERNPORT_FP bool operator op(const KERNPORT_BF2 &a, const KERNPORT_BF2 &b) { return __hb##name##2(a, b); }
+KERNPORT_RELATION(!=, neu)
+KERNPORT_RELATION(<, lt)
+KERNPORT_RELATION(<=, le)
+KERNPORT_RELATION(>, gt)
+KERNPORT_RELATION(>=, ge)
+#undef KERNPORT_RELATION
 #endif
 
 #undef KERNPORT_BF

@@ -3,6 +3,7 @@
 #define KERNPORT_FLOAT16_H
 
 #include "float_bits.h"
+#include "preferred.h"
 
 namespace kernport {
 namespace fp {
@@ -24,6 +25,7 @@ KERNPORT_FP uint16_t round16(double x, int fraction, direction d) {
   return uint16_t(sign | (result < infinity ? result : d == rn || away ? infinity : infinity - 1));
 }
 
+// Calls with a T are qualified, or they would find the program's own functions of the same names.
 template <class T> KERNPORT_FP T rounded(double x, direction d) { return cast<T>(round16(x, format<T>::fraction, d)); }
 template <class T> KERNPORT_FP T narrow(float x) { return format<T>::narrow(x); }
 template <class T> KERNPORT_FP float widen(T x) { return format<T>::widen(x); }
@@ -35,24 +37,24 @@ template <class I> KERNPORT_FP double sticky(I x) {
 
 // a * b + c, rounded once: a sum that lost something is made odd, so that it cannot pass for a tie.
 template <class T> KERNPORT_FP T fused16(T a, T b, T c) {
-  const double product = double(widen(a)) * widen(b), addend = widen(c), sum = opaque(product + addend);
+  const double product = double(fp::widen(a)) * fp::widen(b), addend = fp::widen(c), sum = opaque(product + addend);
   const double part = opaque(sum - product), lost = opaque(product - opaque(sum - part)) + opaque(addend - part);
   return rounded<T>(is_finite(sum) && !(bits(sum) & 1) ? redirect(sum, lost, lost > 0 ? ru : rd) : sum, rn);
 }
 
 // The greater of two, or the lesser; -0 is less than +0. A NaN either wins or is passed over.
 template <class T> KERNPORT_FP T extreme(T a, T b, bool greater, bool nan_wins) {
-  const float x = widen(a), y = widen(b);
+  const float x = fp::widen(a), y = fp::widen(b);
   if (nan_wins ? is_nan(x) || is_nan(y) : is_nan(x) && is_nan(y)) return cast<T>(uint16_t(0x7fff));
   if (is_nan(x) || is_nan(y)) return is_nan(x) ? b : a;
   return (x == y ? negative(y) : x > y) == greater ? a : b;
 }
 
-template <class T> KERNPORT_FP T clamp(T x) { return narrow<T>(widen(x) > 1 ? 1 : widen(x) > 0 ? widen(x) : 0); }
-template <class T> KERNPORT_FP T rectify(T x) { return extreme(x, narrow<T>(0), true, true); }
+template <class T> KERNPORT_FP T clamp(T x) { return narrow<T>(fp::widen(x) > 1 ? 1 : fp::widen(x) > 0 ? fp::widen(x) : 0); }
+template <class T> KERNPORT_FP T rectify(T x) { return fp::extreme(x, narrow<T>(0), true, true); }
 
-template <class T, class Pair> KERNPORT_FP T low(Pair p) { return cast<T>(uint16_t(cast<uint32_t>(p))); }
-template <class T, class Pair> KERNPORT_FP T high(Pair p) { return cast<T>(uint16_t(cast<uint32_t>(p) >> 16)); }
+template <class T, class Pair> KERNPORT_FP T low(Pair p) { return cast<T>(uint16_t(fp::cast<uint32_t>(p))); }
+template <class T, class Pair> KERNPORT_FP T high(Pair p) { return cast<T>(uint16_t(fp::cast<uint32_t>(p) >> 16)); }
 
 }  // namespace fp
 }  // namespace kernport
@@ -61,7 +63,11 @@ template <class T, class Pair> KERNPORT_FP T high(Pair p) { return cast<T>(uint1
 #define KERNPORT_FALLBACK(type, name, parameters, ...) \
   template <int = 0> KERNPORT_FP type (__##name) parameters { using namespace kernport::fp; return __VA_ARGS__; }
 
-// In these, define is KERNPORT_FALLBACK or KERNPORT_FP_INTRINSIC, and T2 is a pair of T.
+// This one wins against a function of HIP's that gives other values.
+#define KERNPORT_OVERRIDE(type, name, parameters, ...) \
+  KERNPORT_PREFERRED KERNPORT_FP type (__##name) parameters { using namespace kernport::fp; return __VA_ARGS__; }
+
+// In these, define is KERNPORT_FALLBACK, KERNPORT_OVERRIDE or KERNPORT_FP_INTRINSIC, and T2 is a pair of T.
 // Each defines a function on T, and its twin on both halves of T2.
 #define KERNPORT_LOW(T, p) kernport::fp::low<T>(p)
 #define KERNPORT_HIGH(T, p) kernport::fp::high<T>(p)

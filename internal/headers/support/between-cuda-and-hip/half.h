@@ -28,6 +28,14 @@ KERNPORT_FALLBACK(__half, double2half, (double x), rounded<__half>(x, rn))
 KERNPORT_FALLBACK(signed char, half2char_rz, (__half x), to_integer<signed char>(widen(x), rz))
 KERNPORT_FALLBACK(unsigned char, half2uchar_rz, (__half x), to_integer<unsigned char>(widen(x), rz))
 
+#if HIP_VERSION_MAJOR >= 6
+// HIP's do not order -0 before +0.
+KERNPORT_OVERRIDE(__half, hmax, (__half a, __half b), extreme(a, b, true, false))
+KERNPORT_OVERRIDE(__half, hmin, (__half a, __half b), extreme(a, b, false, false))
+KERNPORT_OVERRIDE(__half, hmax_nan, (__half a, __half b), extreme(a, b, true, true))
+KERNPORT_OVERRIDE(__half, hmin_nan, (__half a, __half b), extreme(a, b, false, true))
+#endif
+
 #define CUDART_ZERO_FP16 kernport::fp::cast<__half>(uint16_t(0))
 #define CUDART_NEG_ZERO_FP16 kernport::fp::cast<__half>(uint16_t(0x8000))
 #define CUDART_MIN_DENORM_FP16 kernport::fp::cast<__half>(uint16_t(1))

@@ -35,7 +35,7 @@ KERNPORT_INTRINSIC unsigned umul24(unsigned a, unsigned b) { return (a & 0xfffff
 // __hadd also adds halves and bfloat16s, which are the classes of two bytes.
 template <class T> struct is_half : std::integral_constant<bool, std::is_class<T>::value && sizeof(T) == 2> {};
 template <class A, class B, typename std::enable_if<is_half<A>::value || is_half<B>::value, int>::type = 0>
-__device__ inline typename std::conditional<is_half<A>::value, A, B>::type hadd(A a, B b) {
+KERNPORT_INTRINSIC typename std::conditional<is_half<A>::value, A, B>::type hadd(A a, B b) {
   return __hadd(a, b);
 }
 #endif

@@ -81,6 +81,16 @@ var VersionMacros = map[string]string{
 	"KERNPORT_HIP_MINOR": "HIP_VERSION_MINOR", "KERNPORT_HIP_PATCH": "HIP_VERSION_PATCH",
 }
 
+// The libraries' version numbers are tested as the toolkit's are.
+func init() {
+	for _, library := range []string{"CUBLAS", "CUSPARSE", "CUSOLVER", "CUFFT", "CURAND"} {
+		for _, part := range []string{"_VERSION", "_VER_MAJOR", "_VER_MINOR", "_VER_PATCH"} {
+			name := library + part
+			CompilerMacros[name], VersionMacros["KERNPORT_"+name] = CompilerMacro{Vendor: ast.CUDA, Number: "KERNPORT_" + name}, name
+		}
+	}
+}
+
 // Vendor returns the dialect that alone has a name, or 0.
 func Vendor(name string) ast.Dialect {
 	cuda, inCUDA := FromCUDA(name)

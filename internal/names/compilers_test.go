@@ -62,7 +62,7 @@ func TestHIPNamesAreAsTheTablesSay(t *testing.T) {
 	p := probe{release: "HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR"}
 	p.include("hip/hip_runtime.h", "hip/hip_ext.h")
 	for _, h := range headers() {
-		if h.CUDA != "" && h.HIP != "" && h.Caveat == "" && slices.Contains(bundled, h.Library) &&
+		if h.CUDA != "" && h.HIP != "" && h.Caveat == "" && h.SinceHIP == 0 && slices.Contains(bundled, h.Library) &&
 			h.HIP != "hip/hip_bf16.h" && h.HIP != "hip/hip_math_constants.h" {
 			p.include(h.HIP)
 		}
@@ -70,6 +70,7 @@ func TestHIPNamesAreAsTheTablesSay(t *testing.T) {
 	for name := range All() {
 		switch {
 		case !slices.Contains(bundled, name.Library):
+		case name.CUDA == "": // its release is never asked for
 		case name.HIP != "":
 			p.expect(name.HIP, name.SinceHIP, 0)
 		case name.Library == "device":
@@ -88,7 +89,7 @@ func TestHIPNamesAreAsTheTablesSay(t *testing.T) {
 func TestCUDANamesAreAsTheTablesSay(t *testing.T) {
 	t.Parallel()
 	p := probe{release: "__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__"}
-	p.include("cuda.h", "nvrtc.h", "cuComplex.h", "math_constants.h", "cuda_fp16.h", "cuda_bf16.h", "cuda_fp8.h", "cuda_fp4.h")
+	p.include("cuda.h", "nvrtc.h", "cuComplex.h", "math_constants.h", "cuda_fp16.h", "cuda_bf16.h", "cuda_fp8.h", "cuda_fp4.h", "cuda_fp6.h")
 	for name := range All() {
 		if name.CUDA != "" && name.HIP != "" && slices.Contains(bundled, name.Library) && !graphics.MatchString(name.CUDA) {
 			p.expect(name.CUDA, name.SinceCUDA, name.RemovedCUDA)

@@ -23,13 +23,16 @@ var (
 	includeTable string
 )
 
+var targetCells = map[ast.Dialect]string{ast.HIP: "hip", ast.CUDA: "cuda"}
+
 // A keyed table gives the rows for one target by the names in one cell, without their first cell.
 type keyed map[ast.Dialect]func() map[string][]row
 
 // byCell indexes a table by the cell that follows the target's after some others. Each target's index is built on first use.
 func byCell(table string, skipped int) keyed {
-	index := func(target string) func() map[string][]row {
-		return sync.OnceValue(func() map[string][]row {
+	k := keyed{}
+	for to, target := range targetCells {
+		k[to] = sync.OnceValue(func() map[string][]row {
 			found := map[string][]row{}
 			for r := range rows(table) {
 				if r.text() != target {
@@ -46,7 +49,7 @@ func byCell(table string, skipped int) keyed {
 			return found
 		})
 	}
-	return keyed{ast.HIP: index("hip"), ast.CUDA: index("cuda")}
+	return k
 }
 
 func (k keyed) rows(name string, to ast.Dialect) []row { return k[to]()[name] }
@@ -148,6 +151,37 @@ func StructOf(path string, to ast.Dialect) *Struct {
 	return nil
 }
 
+var changedMembers = map[ast.Dialect]func() map[string][]string{
+	ast.HIP:  sync.OnceValue(func() map[string][]string { return findChangedMembers(ast.HIP) }),
+	ast.CUDA: sync.OnceValue(func() map[string][]string { return findChangedMembers(ast.CUDA) }),
+}
+
+// ChangedMembers lists, by type, the members at any depth that are renamed, new or missing in the target.
+// The caller must not change the result.
+func ChangedMembers(to ast.Dialect) map[string][]string { return changedMembers[to]() }
+
+func findChangedMembers(to ast.Dialect) map[string][]string {
+	changed := map[string][]string{}
+	for r := range rows(structTable) {
+		if r.text() != targetCells[to] {
+			continue
+		}
+		paths := r.text()
+		var members []string
+		for cell := range strings.FieldsSeq(r.text()) {
+			if end := strings.IndexAny(cell, ":@"); end > 0 {
+				members = append(members, cell[:end])
+			}
+		}
+		for path := range strings.FieldsSeq(paths) {
+			if owner, _, _ := strings.Cut(path, "."); members != nil {
+				changed[owner] = append(changed[owner], members...)
+			}
+		}
+	}
+	return changed
+}
+
 // IsReordered reports whether values in braces would reach other members in the target.
 func (s *Struct) IsReordered() bool {
 	for i, m := range s.Members {
@@ -182,16 +216,25 @@ func Changes(name string, to ast.Dialect) (changes []Change) {
 // A LostInclude is a header of the target that declares names which some of the source's headers do, and their counterparts do not.
 type LostInclude struct {
 	Header string
-	// Through lists those headers, and Names the names. "*blas" stands for all the names of that library.
-	Through, Names string
+	// Through lists those counterparts.
+	Through []string
+	// names has a space on each side of each. "*blas" stands for all the names of that library.
+	names string
 }
 
-// LostIncludes returns them all for a target.
-func LostIncludes(to ast.Dialect) (lost []LostInclude) {
-	for r := range rows(includeTable) {
-		if (r.text() == "hip") == (to == ast.HIP) {
-			lost = append(lost, LostInclude{r.text(), r.text(), r.text()})
-		}
-	}
-	return lost
+// Declares reports whether a name of the source is among those that are lost.
+func (l LostInclude) Declares(name, library string) bool {
+	return strings.Contains(l.names, " "+name+" ") || strings.Contains(l.names, " *"+library+" ")
 }
+
+var lostIncludes = sync.OnceValue(func() map[string][]LostInclude {
+	all := map[string][]LostInclude{}
+	for r := range rows(includeTable) {
+		target := r.text()
+		all[target] = append(all[target], LostInclude{r.text(), strings.Fields(r.text()), " " + r.text() + " "})
+	}
+	return all
+})
+
+// LostIncludes returns them all for a target. The caller must not change the result.
+func LostIncludes(to ast.Dialect) []LostInclude { return lostIncludes()[targetCells[to]] }

@@ -15,7 +15,7 @@ import (
 
 // The headers that only CUDA output includes.
 var forCUDA = []string{
-	"amdgcn.h", "cuda13_calls.h", "hip_atomic_builtins.h", "hip_atomics.h", "hip_half.h", "hip_min_max.h",
+	"amdgcn.h", "cuda11_calls.h", "hip_atomic_builtins.h", "hip_atomics.h", "hip_half.h", "hip_min_max.h",
 	"launch_macros.h", "maskless.h", "splat.h", "vector_operators.h",
 }
 

@@ -31,6 +31,7 @@ var libraries = []library{
 	newLibrary("dnn", `cudnn|miopen`, `cudnn|CUDNN|miopen|MIOPEN`),
 	newLibrary("nvtx", `nvtx|roctx`, `nvtx|NVTX|roctx|ROCTX`),
 	newLibrary("nccl", `[nr]ccl`, `nccl|NCCL|rccl|RCCL`),
+	newLibrary("other", `npp|nvjpeg|nvml`, `$`),
 	newLibrary("rtc", `rtc`, `$`),
 	newLibrary("complex", `[Cc]omplex`, `$`),
 	newLibrary("profiler", `[Pp]rofiler`, `$`),
@@ -39,9 +40,10 @@ var libraries = []library{
 }
 
 var (
-	vendorPrefix = regexp.MustCompile(`^(make_)?(cu(da|blas|sparse|solver|rand|fft|dnn)?([A-Z_0-9]|$)|CU|hip|HIP|nvrtc|NVRTC|nvtx|NVTX|[nr]ccl|[NR]CCL|miopen|MIOPEN|roctx|ROCTX)`)
+	vendorPrefix = regexp.MustCompile(`^(make_)?([nN]pp|NPP|nvjpeg|NVJPEG|nvml|NVML|cuuint|cu(da|blas|sparse|solver|rand|fft|dnn)?([A-Z_0-9]|$)|CU|hip|HIP|nvrtc|NVRTC|nvtx|NVTX|[nr]ccl|[NR]CCL|miopen|MIOPEN|roctx|ROCTX)`)
+	builtInType  = regexp.MustCompile(`^u?int(\d+_t)?$`)
 	// These hold what device code uses, which is not compared here.
-	deviceFile = regexp.MustCompile(`fp(4|6|8|16)|bf16|bfloat|float8|vector_|^crt/|math_|nvtxDetail|^(cuda|nv|rocrand)/`)
+	deviceFile = regexp.MustCompile(`fp(4|6|8|16)|bf16|bfloat|float8|vector_|^crt/|math_|nvtxDetail|^(cuda|nv)/`)
 	// Programs do not use the macros by which a header configures itself, and some define such names for themselves.
 	configuration = regexp.MustCompile(`_H_*$|EXPORT|DEPRECATED|INLINE|API$|^(HIP|CUDA)_(CHECK|ASSERT|CALL)|^HIP_(KERNEL_NAME|SYMBOL|DYNAMIC_SHARED)$`)
 )
@@ -63,7 +65,7 @@ func (api *API) IsPublic(name string) bool {
 // the headers have them. A name that HIP's newest release lacks serves only on the way back.
 func (k Toolkits) Complete(rows []*Row) []*Row {
 	for _, r := range rows {
-		if isCompared(r) && !r.BackOnly && integerSizes[r.HIP] == 0 && !k.HIP[len(k.HIP)-1].Has(r.HIP) {
+		if isCompared(r) && !r.BackOnly && !builtInType.MatchString(r.HIP) && !k.HIP[len(k.HIP)-1].Has(r.HIP) {
 			alone := *r
 			alone.HIP, alone.SinceHIP, alone.Caveat, alone.ForwardOnly, r.BackOnly = "", "", "", false, true
 			rows = append(rows, &alone)
@@ -85,9 +87,7 @@ func (d *Direction) missingRows() (rows []*Row) {
 	public := map[string]*API{}
 	for _, from := range d.From {
 		for name := range from.Files {
-			// The older libraries spell some types alike on both sides, and HIP defines a few of CUDA's names.
-			alike := (!vendorPrefix.MatchString(name) || strings.HasPrefix(name, "CU")) && newestWith(d.To, name) != nil
-			if _, known := names.Foreign(name); d.Rows[name] == nil && !known && !alike && from.IsPublic(name) {
+			if _, known := names.Foreign(name); d.Rows[name] == nil && !known && !d.isAlike(name) && from.IsPublic(name) {
 				public[name] = from.API
 			}
 		}
@@ -106,6 +106,11 @@ func (d *Direction) missingRows() (rows []*Row) {
 		rows = append(rows, r)
 	}
 	return rows
+}
+
+// isAlike reports whether a name needs no row. The older libraries spell some types alike on both sides, and HIP defines a few of CUDA's names.
+func (d *Direction) isAlike(name string) bool {
+	return (!vendorPrefix.MatchString(name) || strings.HasPrefix(name, "CU")) && d.Rows[name] == nil && newestWith(d.To, name) != nil
 }
 
 // stem returns what a name has in common with its namesakes: cuStreamGetId and hipStreamGetId, or CU_JIT_LTO and hipJitLto.
@@ -210,15 +215,12 @@ func (k Toolkits) correctReleases(r *Row) {
 	cuda, oldest, newest := k.CUDA[len(k.CUDA)-1], k.HIP[0], k.HIP[len(k.HIP)-1]
 	if cuda.Has(r.CUDA) {
 		r.RemovedCUDA = ""
-	} else if r.RemovedCUDA == "" && integerSizes[r.CUDA] == 0 {
+	} else if r.RemovedCUDA == "" {
 		r.RemovedCUDA = (cuda.Version / 100 * 100).String()
 	}
+	// A later release stays as it is, since Debian may pair the older HIP with a newer library.
 	since, _ := release.Parse(r.SinceHIP)
-	switch {
-	case r.BackOnly, integerSizes[r.HIP] > 0:
-	case !oldest.Has(r.HIP) && since <= oldest.Version:
+	if !r.BackOnly && !builtInType.MatchString(r.HIP) && !oldest.Has(r.HIP) && since <= oldest.Version {
 		r.SinceHIP = newest.Version.String()
-	case oldest.Has(r.HIP) && since > oldest.Version:
-		r.SinceHIP = oldest.Version.String()
 	}
 }

@@ -32,13 +32,14 @@ func (d *Direction) includes() (lines []string) {
 					continue
 				}
 				for header, brings := range from.Brings {
-					if other := d.Header(header); to.Brings[other] == nil || !brings[from.Files[name]] || to.Brings[other][file] {
+					other := d.Header(header)
+					if to.Brings[other] == nil || !brings[from.Files[name]] || to.Brings[other][file] {
 						continue
 					}
 					if byHeader[home] == nil {
 						byHeader[home] = &lost{map[string]bool{}, map[string]bool{}}
 					}
-					byHeader[home].through[header], byHeader[home].names[entry] = true, true
+					byHeader[home].through[other], byHeader[home].names[entry] = true, true
 				}
 			}
 		}

@@ -173,6 +173,9 @@ func (d *Direction) signatures() (lines []string) {
 				fixedIn = d.To[r+1].Version.String()
 			}
 			for arguments, v := range d.verdicts(name, overloads, apis, to.API) {
+				if fixedIn != "" && !d.castsServeNewest(name, v) {
+					v = verdict{mismatch: "takes other types"}
+				}
 				for _, change := range v.changes() {
 					until[fmt.Sprintf("%d\t%s", arguments, change)] = fixedIn
 				}
@@ -183,6 +186,23 @@ func (d *Direction) signatures() (lines []string) {
 		}
 	}
 	return lines
+}
+
+// castsServeNewest reports whether what an older release needs still compiles on the newest.
+func (d *Direction) castsServeNewest(name string, v verdict) bool {
+	to := d.newest()
+	return len(v.casts) == 0 || slices.ContainsFunc(to.Overloads(d.Counterpart(name)), func(g *Function) bool {
+		for argument, cast := range v.casts {
+			place, moves := v.places[argument]
+			if !moves {
+				place = argument
+			}
+			if place >= len(g.Parameters) || conversion(to.Canonical(parseType(cast)), to.Canonical(g.Parameters[place].Type), to) != implicitly {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 // verdicts is by the number of arguments. Where overloads take as many, it is the edit that serves all that an edit can.

@@ -25,7 +25,7 @@ var (
 	cudaHeaders = strings.Fields(`cuda_runtime.h cuda_runtime_api.h cuda.h cuda_profiler_api.h cudaProfiler.h library_types.h nvrtc.h cuComplex.h
 		cuda_fp16.h cuda_bf16.h cuda_fp8.h math_constants.h cublas_v2.h cublasLt.h cublasXt.h cusparse.h cusolverDn.h cusolverSp.h cusolverRf.h cusolverMg.h
 		curand.h curand_kernel.h curand_mtgp32_host.h cufft.h cufftXt.h cudnn.h nccl.h
-		nvtx3/nvToolsExt.h nvtx3/nvToolsExtCuda.h nvtx3/nvToolsExtCudaRt.h cuda_gl_interop.h cudaGL.h`)
+		nvtx3/nvToolsExt.h nvtx3/nvToolsExtCuda.h nvtx3/nvToolsExtCudaRt.h cuda_gl_interop.h cudaGL.h npp.h nvjpeg.h nvml.h`)
 	hipHeaders = strings.Fields(`hip/hip_runtime.h hip/hip_runtime_api.h hip/hip_ext.h hip/library_types.h hip/hiprtc.h hip/hip_complex.h
 		hip/hip_fp16.h hip/hip_bfloat16.h hip/hip_bf16.h hip/hip_fp8.h hip/hip_math_constants.h hipblas/hipblas.h hipblaslt/hipblaslt.h hipsparse/hipsparse.h hipsolver/hipsolver.h
 		hiprand/hiprand.h hiprand/hiprand_kernel.h hiprand/hiprand_mtgp32_host.h hipfft/hipfft.h hipfft/hipfftXt.h miopen/miopen.h rccl/rccl.h

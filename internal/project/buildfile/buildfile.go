@@ -57,6 +57,8 @@ type Options struct {
 	// From may be left out, unless it is OpenCL.
 	From, To    ast.Dialect
 	OffloadArch []string
+	// HIPVersion is the oldest release that the user builds with, if one is named.
+	HIPVersion string
 	// Renames maps old paths to new ones.
 	Renames map[string]string
 	// Kept lists the files that keep their names.

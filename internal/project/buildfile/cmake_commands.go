@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kernport/kernport/internal/release"
 	"github.com/kernport/kernport/internal/report"
 )
 
@@ -96,7 +97,7 @@ func (e *cmakeEditor) addRDC(c *command, targets []argument, condition string) {
 	}
 	for _, target := range targets {
 		if e.once(c, "rdc of "+target.text) {
-			if e.archives[target.text] && e.to.isClang {
+			if e.archives[target.text] && e.to.isClang && e.oldestHIP == release.OldestHIP {
 				e.manual(target.span, "HIP 5.2 links no relocatable device code out of a static library; for that release, make `%s` an OBJECT library", target.text)
 			}
 			for _, line := range e.to.cmake.targetRDC {

@@ -50,6 +50,8 @@ func projects(t testing.TB) (all []project) {
 		for _, word := range p.words {
 			if arch, ok := strings.CutPrefix(word, "arch="); ok {
 				p.options.OffloadArch = append(p.options.OffloadArch, arch)
+			} else if version, ok := strings.CutPrefix(word, "hip-version="); ok {
+				p.options.HIPVersion = version
 			} else if word == "to-cuda" {
 				p.options.To = ast.CUDA
 			} else if word == "to-opencl" {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/lazy"
+	"github.com/kernport/kernport/internal/release"
 )
 
 // A toolchain is how build files speak of one dialect's compiler and toolkit.
@@ -178,8 +179,10 @@ func (p toolkitPath) all(f *file, s span) (paths []span) {
 
 // A route is a translation from one toolchain to another.
 type route struct {
-	from, to *toolchain
-	arch     []string
+	// oldestHIP is 0 unless the user names a release.
+	oldestHIP release.Version
+	from, to  *toolchain
+	arch      []string
 	// archIsGuess is set if the user named no architecture.
 	archIsGuess bool
 	names       sourceNames
@@ -204,6 +207,7 @@ func newRoute(options Options) *route {
 		options.From = to.usualSource
 	}
 	r := &route{from: toolchains[options.From], to: to, archIsGuess: len(options.OffloadArch) == 0}
+	r.oldestHIP, _ = release.Parse(options.HIPVersion)
 	if r.from == nil || r.from.isHost {
 		return nil
 	}

@@ -311,7 +311,7 @@ func (c *Change) set(before, after []byte) {
 
 func (p *Plan) translateBuildFiles(files []*Change) {
 	root, _ := filepath.Abs(p.Root) // the walk has done this
-	options := buildfile.Options{From: p.options.Translate.From, To: p.options.Translate.To, OffloadArch: p.options.Translate.OffloadArch, Renames: p.renames, Kernels: p.kernels, Units: p.units}
+	options := buildfile.Options{From: p.options.Translate.From, To: p.options.Translate.To, OffloadArch: p.options.Translate.OffloadArch, HIPVersion: p.options.Translate.HIPVersion, Renames: p.renames, Kernels: p.kernels, Units: p.units}
 	var paths []string
 	for _, c := range files {
 		if c.OldPath == c.NewPath {

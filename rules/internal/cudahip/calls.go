@@ -66,7 +66,7 @@ func (p *state) usedIndirectly(name string, at ast.Span) {
 		for _, form := range names.Calls(name) {
 			if form.Header != "" {
 				p.Need(form.Header, at)
-			} else {
+			} else if form.OnlyFor == "" {
 				p.Warn(report.Differs, at, "some forms of `%s` differ in %s, and a macro hides this call's arguments", name, p.To)
 			}
 		}

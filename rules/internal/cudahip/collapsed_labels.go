@@ -2,8 +2,10 @@ package cudahip
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/macro"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/names"
@@ -39,24 +41,64 @@ var absentLabels = rule{
 	Doc:     "Gives a case label that the target has no name for a value that never comes, as in a function that names each status of a library.",
 	Targets: pass.BothWays,
 	Cues:    &pass.Cues{Toolkit: true},
-	When:    pass.Mentioning[*state]("case"),
+	When:    func(p *state) bool { return p.AnyFileMentions("case") },
 	Nodes: hooks{
 		pass.On(func(p *state, c *ast.Case) {
-			id, isName := c.Value.(*ast.Ident)
-			if !isName || p.Native.Has(id.Start) {
-				return
-			}
-			// A value that the program makes itself is an error where it is made.
-			if w := p.WordOf(id.Name); w != nil && w.Vendor == p.Source() && w.Shims == nil && w.Rows != nil &&
-				p.counterpart(w.Rows[0]) == "" && p.isToolkitName(p.Tokens.Index(id.Start)) {
-				p.Rename(id, p.spareLabel(c, id.Name))
+			if value := sema.Bare(c.Value); pass.IsName(value) && p.isAbsent(p.Tokens.Index(sema.LastIdent(value).Start)) {
+				for _, t := range p.Tokens.Within(value.Range()) {
+					p.Claimed[t.Start] = true
+				}
+				p.Replace(value, p.spareLabel(c, sema.LastName(value)))
 			}
 		}),
 	},
+	// A macro may make a label of its argument.
+	Finish: func(p *state) {
+		p.EachWord(func(_ token.Word, text string) bool { return slices.ContainsFunc(p.Macros.Lookup(text), hasLabel) }, func(i int) {
+			defs := p.Macros.Lookup(p.Spelling(i))
+			for position, arg := range p.macroArguments(i) {
+				first := p.Tokens.Index(arg.Start)
+				if p.Tokens.At(first).End == arg.End && p.isAbsent(first) &&
+					!slices.ContainsFunc(defs, func(def *macro.Definition) bool { return !isOnlyLabel(def, position) }) {
+					p.Rename(arg, p.spareLabel(arg, p.Spelling(first)))
+				}
+			}
+		})
+	},
 }
 
-func (p *state) spareLabel(c *ast.Case, name string) string {
-	return fmt.Sprintf("%#x /* %s */", firstSpareLabel+p.Log.Line(c.Start)*100+int(c.Start-p.LineStart(c.Start))%100, name)
+// isAbsent reports whether token i is a name of the source's toolkit that has no counterpart.
+// A value that the program makes of it is an error where it is made.
+func (p *state) isAbsent(i int) bool {
+	w := p.Words[p.Tokens.At(i).Word]
+	return w != nil && w.Vendor == p.Source() && w.Shims == nil && w.Rows != nil && p.Counterpart(w.Rows[0]) == "" &&
+		!p.Native.Has(p.Tokens.At(i).Start) && p.isToolkitName(i)
+}
+
+func hasLabel(def *macro.Definition) bool {
+	return def.Function && slices.ContainsFunc(def.Body, func(t token.Token) bool { return def.File.Spelling(t) == "case" })
+}
+
+// isOnlyLabel reports whether a macro makes nothing but labels and strings of a parameter.
+func isOnlyLabel(def *macro.Definition, position int) bool {
+	if position >= len(def.Params) || def.Pastes {
+		return false
+	}
+	before := token.Token{}
+	for _, t := range def.Body {
+		if def.File.Spelling(t) == def.Params[position] && before.Kind != token.Hash && def.File.Spelling(before) != "case" {
+			return false
+		}
+		if t.Kind != token.LParen {
+			before = t
+		}
+	}
+	return true
+}
+
+func (p *state) spareLabel(label ast.Node, name string) string {
+	start := label.Range().Start
+	return fmt.Sprintf("%#x /* %s */", firstSpareLabel+p.Log.Line(start)*100+int(start-p.LineStart(start))%100, name)
 }
 
 // HIP's statuses end near 1,100, and its enumeration holds values up to 2,047.

@@ -37,6 +37,7 @@ func (p *state) featureTest(i int) {
 	d, _ := p.Tokens.DirectiveAt(t.Start)
 	isTest := p.DefinesAt(i)
 	switch own := names.VersionMacros[name]; {
+	case p.Claimed[t.Start]:
 	case own != "" && names.CompilerMacros[own].Vendor == p.To:
 		p.Rename(t, own)
 	case own != "":

@@ -11,6 +11,7 @@ import (
 	"github.com/kernport/kernport/internal/headers/support"
 	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/rules/internal/cudahip/library"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
@@ -106,7 +107,7 @@ func (p *state) hideToolkit(own []*sema.Symbol, use token.Token) bool {
 }
 
 func (p *state) isTranslatable(w *pass.Word) bool {
-	return w != nil && (w.Shims != nil || w.Rows != nil && p.counterpart(w.Rows[0]) != "")
+	return w != nil && (w.Shims != nil || w.Rows != nil && p.Counterpart(w.Rows[0]) != "")
 }
 
 // extendsToolkit reports whether a declaration of the user's overloads the toolkit's
@@ -163,7 +164,7 @@ func (p *state) isOwnMacro(i int) bool {
 		// The program's own port is kept, unless it only renames as the tables do. Warp functions must all have one width.
 		w := p.WordOf(name)
 		return !p.isWarpFunction(name) && slices.ContainsFunc(defs, func(def *macro.Definition) bool {
-			return w.Rows == nil || w.Shims != nil || def.Function || len(def.Body) != 1 || def.File.Spelling(def.Body[0]) != p.counterpart(w.Rows[0])
+			return w.Rows == nil || w.Shims != nil || def.Function || len(def.Body) != 1 || def.File.Spelling(def.Body[0]) != p.Counterpart(w.Rows[0])
 		})
 	}
 	return def.File.Tokens != nil && !p.IsConditional(def.File, def.Directive.Start)
@@ -205,7 +206,7 @@ func (p *state) shim(name string, w *pass.Word, at ast.Span) (spelling string, s
 			if !strings.HasPrefix(shim.Spelling, support.Folder) {
 				spelling = shim.Spelling
 			}
-			shimmed = shimmed || w.Rows == nil || p.counterpart(w.Rows[0]) == ""
+			shimmed = shimmed || w.Rows == nil || p.Counterpart(w.Rows[0]) == ""
 			continue
 		case strings.HasPrefix(shim.Header, "host_") && p.Info.ExecutionAt(at.Start)&(ast.OnHost|ast.OnDevice) == ast.OnDevice:
 			shimmed = true
@@ -223,7 +224,7 @@ func (p *state) shim(name string, w *pass.Word, at ast.Span) (spelling string, s
 }
 
 func (p *state) translateRow(name string, row names.Name, at ast.Span) string {
-	spelling := p.counterpart(row)
+	spelling := p.Counterpart(row)
 	if spelling == "" {
 		if !p.DefinesAt(p.Tokens.Index(at.Start)) {
 			p.Fail(report.NoEquivalent, at, "`%s` has no %s equivalent", name, p.To)
@@ -231,6 +232,9 @@ func (p *state) translateRow(name string, row names.Name, at ast.Span) string {
 		return name
 	}
 	p.checkRelease(row, at)
+	if row.Kind == names.Function && row.CUDA != row.HIP {
+		library.CheckUse(p.Pass, name, at)
+	}
 	if row.Caveat != "" && (row.CaveatUntil == 0 || p.To == ast.HIP && p.Assumed() < row.CaveatUntil) {
 		p.Warn(report.Differs, at, "`%s`: %s", spelling, strings.TrimSuffix(row.Caveat, "."))
 	}
@@ -292,12 +296,4 @@ func (p *state) declarationStart(s *sema.Symbol) ast.Pos {
 		}
 	}
 	return start
-}
-
-// counterpart returns a row's name in the target, or "".
-func (p *state) counterpart(row names.Name) string {
-	if p.To == ast.HIP {
-		return row.HIP
-	}
-	return row.CUDA
 }

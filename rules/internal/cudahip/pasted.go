@@ -281,10 +281,10 @@ func (m *pasting) predict(origins []macro.Origin, arguments map[ast.Span]string)
 func (m *pasting) inBody(origin macro.Origin) (string, bool) {
 	if !m.isPasted(macro.Token{Origins: []macro.Origin{origin}}) {
 		w := m.WordOf(origin.Text())
-		if w == nil || w.Rows == nil || m.counterpart(w.Rows[0]) == "" {
+		if w == nil || w.Rows == nil || m.Counterpart(w.Rows[0]) == "" {
 			return "", false
 		}
-		return m.counterpart(w.Rows[0]), true
+		return m.Counterpart(w.Rows[0]), true
 	}
 	for _, table := range m.Macros {
 		if len(table.All) > 0 && table.All[0].File == origin.File {

@@ -12,7 +12,7 @@ import (
 )
 
 func (p *state) checkRelease(row names.Name, at ast.Span) {
-	p.NeedRelease(p.counterpart(row), p.Since(row.SinceHIP, row.SinceCUDA), at)
+	p.NeedRelease(p.Counterpart(row), p.Since(row.SinceHIP, row.SinceCUDA), at)
 	if p.To != ast.CUDA || row.RemovedCUDA == 0 {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/translation"
 	"github.com/kernport/kernport/rules/internal/cudahip/amdgpu"
+	"github.com/kernport/kernport/rules/internal/cudahip/library"
 	"github.com/kernport/kernport/rules/internal/cudahip/vectortypes"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
@@ -16,11 +17,12 @@ var Rules = []pass.Any{
 	&pastedNames, &collapsedTypes, &collapsedLabels, &driverStatus,
 	&warpLanes, &warpMasks, &blockAtomics, &atomicOverloads, &callForms, &deviceProperties, &pointerAttributes,
 	&amdgpu.Images, &amdgpu.SurfaceModes, &amdgpu.Float8, &amdgpu.DeviceLaunches, &amdgpu.Limits, &amdgpu.SpinLocks, &amdgpu.LastError,
+	&library.ComputeTypes, &library.EntryPoints, &library.Signatures, &library.Members, &library.CallingConventions,
 	&meaning.InlinePTX, &amdAssembly,
 	&ownOverloads, &vectorOperators, &vectorValues, &vectorConstructors, &vectortypes.Layout, &vectortypes.SignedLanes, &dim3Conversions,
 	&halfValues, &halfBits, &halfComparisons, &halfConversions, &minMax, &bitCounts,
 	&constexprCalls, &strictCXX,
-	&absentLabels, &headerGuards, &namespaces, &apiNames, &meaning.SkippedText,
+	&absentLabels, &headerGuards, &namespaces, &apiNames, &lostIncludes, &meaning.SkippedText,
 	&featureTests, &standardIncludes, &meaning.Includes, &deadBranches,
 }
 

@@ -77,3 +77,11 @@ func (p *Pass) VendorOf(t token.Token) ast.Dialect {
 	}
 	return 0
 }
+
+// Counterpart returns a row's name in the target, or "".
+func (p *Pass) Counterpart(row names.Name) string {
+	if p.To == ast.HIP {
+		return row.HIP
+	}
+	return row.CUDA
+}

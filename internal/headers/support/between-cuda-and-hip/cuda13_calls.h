@@ -6,8 +6,6 @@
 #if (defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)) && defined(__cplusplus)
 #include <hip/hip_runtime_api.h>
 
-#include <cstddef>
-
 namespace kernport {
 
 // CUDA's number for the host, which HIP's enumeration lacks.
@@ -16,6 +14,18 @@ inline hipMemLocationType host_location(int number = 2) { return hipMemLocationT
 inline int device_at(hipMemLocation place) {
   return place.type == hipMemLocationTypeDevice ? place.id : place.type == host_location() ? hipCpuDeviceId : hipInvalidDeviceId;
 }
+
+// HIP takes none of these, so a context is made only if they ask for nothing.
+struct ContextParameters {
+  void *execAffinityParams;
+  int numExecAffinityParams;
+  void *cigParams;
+};
+
+struct GraphUpdateResult {
+  hipGraphExecUpdateResult result;
+  hipGraphNode_t errorNode, errorFromNode;
+};
 
 }  // namespace kernport
 
@@ -30,36 +40,33 @@ hipError_t hipMemPrefetchAsync(const void *memory, size_t size, hipMemLocation p
   return flags ? hipErrorInvalidValue : hipMemPrefetchAsync(memory, size, kernport::device_at(place), stream);
 }
 
-// HIP has no creation parameters and no edge data, so only null is taken for them.
-
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-template <int = 0> hipError_t hipCtxCreate(hipCtx_t *context, std::nullptr_t, unsigned flags, hipDevice_t device) {
+template <int = 0> hipError_t hipCtxCreate(hipCtx_t *context, const kernport::ContextParameters *wanted, unsigned flags, hipDevice_t device) {
+  if (wanted && (wanted->numExecAffinityParams || wanted->cigParams)) return hipErrorNotSupported;
   return hipCtxCreate(context, flags, device);
 }
 #pragma GCC diagnostic pop
 
-template <int = 0>
-hipError_t hipGraphAddDependencies(hipGraph_t graph, const hipGraphNode_t *from, const hipGraphNode_t *to, std::nullptr_t, size_t count) {
-  return hipGraphAddDependencies(graph, from, to, count);
+template <int = 0> hipError_t hipGraphExecUpdate(hipGraphExec_t exec, hipGraph_t graph, kernport::GraphUpdateResult *outcome) {
+  *outcome = kernport::GraphUpdateResult();
+  return hipGraphExecUpdate(exec, graph, &outcome->errorNode, &outcome->result);
 }
-template <int = 0>
-hipError_t hipGraphRemoveDependencies(hipGraph_t graph, const hipGraphNode_t *from, const hipGraphNode_t *to, std::nullptr_t, size_t count) {
-  return hipGraphRemoveDependencies(graph, from, to, count);
-}
-template <int = 0> hipError_t hipGraphGetEdges(hipGraph_t graph, hipGraphNode_t *from, hipGraphNode_t *to, std::nullptr_t, size_t *count) {
-  return hipGraphGetEdges(graph, from, to, count);
-}
-template <int = 0> hipError_t hipGraphNodeGetDependencies(hipGraphNode_t node, hipGraphNode_t *nodes, std::nullptr_t, size_t *count) {
-  return hipGraphNodeGetDependencies(node, nodes, count);
-}
-template <int = 0> hipError_t hipGraphNodeGetDependentNodes(hipGraphNode_t node, hipGraphNode_t *nodes, std::nullptr_t, size_t *count) {
-  return hipGraphNodeGetDependentNodes(node, nodes, count);
-}
-template <int = 0>
-hipError_t hipStreamUpdateCaptureDependencies(hipStream_t stream, hipGraphNode_t *nodes, std::nullptr_t, size_t count, unsigned flags) {
-  return hipStreamUpdateCaptureDependencies(stream, nodes, count, flags);
-}
+
+#elif defined(__cplusplus) && __has_include(<cuda_runtime.h>)
+#include <cuda.h>
+#include <cuda_runtime.h>
+
+namespace kernport {
+
+#if CUDA_VERSION >= 12000
+using GraphUpdateResult = cudaGraphExecUpdateResultInfo;
+#endif
+#if CUDA_VERSION >= 12050
+using ContextParameters = CUctxCreateParams;
+#endif
+
+}  // namespace kernport
 
 #endif
 

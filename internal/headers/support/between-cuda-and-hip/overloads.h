@@ -1,5 +1,5 @@
-// CUDA's overloads and default arguments, for the calls that a macro builds and that cannot be
-// rewritten. Each takes a converted argument, so it loses to a newer release's own overload.
+// CUDA's overloads and default arguments, for the calls that cannot be rewritten, such as those that
+// a macro builds. Each takes a converted argument, so it loses to a newer release's own overload.
 #ifndef KERNPORT_OVERLOADS_H
 #define KERNPORT_OVERLOADS_H
 
@@ -60,6 +60,38 @@ inline hipError_t hipFuncSetAttribute(kernport::argument::Kernel kernel, hipFunc
 }
 inline hipError_t hipFuncSetCacheConfig(kernport::argument::Kernel kernel, hipFuncCache_t config) {
   return hipFuncSetCacheConfig(kernel.value, config);
+}
+
+// HIP takes a symbol only by its address here.
+template <class T>
+hipError_t hipGraphAddMemcpyNodeToSymbol(hipGraphNode_t *node, hipGraph_t graph, const hipGraphNode_t *after, size_t count,
+    const T &symbol, const void *from, size_t size, size_t offset, hipMemcpyKind kind) {
+  return hipGraphAddMemcpyNodeToSymbol(node, graph, after, count, (const void *)&symbol, from, size, offset, kind);
+}
+template <class T>
+hipError_t hipGraphAddMemcpyNodeFromSymbol(hipGraphNode_t *node, hipGraph_t graph, const hipGraphNode_t *after, size_t count,
+    void *to, const T &symbol, size_t size, size_t offset, hipMemcpyKind kind) {
+  return hipGraphAddMemcpyNodeFromSymbol(node, graph, after, count, to, (const void *)&symbol, size, offset, kind);
+}
+template <class T>
+hipError_t hipGraphMemcpyNodeSetParamsToSymbol(hipGraphNode_t node,
+    const T &symbol, const void *from, size_t size, size_t offset, hipMemcpyKind kind) {
+  return hipGraphMemcpyNodeSetParamsToSymbol(node, (const void *)&symbol, from, size, offset, kind);
+}
+template <class T>
+hipError_t hipGraphMemcpyNodeSetParamsFromSymbol(hipGraphNode_t node,
+    void *to, const T &symbol, size_t size, size_t offset, hipMemcpyKind kind) {
+  return hipGraphMemcpyNodeSetParamsFromSymbol(node, to, (const void *)&symbol, size, offset, kind);
+}
+template <class T>
+hipError_t hipGraphExecMemcpyNodeSetParamsToSymbol(hipGraphExec_t exec, hipGraphNode_t node,
+    const T &symbol, const void *from, size_t size, size_t offset, hipMemcpyKind kind) {
+  return hipGraphExecMemcpyNodeSetParamsToSymbol(exec, node, (const void *)&symbol, from, size, offset, kind);
+}
+template <class T>
+hipError_t hipGraphExecMemcpyNodeSetParamsFromSymbol(hipGraphExec_t exec, hipGraphNode_t node,
+    void *to, const T &symbol, size_t size, size_t offset, hipMemcpyKind kind) {
+  return hipGraphExecMemcpyNodeSetParamsFromSymbol(exec, node, to, (const void *)&symbol, size, offset, kind);
 }
 #endif
 

@@ -42,6 +42,10 @@ static inline hipError_t hipDrvGetErrorString(hipError_t error, const char **tex
 #define hipEventWaitDefault 0
 #endif
 
+#ifndef hipEnableDefault
+#define hipEnableDefault 0
+#endif
+
 // hipCUB has CUB's other checks, but not this one.
 #ifndef CubDebugExit
 #define CubDebugExit(status) \
@@ -75,6 +79,9 @@ inline hipMemoryType memory_type(const hipPointerAttribute_t &attributes) {
 #endif
 }
 
+// The flags only promise how a mapped resource will be used.
+inline hipError_t set_map_flags(hipGraphicsResource *resource, unsigned) { return resource ? hipSuccess : hipErrorInvalidHandle; }
+
 // HIP 5.2 declares hipLaunchHostFunc, but its library does not define it.
 inline hipError_t launch_host_func(hipStream_t stream, hipHostFn_t function, void *data) {
 #if HIP_VERSION < 50300000
@@ -105,6 +112,8 @@ inline hipError_t launch_host_func(hipStream_t stream, hipHostFn_t function, voi
 namespace kernport {
 
 inline cudaMemoryType memory_type(const cudaPointerAttributes &attributes) { return attributes.type; }
+
+inline cudaError_t set_map_flags(cudaGraphicsResource_t resource, unsigned flags) { return cudaGraphicsResourceSetMapFlags(resource, flags); }
 
 inline cudaError_t memcpy_with_stream(void *to, const void *from, size_t size, cudaMemcpyKind kind, cudaStream_t stream) {
   const cudaError_t error = cudaMemcpyAsync(to, from, size, kind, stream);

@@ -13,12 +13,6 @@ bool calls(void *memory, hipStream_t stream, hipEvent_t event, hipGraph_t graph,
   CHECK(hipMemPrefetchAsync(memory, 8, host, 0));
   CHECK(hipMemPrefetchAsync(memory, 8, 0, 0));
   CHECK(hipCtxCreate(&context, NULL, 0, 0));
-  CHECK(hipGraphAddDependencies(graph, nodes, nodes + 1, NULL, 1));
-  CHECK(hipGraphRemoveDependencies(graph, nodes, nodes + 1, nullptr, 1));
-  CHECK(hipGraphGetEdges(graph, nodes, nodes, 0, &count));
-  CHECK(hipGraphNodeGetDependencies(*nodes, nodes, NULL, &count));
-  CHECK(hipGraphNodeGetDependentNodes(*nodes, nodes, NULL, &count));
-  CHECK(hipStreamUpdateCaptureDependencies(stream, nodes, NULL, 1, 0));
   CHECK(hipGraphUpload(exec, hipStreamLegacy));
   CHECK(hipHostRegister(memory, 8, hipHostRegisterReadOnly));
   CHECK(hipEventRecordWithFlags(event, stream, hipEventRecordDefault));

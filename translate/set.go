@@ -109,6 +109,7 @@ func (s *Set) Outputs() []string {
 }
 
 // Results translates the files on all cores, and yields the results in the order of the inputs.
+// A warning about the whole program is in the first result that it applies to.
 func (s *Set) Results() iter.Seq[*Result] {
 	return func(yield func(*Result) bool) {
 		// A short queue keeps memory in step with the largest files, and not with their number.
@@ -132,6 +133,7 @@ func (s *Set) Results() iter.Seq[*Result] {
 		}
 		var queue []pending
 		var ahead int64
+		said := report.Said{}
 		for next := 0; next < len(s.inputs) || len(queue) > 0; queue = queue[1:] {
 			for ; next < len(s.inputs) && (len(queue) < shortest || len(queue) < longest && ahead < aheadBytes); next++ {
 				job, i := pending{done: make(chan *Result, 1)}, next
@@ -141,7 +143,9 @@ func (s *Set) Results() iter.Seq[*Result] {
 				queue, ahead = append(queue, job), ahead+job.size
 				jobs <- func() { job.done <- s.result(i) }
 			}
-			if ahead -= queue[0].size; !yield(<-queue[0].done) {
+			result := <-queue[0].done
+			result.Diagnostics = said.WithoutRepeats(result.Diagnostics)
+			if ahead -= queue[0].size; !yield(result) {
 				return
 			}
 		}

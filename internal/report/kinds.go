@@ -8,6 +8,8 @@ type Kind struct {
 	Advice          string
 	// EveryPlace is set if each occurrence is reported, and not only a file's first.
 	EveryPlace bool
+	// OncePerRun is set if a warning is about the whole program, so that other files do not repeat it.
+	OncePerRun bool
 }
 
 // Kinds lists every kind, in the order of their declarations.

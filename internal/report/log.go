@@ -75,6 +75,21 @@ func (l *Log) Diagnostics() []diag.Diagnostic {
 	return all
 }
 
+// Said holds the warnings of a run that are given once for all its files.
+type Said map[string]bool
+
+// WithoutRepeats drops those of a file's diagnostics that an earlier file has given.
+func (said Said) WithoutRepeats(diagnostics []diag.Diagnostic) []diag.Diagnostic {
+	return slices.DeleteFunc(diagnostics, func(d diag.Diagnostic) bool {
+		if d.Severity != diag.Warning || !slices.ContainsFunc(Kinds, func(k *Kind) bool { return k.OncePerRun && k.Name == d.Name }) {
+			return false
+		}
+		isRepeat := said[d.Message]
+		said[d.Message] = true
+		return isRepeat
+	})
+}
+
 // Line returns the number of the line that holds pos, from 1.
 func (l *Log) Line(pos ast.Pos) int {
 	if l.lineStarts == nil {

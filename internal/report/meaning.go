@@ -49,8 +49,10 @@ var (
 		Detail: "NVIDIA's warps have 32 lanes, and AMD's wavefronts 32 or 64. Towards HIP, each half of a wavefront " +
 			"acts as a 32-lane warp: shuffles, votes, masks, warpSize and the host's queries all agree on 32. " +
 			"--warp-size native uses whole wavefronts instead, as does a program whose own code for AMD counts on them. " +
-			"Towards CUDA, code that counts on 64 lanes must be changed.",
-		Advice: "check literal lane counts and masks",
+			"Towards CUDA, two warps act as one wavefront in a file that counts on 64 lanes, and a shuffle or vote there " +
+			"that only part of a block may reach is an error.",
+		Advice:     "check literal lane counts and masks",
+		OncePerRun: true,
 	})
 	LaunchBounds = kind(Kind{
 		Name:    "launch-bounds",
@@ -78,7 +80,8 @@ var (
 		Summary: "A macro of yours chooses between CUDA and HIP, and the file now defines it.",
 		Detail: "The code has a branch for the target behind a macro such as USE_ROCM. Both branches stay as they are, " +
 			"and the macro is defined for the target's compiler at the top of each file that tests it.",
-		Advice: "define it in your build too, so that every file sees it",
+		Advice:     "define it in your build too, so that every file sees it",
+		OncePerRun: true,
 	})
 	InlinePTX = kind(Kind{
 		Name:    "inline-ptx",

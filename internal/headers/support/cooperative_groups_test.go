@@ -9,3 +9,7 @@ func TestCooperativeGroupValues(t *testing.T) {
 	buildForAMD(t, "cooperative_groups/values.cu")
 	buildForNVIDIA(t, "cooperative_groups/values.cu")
 }
+
+func TestCooperativeGroupsOverWholeWavefronts(t *testing.T) {
+	simulate(t, "cooperative_groups/native.cu")
+}

@@ -64,6 +64,10 @@ func TestWarpNativeValues(t *testing.T) {
 	buildForNVIDIA(t, "warp/native.cu", "-std=c++11")
 }
 
+func TestPairedWarpValues(t *testing.T) {
+	simulate(t, "warp/paired.cu")
+}
+
 // The simulator can't show what the optimiser may do around a warp function.
 func TestWarpSurvivesOptimisation(t *testing.T) {
 	ir := toolchain.HIPCC.Run(t, "testdata", "-O3", "--cuda-device-only", "-S", "-emit-llvm", "warp/lowering.hip", "-o", "-")

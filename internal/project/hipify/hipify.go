@@ -33,6 +33,7 @@ type Surroundings struct {
 type run struct {
 	Options
 	Surroundings
+	said    report.Said
 	flags   map[string]translate.Flags
 	batch   *save.Batch
 	sources *save.Sources
@@ -61,7 +62,7 @@ type translation struct {
 // Run translates the files. It reports whether each output is whole: like hipify-perl, it does not
 // count what is left to port by hand as a failure. An error is for wrong usage, or a file that cannot be used.
 func Run(options Options, surroundings Surroundings) (whole bool, err error) {
-	r := &run{Options: options, Surroundings: surroundings, batch: save.NewBatch(options.files...), sources: save.NewSources(".")}
+	r := &run{Options: options, Surroundings: surroundings, said: report.Said{}, batch: save.NewBatch(options.files...), sources: save.NewSources(".")}
 	for _, arg := range r.unknown {
 		r.say("there is no option %s, so it is ignored", arg)
 	}
@@ -89,7 +90,7 @@ func Run(options Options, surroundings Surroundings) (whole bool, err error) {
 		if j.err != nil {
 			return false, j.err
 		}
-		said := r.report(j.diagnostics)
+		said := r.report(r.said.WithoutRepeats(j.diagnostics))
 		ok, err := r.addOutputs(j)
 		if err != nil {
 			return false, err

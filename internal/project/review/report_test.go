@@ -20,7 +20,7 @@ const markup = `</script><b id="injected">&amp;<!--`
 var sources = map[string]string{
 	"plain.h":       "#include <cuda_runtime.h>\ncudaError_t e; // " + markup + " caf\xe9 \x1b[2J\n",
 	"src/<i>a b.cu": "__device__ void f() {\n  /* é */ asm(\"pmevent 1;\");\n}\n",
-	"src/warp.cu":   "__global__ void sum(int *p) { *p = __shfl_down_sync(~0u, *p, 1); }\n" + strings.Repeat("\n", 9) + "cudaError_t far;\n",
+	"src/warp.cu":   "__global__ void sum(int *p) { *p = __shfl_down_sync(~0u, *p % 32, warpSize / 2); }\n" + strings.Repeat("\n", 9) + "cudaError_t far;\n",
 }
 
 func must(t *testing.T, err error) {

@@ -56,7 +56,6 @@ func (p *state) usedIndirectly(name string, at ast.Span) {
 	switch {
 	case p.To == ast.CUDA && isMaskless:
 		p.Need("maskless.h", at)
-		p.assumesWavefront(at)
 	case p.To == ast.CUDA && names.HIPMacros[name] != "":
 		p.Need("launch_macros.h", at)
 	case names.Calls(name) == nil || p.WordOf(name).Vendor != p.Source():

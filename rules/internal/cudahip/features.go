@@ -21,7 +21,7 @@ var featureTests = rule{
 	Cues:    &pass.Cues{Match: func(*pass.Pass) func(string) bool { return isFeatureMacro }, EveryFile: true},
 	Finish: func(p *state) {
 		p.leaveToVendor()
-		p.TopLines = p.switchDefinitions()
+		p.TopLines += p.switchDefinitions()
 		p.EachWord(func(_ token.Word, text string) bool { return isFeatureMacro(text) }, p.featureTest)
 	},
 }

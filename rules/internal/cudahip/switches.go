@@ -49,7 +49,7 @@ func (p *state) switchDefinitions() (text string) {
 			if t := p.Tokens.At(i); t.InDirective && !isDone {
 				isDone = true
 				text += fmt.Sprintf("%s && !defined(%s)\n#define %[2]s 1\n#endif\n", forCompilerOf(p.To), name)
-				p.Log.Warning(report.OwnSwitch, t.Span, fmt.Sprintf("`%s` chooses the branch that is written for %s, so this file now defines it", name, p.To))
+				p.Log.Warning(report.OwnSwitch, t.Span, fmt.Sprintf("`%s` chooses the branch that is written for %s, so each file that tests it now defines it", name, p.To))
 			}
 		})
 	}

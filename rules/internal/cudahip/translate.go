@@ -4,8 +4,11 @@ import (
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/translation"
 	"github.com/kernport/kernport/rules/internal/cudahip/amdgpu"
+	"github.com/kernport/kernport/rules/internal/cudahip/cccl"
+	"github.com/kernport/kernport/rules/internal/cudahip/integers"
 	"github.com/kernport/kernport/rules/internal/cudahip/library"
 	"github.com/kernport/kernport/rules/internal/cudahip/vectortypes"
+	"github.com/kernport/kernport/rules/internal/cudahip/wavefront"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
@@ -15,9 +18,11 @@ var Rules = []pass.Any{
 	&meaning.OwnNames, &meaning.DeviceShadows, &meaning.HostShadows, &libcuAtomics, &amdFences,
 	&sourceInStrings, &launchBrackets, &launchMacros, &launchBounds,
 	&pastedNames, &collapsedTypes, &collapsedLabels, &driverStatus,
+	&wavefront.Rule, &cccl.CUBWarps, &cccl.ThrustSystems, &cccl.Backports, &groupWidth,
 	&warpLanes, &warpMasks, &blockAtomics, &atomicOverloads, &callForms, &deviceProperties, &pointerAttributes,
 	&amdgpu.Images, &amdgpu.SurfaceModes, &amdgpu.Float8, &amdgpu.DeviceLaunches, &amdgpu.Limits, &amdgpu.SpinLocks, &amdgpu.LastError,
 	&library.ComputeTypes, &library.EntryPoints, &library.Signatures, &library.Members, &library.CallingConventions,
+	&memberOrder, &integers.Enumerators, &integers.Statuses, &integers.Handles,
 	&meaning.InlinePTX, &amdAssembly,
 	&ownOverloads, &vectorOperators, &vectorValues, &vectorConstructors, &vectortypes.Layout, &vectortypes.SignedLanes, &dim3Conversions,
 	&halfValues, &halfBits, &halfComparisons, &halfConversions, &minMax, &bitCounts,

@@ -4,10 +4,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/macro"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/headers/support"
@@ -46,6 +46,55 @@ var warpLanes = rule{
 			}
 		}),
 	},
+	Finish: func(p *state) {
+		if p.NativeWarp || !p.Mentions("warpSize") || !p.splitsBy32() {
+			return
+		}
+		p.EachUse("warpSize", func(i int) {
+			if t := p.Tokens.At(i); !p.IsMember(i) && p.IsBuiltin("warpSize", t) {
+				p.Warn(report.WarpWidth, t, "this code has both `warpSize` and a literal 32 for it, so warps keep 32 lanes: on a 64-lane GPU each wavefront runs as two")
+				p.Advise(t, "to use whole wavefronts, replace the literals and pass --warp-size native")
+			}
+		})
+	},
+}
+
+// splitsBy32 looks for % 32, / 32, & 31 or >> 5, which give a lane or a warp.
+func (p *state) splitsBy32() bool {
+	operands := map[string]int64{"%": 32, "/": 32, "&": 31, ">>": 5}
+	for i, t := range p.Tokens.Tokens {
+		if t.Kind == token.Number {
+			if n, _ := token.Integer(p.Text(t)); n != 0 && n == operands[p.Text(p.Tokens.At(i-1))] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+const nativeWarpMacro = "KERNPORT_NATIVE_WARP"
+
+var groupWidth = rule{
+	Name:    "group-width",
+	Doc:     "Lets cooperative groups span whole wavefronts in a program whose other warp functions do.",
+	Targets: pass.BothWays,
+	Cues:    &pass.Cues{Words: []string{"cooperative_groups", nativeWarpMacro, "coalesced_threads"}, EveryFile: true},
+	Finish: func(p *state) {
+		own := macro.Scope{p.Macros[0]}.Lookup(nativeWarpMacro)
+		if p.To == ast.CUDA && own != nil {
+			p.RemoveLine(own[0].Directive.Span)
+		} else if p.To == ast.HIP && p.NativeWarp && own == nil && (p.Mentions("cooperative_groups") || p.includesGroups()) {
+			p.TopLines += "#define " + nativeWarpMacro + "\n"
+		}
+		p.EachUse("coalesced_threads", func(i int) { meaning.NeedsOneWidth(p.Pass, p.Tokens.At(i)) })
+	},
+}
+
+func (p *state) includesGroups() bool {
+	return slices.ContainsFunc(p.Tokens.Directives, func(d token.Directive) bool {
+		include, _ := p.Tokens.Include(d)
+		return strings.HasPrefix(include.Path, "cooperative_groups")
+	})
 }
 
 func (p *state) isWarpFunction(name string) bool {
@@ -97,12 +146,12 @@ var warpMasks = rule{
 	Name:    "warp-masks",
 	Doc:     "Gives HIP's shuffles and votes the mask of the running lanes, which CUDA's need, and keeps ballots 64 bits wide.",
 	Targets: pass.ToCUDA,
-	Cues:    &pass.Cues{Words: []string{"warpSize"}, Prefixes: append(slices.Collect(maps.Keys(masklessFunctions)), "__AMDGCN_WAVEFRONT_SIZE")},
+	Cues:    &pass.Cues{Prefixes: append(slices.Collect(maps.Keys(masklessFunctions)), "__AMDGCN_WAVEFRONT_SIZE")},
 	Nodes: hooks{
 		pass.On(func(p *state, call *ast.Call) {
 			name, id := p.Callee(call)
 			form, isMaskless := masklessFunctions[name]
-			if !isMaskless || len(call.Args) == 0 || !p.MayEdit(id.Start) || p.Macros.Lookup(name) != nil {
+			if !isMaskless || len(call.Args) == 0 || !p.MayEdit(id.Start) || p.Claimed[id.Start] || p.Macros.Lookup(name) != nil {
 				return
 			}
 			if own := p.Info.Lookup(name, id.Start); own != nil && !p.Info.TypeOf(call.Args[0]).IsArithmetic() {
@@ -113,17 +162,12 @@ var warpMasks = rule{
 			}
 			p.Rename(id, strings.TrimSuffix(name, "64")+"_sync")
 			p.Wrap(call.Args[0], "__activemask(), ", "")
-			const widthPosition = 2
-			if len(call.Args) <= widthPosition || !p.fitsWarp(call.Args[widthPosition]) {
-				p.assumesWavefront(call)
-			}
 		}),
 	},
 	Finish: func(p *state) {
-		mentions64 := sync.OnceValue(p.mentions64)
 		p.EachWord(func(_ token.Word, text string) bool {
-			_, isMaskless := masklessFunctions[strings.TrimSuffix(text, "_sync")]
-			return isMaskless || text == "warpSize" || strings.HasPrefix(text, "__AMDGCN_WAVEFRONT_SIZE")
+			_, isMaskless := masklessFunctions[text]
+			return isMaskless || strings.HasPrefix(text, "__AMDGCN_WAVEFRONT_SIZE")
 		}, func(i int) {
 			t, name := p.Tokens.At(i), p.Spelling(i)
 			_, isMaskless := masklessFunctions[name]
@@ -133,28 +177,9 @@ var warpMasks = rule{
 				p.Rename(t, "32")
 			case isMaskless && !p.isAlias(i):
 				p.usedIndirectly(name, t.Span)
-			case name != "warpSize" || mentions64():
-				p.assumesWavefront(t)
 			}
 		})
 	},
-}
-
-func (p *state) mentions64() bool {
-	return slices.ContainsFunc(p.Tokens.Tokens, func(t token.Token) bool {
-		return t.Kind == token.Number && (p.Text(t) == "64" || p.Text(t) == "63")
-	})
-}
-
-func (p *state) assumesWavefront(at ast.Node) {
-	p.Warn(report.WarpWidth, at, "a warp has 32 lanes in CUDA, and this code may have been written for 64")
-	p.Advise(at, "replace literal 64s, and steps or widths over 32, with warpSize")
-}
-
-func (p *state) fitsWarp(width ast.Expr) bool {
-	const lanes = 32
-	n, isLiteral := token.Integer(p.Text(width))
-	return isLiteral && n <= lanes
 }
 
 // isAlias reports whether name i is the whole body of a macro, whose calls are rewritten where they are.

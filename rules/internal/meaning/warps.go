@@ -19,7 +19,7 @@ func NeedsOneWidth(p *pass.Pass, at ast.Node) {
 	}
 }
 
-// DependsOnLanes notes a place whose meaning depends on the warp's width.
+// DependsOnLanes notes a place whose meaning depends on the warp's width. With 32 lanes it is kept, and there is nothing to say.
 func DependsOnLanes(p *pass.Pass, at ast.Node) {
 	if NeedsOneWidth(p, at); p.Warp.Wavefront {
 		p.Warn(report.WarpWidth, at, "warp functions span the whole wavefront here, as the program's own code for AMD does at %s", p.Warp.Cause)
@@ -31,6 +31,4 @@ func DependsOnLanes(p *pass.Pass, at ast.Node) {
 		return
 	}
 	p.Need(WarpHeader, at)
-	p.Warn(report.WarpWidth, at, "this file keeps CUDA's 32-lane warps: on a 64-lane GPU each wavefront runs as two")
-	p.Advise(at, "once the code is free of literal 32s, --warp-size native uses whole wavefronts")
 }

@@ -1,5 +1,5 @@
-// CUDA's cooperative groups over 32-lane warps. HIP's own lack most collectives
-// and follow the wavefront's width, so these live in a namespace of their own.
+// CUDA's cooperative groups over 32-lane warps, or over whole wavefronts if KERNPORT_NATIVE_WARP is defined.
+// HIP's own lack most collectives and always follow the wavefront, so these live in a namespace of their own.
 #ifndef KERNPORT_COOPERATIVE_GROUPS_H
 #define KERNPORT_COOPERATIVE_GROUPS_H
 
@@ -30,6 +30,34 @@ namespace detail {
 
 using group_algorithms::plain;
 
+// A mask has a bit for each lane of the caller's warp, which starts at the wavefront's lane base().
+#if defined(KERNPORT_NATIVE_WARP)
+typedef wave::mask mask;
+__device__ inline unsigned width() { return warpSize; }
+__device__ inline unsigned base() { return 0; }
+#else
+typedef unsigned mask;
+__device__ inline unsigned width() { return warp_size; }
+__device__ inline unsigned base() { return wave::base(); }
+#endif
+constexpr unsigned most_lanes = 8 * sizeof(mask);
+
+__device__ inline unsigned lane() { return __lane_id() & (most_lanes - 1); }
+__device__ inline mask own_lane() { return mask(1) << lane(); }
+__device__ inline mask first_lanes(unsigned count) { return ~mask(0) >> (most_lanes - count); }
+__device__ inline unsigned count(mask lanes) { return __builtin_popcountll(lanes); }
+__device__ inline mask ballot(mask lanes, int vote) { return static_cast<mask>(__ballot(vote) >> base()) & lanes; }
+template <class Value>
+__device__ inline mask match_any(mask lanes, const Value& value) {
+  return static_cast<mask>(wave::match(static_cast<wave::mask>(ballot(lanes, 1)) << base(), value) >> base());
+}
+template <class Value>
+__device__ inline mask match_all(mask lanes, const Value& value, int& same) {
+  mask peers = match_any(lanes, value);
+  same = peers == ballot(lanes, 1);
+  return same ? peers : 0;
+}
+
 __device__ inline unsigned block_size() { return blockDim.x * blockDim.y * blockDim.z; }
 __device__ inline unsigned rank_in_block() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
 __device__ inline unsigned long long block_count() { return 1ull * gridDim.x * gridDim.y * gridDim.z; }
@@ -37,18 +65,18 @@ __device__ inline unsigned long long block_rank() {
   return (1ull * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
 }
 
-// The lanes of `mask` without the first `count`.
-__device__ inline unsigned drop(unsigned mask, unsigned count) {
-  for (; count > 0 && mask != 0; --count) mask &= mask - 1;
-  return mask;
+// Some lanes without the first `count`.
+__device__ inline mask drop(mask lanes, unsigned count) {
+  for (; count > 0 && lanes != 0; --count) lanes &= lanes - 1;
+  return lanes;
 }
 
 // The aligned run of `size` lanes around the caller.
-__device__ inline unsigned tile_start(unsigned size) { return lane_id() & ~(size - 1); }
-__device__ inline unsigned tile_mask(unsigned size) { return ~0u >> (32 - size) << tile_start(size); }
+__device__ inline unsigned tile_start(unsigned size) { return lane() & ~(size - 1); }
+__device__ inline mask tile_mask(unsigned size) { return first_lanes(size) << tile_start(size); }
 
 __device__ inline void check_tile_size(unsigned size) {
-  if (size == 0 || size > 32 || (size & (size - 1)) != 0) __builtin_trap();
+  if (size == 0 || size > width() || (size & (size - 1)) != 0) __builtin_trap();
 }
 
 }  // namespace detail
@@ -57,12 +85,12 @@ __device__ inline void check_tile_size(unsigned size) {
 class thread_group {
  public:
   __device__ unsigned long long num_threads() const {
-    if (kind_ == lanes) return __builtin_popcount(mask_);
+    if (kind_ == lanes) return detail::count(mask_);
     return detail::block_size() * (kind_ == grid ? detail::block_count() : 1);
   }
   __device__ unsigned long long size() const { return num_threads(); }
   __device__ unsigned long long thread_rank() const {
-    if (kind_ == lanes) return __builtin_popcount(mask_ & lanemask_lt());
+    if (kind_ == lanes) return detail::count(mask_ & (detail::own_lane() - 1));
     return detail::rank_in_block() + (kind_ == grid ? detail::block_rank() * detail::block_size() : 0);
   }
   // HIP's grid group makes the same call, but its header also takes the global
@@ -75,13 +103,13 @@ class thread_group {
 
  protected:
   enum kind { lanes, block, grid };
-  __device__ explicit thread_group(kind of, unsigned mask = 0) : kind_(of), mask_(mask) {}
-  friend __device__ unsigned lanes_of(const thread_group& group) { return group.mask_; }
+  __device__ explicit thread_group(kind of, detail::mask mask = 0) : kind_(of), mask_(mask) {}
+  friend __device__ detail::mask lanes_of(const thread_group& group) { return group.mask_; }
   friend struct partitioner;
 
  private:
   kind kind_;
-  unsigned mask_;
+  detail::mask mask_;
 };
 
 class grid_group : public thread_group {
@@ -126,23 +154,23 @@ class thread_block : public thread_group {
 // was split into.
 class coalesced_group : public thread_group {
  public:
-  __device__ coalesced_group(unsigned mask, unsigned rank, unsigned count)
+  __device__ coalesced_group(detail::mask mask, unsigned rank, unsigned count)
       : thread_group(lanes, mask), meta_rank_(rank), meta_size_(count) {}
   static constexpr unsigned kernport_tile_size = 0;
   __device__ unsigned kernport_scan_limit() const { return size(); }
   __device__ static void sync() { syncwarp(); }
   __device__ unsigned meta_group_rank() const { return meta_rank_; }
   __device__ unsigned meta_group_size() const { return meta_size_; }
-  __device__ int any(int vote) const { return any_sync(lanes_of(*this), vote); }
-  __device__ int all(int vote) const { return all_sync(lanes_of(*this), vote); }
-  __device__ unsigned num_threads() const { return __builtin_popcount(lanes_of(*this)); }
+  __device__ int any(int vote) const { return detail::ballot(lanes_of(*this), vote) != 0; }
+  __device__ int all(int vote) const { return detail::ballot(lanes_of(*this), !vote) == 0; }
+  __device__ unsigned num_threads() const { return detail::count(lanes_of(*this)); }
   __device__ unsigned size() const { return num_threads(); }
-  __device__ unsigned thread_rank() const { return __builtin_popcount(lanes_of(*this) & lanemask_lt()); }
+  __device__ unsigned thread_rank() const { return detail::count(lanes_of(*this) & (detail::own_lane() - 1)); }
 
   template <class Value>
   __device__ detail::plain<Value> shfl(const Value& value, unsigned rank) const {
-    unsigned rest = detail::drop(lanes_of(*this), size() == 32 ? rank % 32 : rank);
-    return wave::read<detail::plain<Value>>(value, wave::base() + (rest != 0 ? __builtin_ctz(rest) : lane_id()));
+    detail::mask rest = detail::drop(lanes_of(*this), size() == detail::width() ? rank % detail::width() : rank);
+    return wave::read<detail::plain<Value>>(value, detail::base() + (rest != 0 ? __builtin_ctzll(rest) : detail::lane()));
   }
   template <class Value>
   __device__ detail::plain<Value> shfl_up(const Value& value, unsigned delta) const {
@@ -153,17 +181,17 @@ class coalesced_group : public thread_group {
     return shfl(value, delta < size() - thread_rank() ? thread_rank() + delta : thread_rank());
   }
 
-  __device__ unsigned ballot(int vote) const { return by_rank(ballot_sync(lanes_of(*this), vote)); }
+  __device__ detail::mask ballot(int vote) const { return by_rank(detail::ballot(lanes_of(*this), vote)); }
   template <class Value>
-  __device__ unsigned match_any(Value value) const { return by_rank(match_any_sync(lanes_of(*this), value)); }
+  __device__ detail::mask match_any(Value value) const { return by_rank(detail::match_any(lanes_of(*this), value)); }
   template <class Value>
-  __device__ unsigned match_all(Value value, int& same) const { return by_rank(match_all_sync(lanes_of(*this), value, &same)); }
+  __device__ detail::mask match_all(Value value, int& same) const { return by_rank(detail::match_all(lanes_of(*this), value, same)); }
 
  private:
-  __device__ unsigned by_rank(unsigned by_lane) const {
-    unsigned packed = 0;
-    for (unsigned rest = lanes_of(*this), bit = 1; rest != 0; rest &= rest - 1, bit <<= 1) {
-      if (by_lane >> __builtin_ctz(rest) & 1) packed |= bit;
+  __device__ detail::mask by_rank(detail::mask by_lane) const {
+    detail::mask packed = 0;
+    for (detail::mask rest = lanes_of(*this), bit = 1; rest != 0; rest &= rest - 1, bit <<= 1) {
+      if (by_lane >> __builtin_ctzll(rest) & 1) packed |= bit;
     }
     return packed;
   }
@@ -173,49 +201,52 @@ class coalesced_group : public thread_group {
 // A tile's lanes are adjacent, so ranks need no search.
 template <unsigned Size, class Parent = void>
 class thread_block_tile : public coalesced_group {
-  static_assert(Size >= 1 && Size <= 32 && (Size & (Size - 1)) == 0,
-                "a tile's size must be a power of two up to 32: HIP has no barrier for part of a block");
+  static_assert(Size >= 1 && Size <= detail::most_lanes && (Size & (Size - 1)) == 0,
+                "a tile's size must be a power of two up to a warp's: HIP has no barrier for part of a block");
 
  public:
-  __device__ thread_block_tile(unsigned rank, unsigned count) : coalesced_group(detail::tile_mask(Size), rank, count) {}
+  __device__ thread_block_tile(unsigned rank, unsigned count) : coalesced_group(detail::tile_mask(Size), rank, count) {
+    if (Size > warp_size) detail::check_tile_size(Size);
+  }
   template <class Other>
   __device__ thread_block_tile(const thread_block_tile<Size, Other>& tile) : coalesced_group(tile) {}
   static constexpr unsigned kernport_tile_size = Size;
   __device__ static unsigned kernport_scan_limit() { return Size; }
   __host__ __device__ static constexpr unsigned num_threads() { return Size; }
   __host__ __device__ static constexpr unsigned size() { return Size; }
-  __device__ static unsigned thread_rank() { return lane_id() & (Size - 1); }
+  __device__ static unsigned thread_rank() { return detail::lane() & (Size - 1); }
 
   template <class Value>
   __device__ detail::plain<Value> shfl(const Value& value, int rank) const {
-    return wave::read<detail::plain<Value>>(value, wave::segment(Size, warp_size).at(rank));
+    return wave::read<detail::plain<Value>>(value, segment().at(rank));
   }
   template <class Value>
   __device__ detail::plain<Value> shfl_up(const Value& value, unsigned delta) const {
-    return wave::read<detail::plain<Value>>(value, wave::segment(Size, warp_size).up(delta));
+    return wave::read<detail::plain<Value>>(value, segment().up(delta));
   }
   template <class Value>
   __device__ detail::plain<Value> shfl_down(const Value& value, unsigned delta) const {
-    return wave::read<detail::plain<Value>>(value, wave::segment(Size, warp_size).down(delta));
+    return wave::read<detail::plain<Value>>(value, segment().down(delta));
   }
   template <class Value>
   __device__ detail::plain<Value> shfl_xor(const Value& value, unsigned bits) const {
-    return wave::read<detail::plain<Value>>(value, wave::segment(Size, warp_size).across(bits));
+    return wave::read<detail::plain<Value>>(value, segment().across(bits));
   }
 
-  __device__ unsigned ballot(int vote) const { return by_rank(ballot_sync(lanes_of(*this), vote)); }
+  __device__ detail::mask ballot(int vote) const { return by_rank(detail::ballot(lanes_of(*this), vote)); }
   template <class Value>
-  __device__ unsigned match_any(Value value) const { return by_rank(match_any_sync(lanes_of(*this), value)); }
+  __device__ detail::mask match_any(Value value) const { return by_rank(detail::match_any(lanes_of(*this), value)); }
   template <class Value>
-  __device__ unsigned match_all(Value value, int& same) const { return by_rank(match_all_sync(lanes_of(*this), value, &same)); }
+  __device__ detail::mask match_all(Value value, int& same) const { return by_rank(detail::match_all(lanes_of(*this), value, same)); }
 
  private:
-  __device__ static unsigned by_rank(unsigned by_lane) { return by_lane >> detail::tile_start(Size); }
+  __device__ static wave::segment segment() { return wave::segment(Size, Size > warp_size ? Size : warp_size); }
+  __device__ static detail::mask by_rank(detail::mask by_lane) { return by_lane >> detail::tile_start(Size); }
 };
 
 __device__ inline grid_group this_grid() { return grid_group(); }
 __device__ inline thread_block this_thread_block() { return thread_block(); }
-__device__ inline coalesced_group coalesced_threads() { return coalesced_group(activemask(), 0, 1); }
+__device__ inline coalesced_group coalesced_threads() { return coalesced_group(detail::ballot(~detail::mask(0), 1), 0, 1); }
 __device__ inline thread_block_tile<1> this_thread() { return thread_block_tile<1>(detail::rank_in_block(), detail::block_size()); }
 
 template <unsigned Size, class Parent>
@@ -226,7 +257,8 @@ __device__ inline thread_block_tile<Size, Parent> tiled_partition(const Parent& 
 __device__ inline coalesced_group tiled_partition(const coalesced_group& parent, unsigned size) {
   detail::check_tile_size(size);
   if (parent.size() <= size) return parent;
-  unsigned rank = parent.thread_rank() / size, rest = detail::drop(lanes_of(parent), rank * size);
+  unsigned rank = parent.thread_rank() / size;
+  detail::mask rest = detail::drop(lanes_of(parent), rank * size);
   return coalesced_group(rest & ~detail::drop(rest, size), rank, (parent.size() + size - 1) / size);
 }
 
@@ -237,13 +269,13 @@ struct partitioner {
     detail::check_tile_size(size);
     // A block's last tile may be short.
     unsigned left = detail::block_size() - (detail::rank_in_block() & ~(size - 1));
-    return thread_group(thread_group::lanes, ~0u >> (32 - (left < size ? left : size)) << detail::tile_start(size));
+    return thread_group(thread_group::lanes, detail::first_lanes(left < size ? left : size) << detail::tile_start(size));
   }
 };
 __device__ inline thread_group tiled_partition(const thread_group& parent, unsigned size) { return partitioner::tile(parent, size); }
 
 __device__ inline coalesced_group binary_partition(const coalesced_group& parent, bool side) {
-  unsigned whole = lanes_of(parent), set = ballot_sync(whole, side);
+  detail::mask whole = lanes_of(parent), set = detail::ballot(whole, side);
   if (set == 0 || set == whole) return coalesced_group(whole, 0, 1);
   return coalesced_group(side ? set : whole & ~set, side, 2);
 }
@@ -253,9 +285,9 @@ __device__ inline coalesced_group labeled_partition(const coalesced_group& paren
 // The groups are numbered in the order of their first lanes.
 template <class Label>
 __device__ inline coalesced_group labeled_partition(const coalesced_group& parent, Label label) {
-  unsigned peers = match_any_sync(lanes_of(parent), label), first = peers & (0 - peers);
-  unsigned firsts = ballot_sync(lanes_of(parent), first == lanemask_eq());
-  return coalesced_group(peers, __builtin_popcount(firsts & (first - 1)), __builtin_popcount(firsts));
+  detail::mask peers = detail::match_any(lanes_of(parent), label), first = peers & (0 - peers);
+  detail::mask firsts = detail::ballot(lanes_of(parent), first == detail::own_lane());
+  return coalesced_group(peers, detail::count(firsts & (first - 1)), detail::count(firsts));
 }
 
 template <class Group, class Function, class... Args>
@@ -276,7 +308,7 @@ KERNPORT_USING_GROUP_ALGORITHMS
 // CUDA reduces a whole warp in a tile's order.
 template <class Value, class Combine>
 __device__ inline detail::plain<Value> reduce(const coalesced_group& group, const Value& value, Combine&& combine) {
-  if (group.size() == 32) return group_algorithms::reduce(thread_block_tile<32>(0, 1), value, combine);
+  if (lanes_of(group) == detail::tile_mask(32)) return group_algorithms::reduce(thread_block_tile<32>(0, 1), value, combine);
   return group_algorithms::reduce(group, value, combine);
 }
 

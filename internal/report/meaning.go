@@ -110,6 +110,12 @@ var (
 		Detail:  "A template is translated once. kernport writes code that suits every type where it can, and here it cannot.",
 		Advice:  "move the expression into a function that is overloaded for each type",
 	})
+	NvccOnly = kind(Kind{
+		Name:    "nvcc-only",
+		Summary: "nvcc takes this C++, and clang rejects it or reads it differently.",
+		Detail:  "HIP is compiled by clang, which keeps closer to the standard. kernport mends such code where one edit keeps its meaning, and here none does.",
+		Advice:  "write it in standard C++",
+	})
 	OwnOperator = kind(Kind{
 		Name:    "own-operator",
 		Summary: "HIP's operator on a vector may be called in place of yours.",

@@ -95,6 +95,10 @@ func (p *base) grouped(inner *ast.Declarator, paren antlr.Token, specs []ast.Spe
 
 // closeDeclarator adds the pointers written before the name, which bind less tightly than what follows it.
 func (p *base) closeDeclarator(d *ast.Declarator, start antlr.Token, pointers []ast.Derivation) {
+	if p.innerQualifiers != nil && d.Name != nil {
+		d.Attrs = append(d.Attrs, p.innerQualifiers[d.Name.Range().End]...)
+		delete(p.innerQualifiers, d.Name.Range().End)
+	}
 	slices.Reverse(pointers)
 	if d.Span = p.from(start); d.Derived == nil {
 		d.Derived = pointers

@@ -130,6 +130,31 @@ func (p *base) atNamePart() {
 	case nesting[next] == 0:
 		p.fuse(2, token.Ident)
 	}
+	if p.at > i && p.options.InnerQualifiers {
+		p.passInnerQualifiers()
+	}
+}
+
+// passInnerQualifiers moves the operator's name that is next past the qualifiers before its parameters.
+func (p *base) passInnerQualifiers() {
+	var specs []ast.Spec
+	i := p.at + 1
+	for ; p.kind(i) == kwSpecifier || p.kind(i) == token.Ident && p.shouts(i) || p.kind(i) == token.Ident && p.factsAt(i).role == specifierMacro; i++ {
+		word, span := p.spelling(i), p.lexemes[i].Span
+		spec := p.meaning(word, span, word)
+		if spec == nil {
+			spec = &ast.MacroSpec{Span: span, X: &ast.Ident{Span: span, Name: word}}
+		}
+		specs = append(specs, spec)
+	}
+	if specs == nil || p.kind(i) != token.LParen {
+		return
+	}
+	if p.innerQualifiers == nil {
+		p.innerQualifiers = map[ast.Pos][]ast.Spec{}
+	}
+	p.innerQualifiers[p.lexemes[p.at].End] = specs
+	p.lexemes[i-1], p.at = p.lexemes[p.at], i-1
 }
 
 func (p *base) atAngle(inType bool) {

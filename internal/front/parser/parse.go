@@ -26,6 +26,9 @@ type Options struct {
 	Included func(name string) (isType, isTemplate, isValue bool)
 	// Outline skips function bodies, macro bodies and tables.
 	Outline bool
+	// InnerQualifiers reads operator() __device__ (int), as nvcc does. The qualifiers join the declarator's
+	// attributes, so the tree would be printed in another order.
+	InnerQualifiers bool
 	Skim
 	// Nodes is where the tree is built. It may be nil.
 	Nodes *Nodes
@@ -71,6 +74,8 @@ type base struct {
 	// fresh holds the text that no earlier reading had. It is nil in the first.
 	fresh            []ast.Span
 	declarationStart ast.Pos
+	// innerQualifiers holds those that follow an operator's name, by the end of the name.
+	innerQualifiers map[ast.Pos][]ast.Spec
 }
 
 // viewers saves allocating a view for each file. No tree points into one.

@@ -184,7 +184,7 @@ func (l *Loader) read(path, source string) *Header {
 	}
 	for i, d := range []ast.Dialect{ast.CUDA, ast.OpenCL} {
 		h.outlines[i] = sync.OnceValue(func() *sema.Info {
-			options := parser.Options{Dialect: d, Macros: macro.Scope{h.Macros}, Outline: true}
+			options := parser.Options{Dialect: d, Macros: macro.Scope{h.Macros}, Outline: true, InnerQualifiers: true}
 			return sema.Analyze(parser.Parse(path, h.Tokens, options, report.NewLog(path, "")), options.Macros, nil)
 		})
 	}

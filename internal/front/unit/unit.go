@@ -125,7 +125,7 @@ func (u *Unit) Skim(options parser.Options) {
 	for i, h := range u.Headers {
 		outlines[i] = h.Outline(options.Dialect)
 	}
-	options.Macros = u.Macros
+	options.Macros, options.InnerQualifiers = u.Macros, options.Dialect != ast.OpenCL
 	options.Included = func(name string) (isType, isTemplate, isValue bool) {
 		for _, outline := range outlines {
 			for _, s := range outline.Named(name) {

@@ -136,5 +136,5 @@ func (p *state) readHalves(member *ast.Member) {
 
 // knowsOfGPUs is false for plain C++, whose half is some other library's.
 func (p *state) knowsOfGPUs() bool {
-	return p.isGPUSource() || len(p.ToolkitIncludes()) > 0 || slices.ContainsFunc(p.Words, func(w *pass.Word) bool { return w != nil && w.Vendor != 0 })
+	return p.IsGPUSource() || len(p.ToolkitIncludes()) > 0 || slices.ContainsFunc(p.Words, func(w *pass.Word) bool { return w != nil && w.Vendor != 0 })
 }

@@ -66,7 +66,7 @@ func (p *state) skim() []pass.Any {
 
 // isPlain reports whether no rule needs a tree or a name's declaration. Device code is always parsed.
 func (s *skimmer) isPlain() bool {
-	return !s.everything && s.forms&pass.Declarations == 0 && !s.isGPUSource() && s.Tokens.Unclosed == ast.Span{} &&
+	return !s.everything && s.forms&pass.Declarations == 0 && !s.IsGPUSource() && s.Tokens.Unclosed == ast.Span{} &&
 		!slices.ContainsFunc(s.Files(), declaresForDevice) && !s.hasCue(0, ast.Pos(len(s.Tokens.Source))) && bracketsMatch(s.Tokens.Tokens)
 }
 

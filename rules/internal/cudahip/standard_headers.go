@@ -4,11 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-// A standardHeader is one that HIP's runtime header brings along, and CUDA's does not.
+// A standardHeader is one that one vendor's runtime header brings along, and the other's does not.
 type standardHeader struct {
 	// paths holds the header to add, then others that declare the same.
 	paths string
@@ -16,7 +17,14 @@ type standardHeader struct {
 	names, stdNames string
 }
 
-var standardHeaders = []standardHeader{
+// broughtByCUDA is what nvcc includes in every unit, and ROCm 7 does not.
+var broughtByCUDA = []standardHeader{
+	{"string.h cstring memory.h", "memset memcpy memmove memcmp memchr strlen strnlen strcmp strncmp strcpy strncpy strcat strncat strchr strrchr strstr " +
+		"strtok strtok_r strdup strndup strerror strspn strcspn strpbrk strsep strcasecmp strncasecmp bzero", ""},
+	{"assert.h cassert", "assert", ""},
+}
+
+var broughtByHIP = []standardHeader{
 	{"cstdio stdio.h iostream fstream", "printf fprintf sprintf snprintf fopen puts stderr stdout sscanf FILE", "printf fprintf"},
 	{"cassert assert.h", "assert", ""},
 	{"cstdint stdint.h inttypes.h cinttypes", "int8_t uint8_t int16_t uint16_t uint32_t uint64_t uintptr_t intptr_t UINT32_MAX INT32_MAX UINT64_MAX", "uint8_t uint32_t uint64_t int32_t int64_t"},
@@ -36,12 +44,22 @@ var standardHeaders = []standardHeader{
 
 var standardIncludes = rule{
 	Name:    "standard-headers",
-	Doc:     "Includes the standard headers that a HIP program used without including, since HIP's own header brought them along.",
-	Targets: pass.ToCUDA,
+	Doc:     "Includes the standard headers that a program used without including, since its own toolkit brought them along.",
+	Targets: pass.BothWays,
 	Cues:    &pass.Cues{Forms: pass.Declarations},
-	When:    func(p *state) bool { return len(p.Tokens.Tokens) > 0 && (p.IsUnit() || p.includesLibrary("runtime")) },
+	When: func(p *state) bool {
+		if p.To == ast.HIP {
+			// A unit includes them for its headers.
+			return p.IsUnit() || p.IsGPUSource() && !p.Survey.IsIncluded()
+		}
+		return len(p.Tokens.Tokens) > 0 && (p.IsUnit() || p.includesLibrary("runtime"))
+	},
 	Finish: func(p *state) {
-		for _, h := range standardHeaders {
+		headers := broughtByHIP
+		if p.To == ast.HIP {
+			headers = broughtByCUDA
+		}
+		for _, h := range headers {
 			paths := strings.Fields(h.paths)
 			has := func(file *token.File) bool { return includesAny(file, paths) }
 			if !slices.ContainsFunc(p.IncludedFiles(), has) && slices.ContainsFunc(p.IncludedFiles(), func(file *token.File) bool { return p.usesAny(file, h) }) {
@@ -60,7 +78,7 @@ func includesAny(file *token.File, paths []string) bool {
 
 func (p *state) usesAny(file *token.File, h standardHeader) bool {
 	for name := range strings.FieldsSeq(h.names) {
-		if file.Find(name) != 0 && !p.Info.Declares(name) && p.Macros.Lookup(name) == nil {
+		if file.Find(name) != 0 && !p.Info.Declares(name) && p.Macros.Lookup(name) == nil && (p.To == ast.CUDA || p.needsDeclaration(file, name)) {
 			return true
 		}
 	}
@@ -72,6 +90,18 @@ func (p *state) usesAny(file *token.File, h standardHeader) bool {
 					return true
 				}
 			}
+		}
+	}
+	return false
+}
+
+// needsDeclaration looks for a call of a function that HIP does not declare where it stands. It has memcpy and memset for the device.
+func (p *state) needsDeclaration(file *token.File, name string) bool {
+	word := file.Find(name)
+	for i := range file.Tokens {
+		if t := &file.Tokens[i]; t.Word == word && file.At(i+1).Kind == token.LParen && file.At(i-1).Kind != token.Dot && file.At(i-1).Kind != token.Arrow &&
+			(file != p.Tokens || name != "memcpy" && name != "memset" || p.Info.ExecutionAt(t.Start)&(ast.OnDevice|ast.OnHost) != ast.OnDevice) {
+			return true
 		}
 	}
 	return false

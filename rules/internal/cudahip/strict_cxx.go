@@ -18,10 +18,10 @@ var strictCXX = rule{
 		"dependent name, and a variable that is narrowed in braces.",
 	Targets: pass.ToHIP,
 	Cues:    &pass.Cues{Words: []string{"register"}, Forms: pass.BracedLists | pass.MemberTemplates},
-	When:    (*state).isGPUSource,
+	When:    func(p *state) bool { return p.IsGPUSource() },
 	Nodes: append(hooks{
 		pass.On(func(p *state, n *ast.Qualified) {
-			if _, isInstance := n.Name.(*ast.Instance); isInstance && !n.Template && n.Scope != nil && p.isCalled(n) && p.Info.AsType(n.Scope).IsDependent() {
+			if _, isInstance := n.Name.(*ast.Instance); isInstance && !n.Template && n.Scope != nil && (p.isCalled(n) || p.followsTypename(n)) && p.Info.AsType(n.Scope).IsDependent() {
 				p.Insert(n.Name.Range().Start, "template ")
 			}
 		}),
@@ -51,9 +51,9 @@ var strictCXX = rule{
 	},
 }
 
-// isGPUSource reports whether nvcc, and not only a host compiler, is known to read the file.
-func (p *state) isGPUSource() bool {
-	return p.IsUnit() || strings.EqualFold(path.Ext(p.Path), ".cuh") || p.Mentions("__device__") || p.Mentions("__global__")
+// followsTypename reports whether the name being visited is, or begins, one that has the keyword typename.
+func (p *state) followsTypename(name *ast.Qualified) bool {
+	return p.withTypename(name) != ast.Node(name) && !p.isOwnMember(name)
 }
 
 // isCalled reports whether the name being visited is called, inside a function.

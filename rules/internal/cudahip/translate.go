@@ -7,6 +7,7 @@ import (
 	"github.com/kernport/kernport/rules/internal/cudahip/cccl"
 	"github.com/kernport/kernport/rules/internal/cudahip/integers"
 	"github.com/kernport/kernport/rules/internal/cudahip/library"
+	"github.com/kernport/kernport/rules/internal/cudahip/nvcconly"
 	"github.com/kernport/kernport/rules/internal/cudahip/vectortypes"
 	"github.com/kernport/kernport/rules/internal/cudahip/wavefront"
 	"github.com/kernport/kernport/rules/internal/meaning"
@@ -27,6 +28,8 @@ var Rules = []pass.Any{
 	&ownOverloads, &vectorOperators, &vectorValues, &vectorConstructors, &vectortypes.Layout, &vectortypes.SignedLanes, &dim3Conversions,
 	&halfValues, &halfBits, &halfComparisons, &halfConversions, &minMax, &bitCounts,
 	&constexprCalls, &strictCXX,
+	&nvcconly.DevicePassQualifiers, &nvcconly.MatchingQualifiers, &nvcconly.SharedObjects, &nvcconly.MissingReturn,
+	&nvcconly.VariableArrays, &nvcconly.HeaderMacros, &nvcconly.LooseSyntax,
 	&absentLabels, &headerGuards, &namespaces, &apiNames, &lostIncludes, &meaning.SkippedText,
 	&featureTests, &standardIncludes, &meaning.Includes, &deadBranches,
 }

@@ -22,13 +22,18 @@ func TakenBy(p *pass.Pass, c *token.Conditional, compiler survey.Compiler) []boo
 	}
 	key := pass.Compilation{Of: c, By: compiler}
 	if p.TakenBranches[key] == nil {
-		state := macro.State{Outside: func(name string) (defined, value macro.Value) {
-			defined, value, _ = compiler.Macro(name)
-			return defined, value
-		}}
-		p.TakenBranches[key] = state.Taken(p.Tokens, c)
+		p.TakenBranches[key] = TakenIn(p.Tokens, c, compiler)
 	}
 	return p.TakenBranches[key]
+}
+
+// TakenIn is TakenBy for a conditional of any file.
+func TakenIn(file *token.File, c *token.Conditional, compiler survey.Compiler) []bool {
+	state := macro.State{Outside: func(name string) (defined, value macro.Value) {
+		defined, value, _ = compiler.Macro(name)
+		return defined, value
+	}}
+	return state.Taken(file, c)
 }
 
 // TakenWith is TakenBy where the user's macros are as the sources define them, and only some flags are set.

@@ -96,6 +96,11 @@ func (p *Pass) Source() ast.Dialect {
 // IsUnit reports whether the file's extension is a dialect's own, so that a GPU compiler starts from it.
 func (p *Pass) IsUnit() bool { return dialect.OfPath(p.Path) != 0 }
 
+// IsGPUSource reports whether nvcc, and not only a host compiler, is known to read the file.
+func (p *Pass) IsGPUSource() bool {
+	return p.IsUnit() || strings.EqualFold(filepath.Ext(p.Path), ".cuh") || p.Mentions("__device__") || p.Mentions("__global__")
+}
+
 // IsHeader reports whether a path's extension is not that of a translation unit.
 func IsHeader(path string) bool {
 	return dialect.OfPath(path) == 0 && !slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ""}, strings.ToLower(filepath.Ext(path)))

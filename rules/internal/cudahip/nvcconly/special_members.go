@@ -1,0 +1,106 @@
+package nvcconly
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/spans"
+	"github.com/kernport/kernport/rules/internal/pass"
+)
+
+func isDestructor(s *sema.Symbol) bool { return strings.HasPrefix(s.Name, "~") }
+
+func isCopyOrMove(s *sema.Symbol) bool {
+	params := s.Declarator.Signature().Params
+	return s.Name == s.Scope.Name && len(params) == 1 && pass.Reference(params[0].Declarator.Derived) != "" &&
+		sema.LastName(sema.TypeName(params[0].Specs)) == s.Name
+}
+
+// isSpecialMember is true of the members that a launch calls for an argument.
+func isSpecialMember(s *sema.Symbol) bool {
+	return s.IsClassMember() && (isDestructor(s) || isCopyOrMove(s))
+}
+
+func isDefaulted(s *sema.Symbol) bool { return sema.LastName(s.Declarator.Init) == "default" }
+
+// impliedSides returns where nvcc lets a member run, whatever it is marked with.
+func impliedSides(p *pass.Pass, s *sema.Symbol) ast.Execution {
+	switch {
+	case !s.IsClassMember() || s.IsOutOfLine() || written(p, s) == 0 || written(p, s) == bothSides || sema.HasKeyword(s.Specs, "virtual"):
+	case isDefaulted(s), written(p, s) == ast.OnDevice && s.Declarator.Init == nil && isSpecialMember(s) && isMadeOnHost(p, s):
+		return bothSides
+	}
+	return 0
+}
+
+// isMadeOnHost reports whether the host can construct the class of a member.
+func isMadeOnHost(p *pass.Pass, member *sema.Symbol) bool {
+	constructors := slices.DeleteFunc(slices.Clone(member.Info.Named(member.Scope.Name)), func(s *sema.Symbol) bool {
+		return s.Kind != sema.Func || !s.Scope.Same(member.Scope) || s.IsOutOfLine()
+	})
+	return len(constructors) == 0 || slices.ContainsFunc(constructors, func(s *sema.Symbol) bool {
+		return !isCopyOrMove(s) && (isDefaulted(s) || s.Declarator.Init == nil && effective(p, s)&ast.OnHost != 0)
+	})
+}
+
+// keepOffHost leaves a body to the device. On the host, nvcc runs only such a constructor's initializers, and nothing of a destructor.
+// A constructor's body that calls nothing can only copy, and stays.
+func keepOffHost(p *pass.Pass, s *sema.Symbol, body *ast.Block) {
+	inside := p.Tokens.Within(spans.Between(body.Start+1, body.End-1))
+	if len(inside) == 0 || !isDestructor(s) && !pass.Holds(body, func(*ast.Call) bool { return true }) && !pass.Holds(body, func(*ast.New) bool { return true }) {
+		return
+	}
+	if p.InDirective(body.Start) {
+		refuse(p, s.Span, "mark it for the host too, and guard its body", "a launch calls this member on the host, where clang would also run its body")
+		return
+	}
+	insertDirective(p, inside[0].Start, "#ifdef __HIP_DEVICE_COMPILE__")
+	insertDirective(p, body.End-1, "#endif")
+}
+
+// isEmpty reports whether a constructor or destructor is defined in view, and does nothing.
+func isEmpty(p *pass.Pass, declarations []*sema.Symbol) bool {
+	return slices.ContainsFunc(declarations, func(s *sema.Symbol) bool {
+		f, ok := s.Node.(*ast.Function)
+		return isDefaulted(s) || ok && arity(s) == 0 && len(f.Inits) == 0 && len(p.TokensOf(s).Within(f.Body.Span)) == len("{}") &&
+			(written(p, s)&ast.OnDevice != 0 || s.IsOutOfLine() || sema.HasKeyword(s.Specs, "constexpr"))
+	})
+}
+
+// takesNoArguments is true of a function whose parameters, if any, have defaults.
+func takesNoArguments(s *sema.Symbol) bool {
+	return arity(s) == 0 || s.Declarator.Signature().Params[0].Declarator.Init != nil
+}
+
+// initializedLibraryTypes are the classes of the toolkit and of std whose default constructors set their members.
+var initializedLibraryTypes = strings.Fields("dim3 complex pair tuple optional bitset")
+
+// runsCode reports whether making or destroying an object of a type does anything.
+func runsCode(p *pass.Pass, t sema.Type, depth int) bool {
+	const deepest = 8
+	switch {
+	case depth > deepest:
+		return false
+	case t.IsArray():
+		return runsCode(p, t.Elem(), depth)
+	case t.Kind == sema.Opaque:
+		return slices.Contains(initializedLibraryTypes, t.Name()[strings.LastIndexByte(t.Name(), ':')+1:])
+	case t.Kind != sema.Named || t.IsEnum():
+		return false
+	}
+	constructors := slices.DeleteFunc(p.Info.Methods(t, t.Symbol.Name), func(s *sema.Symbol) bool { return !takesNoArguments(s) })
+	for _, declarations := range [][]*sema.Symbol{constructors, p.Info.Methods(t, "~"+t.Symbol.Name)} {
+		if len(declarations) > 0 && !isEmpty(p, declarations) {
+			return true
+		}
+	}
+	record, ok := t.Symbol.Node.(*ast.Record)
+	if !ok || record.Body == nil {
+		return false
+	}
+	return pass.Holds(record.Body, func(k *ast.Keyword) bool { return k.Text == "virtual" }) ||
+		slices.ContainsFunc(p.Info.Fields(t), func(field *sema.Symbol) bool { return field.Declarator != nil && field.Declarator.Init != nil }) ||
+		record.Keyword != "union" && slices.ContainsFunc(p.Info.Subobjects(t), func(part sema.Type) bool { return runsCode(p, part, depth+1) })
+}

@@ -10,9 +10,6 @@ import (
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
-// A ruleSet has a bit for each rule of a cueTable.
-type ruleSet uint64
-
 // A cue holds the rules that may act near a word: wherever it stands, or only where it is called.
 type cue struct {
 	anywhere, ifCalled ruleSet
@@ -42,27 +39,27 @@ var cueTables = map[ast.Dialect]func() *cueTable{
 func newCueTable(rules []pass.Any) *cueTable {
 	t := &cueTable{rules: rules}
 	for i, rule := range rules {
-		cues, bit := rule.About().Cues, ruleSet(1)<<i
-		if bit == 0 {
+		cues, bit := rule.About().Cues, onlyRule(i)
+		if !bit.meets(everyRule) {
 			panic("a ruleSet has too few bits for the rules")
 		}
 		if cues == nil || cues.EveryFile || cues.Forms != 0 || cues.Declared != nil {
-			t.unconditional |= bit
+			t.unconditional = t.unconditional.with(bit)
 		}
 		if cues == nil {
 			continue
 		}
 		for _, word := range cues.Words {
-			t.words.Set(word, t.words.Get(word)|bit)
+			t.words.Set(word, t.words.Get(word).with(bit))
 		}
 		for _, word := range cues.Calls {
-			t.calls.Set(word, t.calls.Get(word)|bit)
+			t.calls.Set(word, t.calls.Get(word).with(bit))
 		}
 		for _, prefix := range cues.Prefixes {
 			t.prefixes[prefix[0]] = append(t.prefixes[prefix[0]], prefixCue{prefix, bit})
 		}
 		if cues.Toolkit {
-			t.toolkit |= bit
+			t.toolkit = t.toolkit.with(bit)
 		}
 	}
 	return t
@@ -70,7 +67,7 @@ func newCueTable(rules []pass.Any) *cueTable {
 
 func (t *cueTable) rulesOf(set ruleSet) (rules []pass.Any) {
 	for i, rule := range t.rules {
-		if set&(1<<i) != 0 {
+		if set.meets(onlyRule(i)) {
 			rules = append(rules, rule)
 		}
 	}
@@ -99,7 +96,7 @@ func findCues(p *state) *fileCues {
 	for i, rule := range c.table.rules {
 		if cues := rule.About().Cues; cues != nil && cues.Match != nil && rule.Applies(p) {
 			if accepts := cues.Match(p.Pass); accepts != nil {
-				c.matchers = append(c.matchers, matcher{accepts, 1 << i})
+				c.matchers = append(c.matchers, matcher{accepts, onlyRule(i)})
 			}
 		}
 	}
@@ -110,7 +107,7 @@ func findCues(p *state) *fileCues {
 		} else if name != "" {
 			c.byWord[w] = c.ofName(name, c.Words[w])
 		}
-		c.cued |= c.byWord[w].anywhere | c.byWord[w].ifCalled
+		c.cued = c.cued.with(c.byWord[w].anywhere.with(c.byWord[w].ifCalled))
 	}
 	return c
 }
@@ -118,16 +115,16 @@ func findCues(p *state) *fileCues {
 func (c *fileCues) ofName(name string, w *pass.Word) cue {
 	found := cue{anywhere: c.table.words.Get(name), ifCalled: c.table.calls.Get(name), judged: true}
 	if w != nil && (w.Vendor != 0 || c.matters(w) || name[0] == '_') {
-		found.anywhere |= c.table.toolkit
+		found.anywhere = found.anywhere.with(c.table.toolkit)
 	}
 	for _, candidate := range c.table.prefixes[name[0]] {
 		if strings.HasPrefix(name, candidate.prefix) {
-			found.anywhere |= candidate.rule
+			found.anywhere = found.anywhere.with(candidate.rule)
 		}
 	}
 	for _, m := range c.matchers {
 		if m.accepts(name) {
-			found.anywhere |= m.rule
+			found.anywhere = found.anywhere.with(m.rule)
 		}
 	}
 	return found
@@ -141,19 +138,19 @@ func (c *fileCues) ofMacro(name string, depth int) cue {
 		return known
 	}
 	// A macro in a cycle is a cue for every rule, and so is one too deep to follow.
-	if c.macros[name] = (cue{anywhere: ^ruleSet(0), judged: true}); depth == longestChain {
+	if c.macros[name] = (cue{anywhere: everyRule, judged: true}); depth == longestChain {
 		return c.macros[name]
 	}
 	defs, found := c.Macros.Lookup(name), c.ofName(name, c.WordOf(name))
 	if defs != nil {
-		found.ifCalled = 0
+		found.ifCalled = ruleSet{}
 	}
 	for _, def := range defs {
 		for _, t := range def.Body {
 			if word := def.File.Words[t.Word]; t.Kind == token.Ident && word != name {
 				inner := c.ofMacro(word, depth+1)
-				if found.anywhere |= inner.anywhere; len(def.Body) == 1 {
-					found.ifCalled |= inner.ifCalled
+				if found.anywhere = found.anywhere.with(inner.anywhere); len(def.Body) == 1 {
+					found.ifCalled = found.ifCalled.with(inner.ifCalled)
 				}
 			}
 		}

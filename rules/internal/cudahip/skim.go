@@ -31,10 +31,10 @@ type demand struct {
 
 func (c *fileCues) currentDemand() (d demand) {
 	for i, rule := range c.table.rules {
-		if c.cued&(1<<i) == 0 || !rule.Applies(c.state) {
+		if !c.cued.meets(onlyRule(i)) || !rule.Applies(c.state) {
 			continue
 		}
-		d.active |= 1 << i
+		d.active = d.active.with(onlyRule(i))
 		if cues := rule.About().Cues; cues == nil {
 			d.everything = true
 		} else {
@@ -116,7 +116,7 @@ func (s *skimmer) skippedTooMuch() bool {
 		}
 	}
 	isDeclared := func(t token.Token) bool { return t.Word != 0 && declared[s.Tokens.Words[t.Word]] }
-	return now.active&^s.active != 0 || slices.ContainsFunc(s.skipped, func(body ast.Span) bool {
+	return s.active.with(now.active) != s.active || slices.ContainsFunc(s.skipped, func(body ast.Span) bool {
 		return s.Info.ExecutionAt(body.Start)&ast.OnDevice != 0 || len(declared) > 0 && slices.ContainsFunc(s.Tokens.Within(body), isDeclared)
 	})
 }
@@ -139,7 +139,7 @@ func (s *skimmer) hasAttribute(body ast.Span) bool {
 // seemsForDevice looks at the head of a function. A wrong guess costs only time.
 func (s *skimmer) seemsForDevice(brace int) bool {
 	for i := brace - 1; i >= 0 && s.Kind(i) != token.Semicolon && s.Kind(i) != token.LBrace && s.Kind(i) != token.RBrace; i-- {
-		if w := s.Tokens.Tokens[i].Word; s.byWord[w].anywhere != 0 {
+		if w := s.Tokens.Tokens[i].Word; s.byWord[w].anywhere.meets(everyRule) {
 			if name := s.Tokens.Words[w]; name == "__device__" || name == "__global__" || s.Macros.Lookup(name) != nil {
 				return true
 			}
@@ -153,7 +153,7 @@ func (s *skimmer) hasCue(first int, end ast.Pos) bool {
 	tokens := s.Tokens.Tokens
 	for i := first; i < len(tokens) && tokens[i].Start < end; i++ {
 		if t := &tokens[i]; t.Kind == token.Ident {
-			if c := &s.byWord[t.Word]; c.anywhere&s.active != 0 || c.ifCalled&s.active != 0 && s.mayBeCalled(i) {
+			if c := &s.byWord[t.Word]; c.anywhere.meets(s.active) || c.ifCalled.meets(s.active) && s.mayBeCalled(i) {
 				return true
 			}
 		} else if mayShowForm[t.Kind] && s.formAt(i)&s.forms != 0 {

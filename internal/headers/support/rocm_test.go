@@ -53,3 +53,11 @@ func TestEveryHeaderForHIPCompilesOnROCm(t *testing.T) {
 		}
 	}
 }
+
+func TestLoweredVectorsAreReadFromAnyAddressThatCUDAAllows(t *testing.T) {
+	t.Parallel()
+	ir := toolchain.ROCm7.DeviceIR(t, "testdata/runtime", "-I../../vectors-between-cuda-and-hip", "aligned.hip")
+	if !strings.Contains(ir, "align 16") || strings.Contains(ir, "align 32") {
+		t.Errorf("the copy assumes another alignment than 16:\n%s", ir)
+	}
+}

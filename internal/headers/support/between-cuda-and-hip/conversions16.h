@@ -2,8 +2,12 @@
 #ifndef KERNPORT_CONVERSIONS16_H
 #define KERNPORT_CONVERSIONS16_H
 
-#include "bfloat16.h"
 #include "half.h"
+
+#if defined(__HIP__)
+// A program that has this type includes bfloat16.h itself.
+struct __hip_bfloat16;
+#endif
 
 namespace kernport {
 namespace fp {

@@ -25,18 +25,21 @@ __host__ __device__ inline _Float16 half_at(const void *halves, int i) {
 
 }  // namespace kernport
 
-#define KERNPORT_HOLDS(op, i) (kernport::half_at(&a, i) op kernport::half_at(&b, i))
-#define KERNPORT_RELATION(T, op, test) \
-  KERNPORT_PREFERRED __host__ __device__ inline bool operator op(const T &a, const T &b) { return test; }
-
-KERNPORT_RELATION(__half, <=, KERNPORT_HOLDS(<=, 0))
-KERNPORT_RELATION(__half, >=, KERNPORT_HOLDS(>=, 0))
-KERNPORT_RELATION(__half2, <=, KERNPORT_HOLDS(<=, 0) && KERNPORT_HOLDS(<=, 1))
-KERNPORT_RELATION(__half2, >=, KERNPORT_HOLDS(>=, 0) && KERNPORT_HOLDS(>=, 1))
-KERNPORT_RELATION(__half2, !=, KERNPORT_HOLDS(!=, 0) && KERNPORT_HOLDS(!=, 1))
-
-#undef KERNPORT_RELATION
-#undef KERNPORT_HOLDS
+KERNPORT_PREFERRED __host__ __device__ inline bool operator<=(const __half &a, const __half &b) {
+  return kernport::half_at(&a, 0) <= kernport::half_at(&b, 0);
+}
+KERNPORT_PREFERRED __host__ __device__ inline bool operator>=(const __half &a, const __half &b) {
+  return kernport::half_at(&a, 0) >= kernport::half_at(&b, 0);
+}
+KERNPORT_PREFERRED __host__ __device__ inline bool operator<=(const __half2 &a, const __half2 &b) {
+  return kernport::half_at(&a, 0) <= kernport::half_at(&b, 0) && kernport::half_at(&a, 1) <= kernport::half_at(&b, 1);
+}
+KERNPORT_PREFERRED __host__ __device__ inline bool operator>=(const __half2 &a, const __half2 &b) {
+  return kernport::half_at(&a, 0) >= kernport::half_at(&b, 0) && kernport::half_at(&a, 1) >= kernport::half_at(&b, 1);
+}
+KERNPORT_PREFERRED __host__ __device__ inline bool operator!=(const __half2 &a, const __half2 &b) {
+  return kernport::half_at(&a, 0) != kernport::half_at(&b, 0) && kernport::half_at(&a, 1) != kernport::half_at(&b, 1);
+}
 
 #endif
 #endif

@@ -15,12 +15,12 @@ template <class T> using aligned16 = typename with_cuda_alignment<T>::type;
 }  // namespace kernport
 
 #if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)
-// Only a typedef can lower an alignment.
-#define KERNPORT_LOWER(Vector)                                                                             \
-  typedef Vector __attribute__((aligned(16))) Vector##_16a;                                                \
-  namespace kernport {                                                                                     \
-  template <> struct with_cuda_alignment<Vector> { typedef Vector##_16a type; };                           \
-  template <> struct with_cuda_alignment<const Vector> { typedef const Vector##_16a type; };               \
+// Only a typedef can lower an alignment, and for a pointer clang heeds only the outermost one.
+#define KERNPORT_LOWER(Vector)                                                                                      \
+  typedef Vector __attribute__((aligned(16))) Vector##_16a;                                                         \
+  namespace kernport {                                                                                              \
+  template <> struct with_cuda_alignment<Vector> { typedef Vector __attribute__((aligned(16))) type; };             \
+  template <> struct with_cuda_alignment<const Vector> { typedef const Vector __attribute__((aligned(16))) type; }; \
   }
 KERNPORT_LOWER(double4)
 KERNPORT_LOWER(long4)

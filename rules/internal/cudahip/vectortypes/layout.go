@@ -54,6 +54,10 @@ func alignMembers(p *pass.Pass, record *ast.Record) {
 		if !ok || sema.HasKeyword(d.Specs, "static") || sema.HasKeyword(d.Specs, "typedef") {
 			continue
 		}
+		// An earlier translation has given these CUDA's alignment.
+		if name := sema.Path(sema.TypeName(d.Specs)); name == lowered || strings.HasSuffix(name, "4_16a") {
+			continue
+		}
 		types := p.Info.EachType(d.Start, func(t *sema.Typer) sema.Type { return t.Declared(d.Specs, nil) })
 		values := 0
 		for _, declarator := range d.Declarators {

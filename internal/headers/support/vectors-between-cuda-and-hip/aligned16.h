@@ -14,7 +14,14 @@ template <class T> using aligned16 = typename with_cuda_alignment<T>::type;
 
 }  // namespace kernport
 
-#if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)
+#if defined(KERNPORT_OPENCL_RUNTIME_PLATFORM_H)
+// Over OpenCL the kernels keep HIP's alignment, and the host must agree with them.
+typedef double4 double4_16a;
+typedef long4 long4_16a;
+typedef ulong4 ulong4_16a;
+typedef longlong4 longlong4_16a;
+typedef ulonglong4 ulonglong4_16a;
+#elif defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)
 // Only a typedef can lower an alignment, and for a pointer clang heeds only the outermost one.
 #define KERNPORT_LOWER(Vector)                                                                                      \
   typedef Vector __attribute__((aligned(16))) Vector##_16a;                                                         \

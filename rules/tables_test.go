@@ -24,7 +24,10 @@ func translateWord(t *testing.T, name string, from, to ast.Dialect) (spelling st
 		t.Fatalf("%s: %v", name, err)
 	}
 	_, spelling, _ = strings.Cut(strings.TrimSuffix(string(text), ";"), before)
-	return spelling, slices.ContainsFunc(u.Log.Entries, func(e report.Entry) bool { return e.Kind == report.NoEquivalent })
+	return spelling, slices.ContainsFunc(u.Log.Entries, func(e report.Entry) bool {
+		// A function whose arguments differ may be refused here too, since it is not called.
+		return e.Kind == report.NoEquivalent && strings.HasSuffix(e.Message, " equivalent")
+	})
 }
 
 func TestEveryNameTranslatesBothWays(t *testing.T) {

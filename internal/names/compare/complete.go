@@ -127,6 +127,9 @@ func stem(name string) string {
 	return name
 }
 
+// These mean something else than their namesakes. MIOpen's convolution is cuDNN's cross-correlation.
+var unlikeNamesakes = []string{"CUDNN_CONVOLUTION"}
+
 // pairNamesakes gives a counterpart to each name that has none, if the other side has a namesake that can be used as it is.
 func (k Toolkits) pairNamesakes(rows []*Row) []*Row {
 	// Types come first, since functions are judged by them.
@@ -147,7 +150,7 @@ func (k Toolkits) pairNamesakes(rows []*Row) []*Row {
 			sources := slices.Sorted(maps.Keys(d.Rows))
 			slices.SortStableFunc(sources, func(a, b string) int { return cmp.Compare(d.Rows[b][0].Library, d.Rows[a][0].Library) })
 			for _, name := range sources {
-				if from := d.Source(name); from == nil || d.Counterpart(name) != "" || from.Kind(name) != kind {
+				if from := d.Source(name); from == nil || d.Counterpart(name) != "" || from.Kind(name) != kind || slices.Contains(unlikeNamesakes, name) {
 					continue
 				}
 				if i := slices.IndexFunc(namesakes[stem(name)], func(other string) bool { return d.serves(name, other) }); i >= 0 {

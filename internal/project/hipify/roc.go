@@ -91,7 +91,7 @@ func (use rocUse) includeHeaders(text []byte) ([]byte, error) {
 	}
 	tokens := token.Lex(string(text))
 	var edits []edit.Edit
-	for _, d := range tokens.Directives {
+	for i, d := range tokens.Directives {
 		include, _ := tokens.Include(d)
 		library := strings.TrimSuffix(strings.TrimPrefix(path.Base(include.Path), "hip"), ".h")
 		keepsHIP, known := use.keepsHIP[library]
@@ -102,6 +102,10 @@ func (use rocUse) includeHeaders(text []byte) ([]byte, error) {
 		switch {
 		case !keepsHIP:
 			edits = append(edits, edit.Edit{Span: include.Span, Pieces: []edit.Piece{edit.Text(header)}})
+			// The macro that was put before hipBLAS's header goes with it.
+			if before := tokens.Directives[max(i-1, 0)]; tokens.Text(before.Span) == "#define HIPBLAS_V2 1" && !strings.Contains(tokens.Source, "hipblaslt") {
+				edits = append(edits, edit.Edit{Span: ast.Span{Start: before.Start, End: d.Start}})
+			}
 		case !strings.Contains(tokens.Source, header):
 			edits = append(edits, edit.Edit{Span: ast.Span{Start: d.Start, End: d.Start}, Pieces: []edit.Piece{edit.Text("#include <" + header + ">\n")}})
 		}

@@ -133,22 +133,24 @@ type Member struct {
 // StructOf looks up a type, or a member of one that is a struct itself, as in "cudaResourceDesc.res.linear".
 // It returns nil if the two sides are alike.
 func StructOf(path string, to ast.Dialect) *Struct {
-	for _, r := range structs.rows(path, to) {
-		r.text()
-		s := &Struct{}
-		for cell := range strings.FieldsSeq(r.text()) {
-			cell, since, _ := strings.Cut(cell, "@")
-			name, counterpart, differs := strings.Cut(cell, ":")
-			if !differs {
-				counterpart = name
-			}
-			version := row(since)
-			s.Members = append(s.Members, Member{name, counterpart, version.version()})
-		}
-		s.Order = strings.Fields(r.text())
-		return s
+	rows := structs.rows(path, to)
+	if len(rows) == 0 {
+		return nil
 	}
-	return nil
+	r := rows[0]
+	r.text()
+	s := &Struct{}
+	for cell := range strings.FieldsSeq(r.text()) {
+		cell, since, _ := strings.Cut(cell, "@")
+		name, counterpart, differs := strings.Cut(cell, ":")
+		if !differs {
+			counterpart = name
+		}
+		version := row(since)
+		s.Members = append(s.Members, Member{name, counterpart, version.version()})
+	}
+	s.Order = strings.Fields(r.text())
+	return s
 }
 
 var changedMembers = map[ast.Dialect]func() map[string][]string{

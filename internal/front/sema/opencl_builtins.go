@@ -112,11 +112,12 @@ func (o *OpenCL) Gentype(args []ast.Expr) Type { return o.gentype(o.typesOf(args
 
 func (t *Typer) gentype(args []Type) (result Type) {
 	for i, next := range args {
-		if i == 0 {
+		switch {
+		case i == 0:
 			result = next
-		} else if ShapeOf(next) != ShapeOf(result) {
+		case ShapeOf(next) != ShapeOf(result):
 			result = t.joint(result, next)
-		} else {
+		default:
 			result.Varies = result.Varies || next.Varies
 		}
 	}

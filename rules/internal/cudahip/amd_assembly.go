@@ -25,8 +25,8 @@ var amdAssembly = rule{
 		pass.On(func(p *state, asm *ast.Asm) {
 			if template, whole := meaning.StringValue(p.Pass, asm.Template); whole && strings.TrimSpace(template) == "" && p.MayRunOnDevice(asm.Start) {
 				p.retypeBarrier(asm)
-			} else if meaning.AmdPattern().MatchString(template) {
-				p.Fail(report.InlinePTX, asm, "AMD's instruction `%s` has no CUDA equivalent", strings.TrimSpace(meaning.AmdPattern().FindString(template)))
+			} else if meaning.AMDPattern().MatchString(template) {
+				p.Fail(report.InlinePTX, asm, "AMD's instruction `%s` has no CUDA equivalent", strings.TrimSpace(meaning.AMDPattern().FindString(template)))
 				p.Advise(asm, "write it in C++, or guard it with #ifdef __HIP_PLATFORM_AMD__")
 			}
 		}),

@@ -22,7 +22,7 @@ var memberOrder = rule{
 	Cues: &pass.Cues{Match: func(p *pass.Pass) func(string) bool {
 		// The device's properties have a rule of their own, and are in most programs.
 		differs := func(name string) bool {
-			return len(name) > len("cuda") && strings.Contains("cCHhmn", name[:1]) && names.StructOf(name, p.To) != nil && !slices.Contains(propertyTypes, name)
+			return len(name) > len("cuda") && strings.ContainsAny(name[:1], "cCHhmn") && names.StructOf(name, p.To) != nil && !slices.Contains(propertyTypes, name)
 		}
 		if slices.ContainsFunc(p.Files(), func(file *token.File) bool { return slices.ContainsFunc(file.Words, differs) }) {
 			return func(string) bool { return true }
@@ -166,7 +166,7 @@ func (p *state) matchMembers(path string, s *names.Struct, written []ast.Expr) (
 			// An array or a macro may take several values.
 			_, isBraced := x.(*ast.InitList)
 			v.Member = members[i]
-			isKnown = (isBraced || !isArrayMember(v.Name)) && !(p.IsMacro(x) && p.expandsToList(x.Range()))
+			isKnown = (isBraced || !isArrayMember(v.Name)) && (!p.IsMacro(x) || !p.expandsToList(x.Range()))
 		}
 		if inner, ok := v.value.(*ast.InitList); ok && inner.Type == nil && v.Name != "" {
 			p.orderValues(path+"."+v.Name, inner.Elems)
@@ -252,7 +252,7 @@ func blockComment(text string) string {
 func dim3Of(name string, values []memberValue) []any {
 	pieces, found := []any{"dim3(", "0", ", ", "0", ", ", "0", ")"}, false
 	for _, v := range values {
-		if axis, ok := strings.CutPrefix(v.Counterpart, name+"."); ok && strings.Contains("xyz", axis) {
+		if axis, ok := strings.CutPrefix(v.Counterpart, name+"."); ok && slices.Contains([]string{"x", "y", "z"}, axis) {
 			pieces[1+2*strings.Index("xyz", axis)], found = v.value, true
 		}
 	}

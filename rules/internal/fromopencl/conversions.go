@@ -206,7 +206,7 @@ func (c *state) convert(to clTarget, value ast.Expr) {
 			c.castTo(to, value)
 		}
 	case !to.IsDerived() && !to.IsArithmetic() && shape.Lanes == 0:
-		if e := c.enumerationOf(to.specs); e != nil && !c.isOfEnumeration(value, e) || to.specs == nil && to.Type.IsEnum() && from.IsArithmetic() {
+		if e := c.enumerationOf(to.specs); e != nil && !c.isOfEnumeration(value, e) || to.specs == nil && to.IsEnum() && from.IsArithmetic() {
 			c.castTo(to, value)
 		}
 	}

@@ -160,7 +160,7 @@ func (c *state) isRepeatable(x ast.Expr) bool {
 	return false
 }
 
-// operand is pass.operand, which also guards what becomes several operands: a macro, or get_global_id.
+// operand is Operand, which also guards what becomes several operands: a macro, or get_global_id.
 func (c *state) operand(x ast.Expr) []any {
 	name := sema.LastName(x)
 	if call, ok := x.(*ast.Call); ok {
@@ -170,12 +170,12 @@ func (c *state) operand(x ast.Expr) []any {
 		slices.ContainsFunc(c.Macros.Lookup(name), func(def *macro.Definition) bool { return len(def.Body) > 1 }) {
 		return []any{"(", x, ")"}
 	}
-	return c.Pass.Operand(x)
+	return c.Operand(x)
 }
 
 func (c *state) cast(x ast.Expr, to string) {
 	if _, tight := x.(*ast.Unary); tight {
-		c.Pass.Cast(x, to)
+		c.Cast(x, to)
 	} else {
 		c.Replace(x, append([]any{"(" + to + ")"}, c.operand(x)...)...)
 	}

@@ -17,7 +17,8 @@ import (
 var (
 	// PTX has types after dots and semicolons after instructions, which host assembly lacks.
 	ptxPattern = lazy.Regexp(`\w\.([bsuf](8|16|32|64)|pred|sync|gl|cta|sys|async|global|shared)\b|^\s*(trap|exit|pmevent|brkpt)\b[^;]*;`)
-	AmdPattern = lazy.Regexp(`(^|\s)(v|s|ds|flat|global|buffer)_[a-z]\w+`)
+	// AMDPattern finds an instruction of AMD's GPUs.
+	AMDPattern = lazy.Regexp(`(^|\s)(v|s|ds|flat|global|buffer)_[a-z]\w+`)
 )
 
 // AsmKeywords start an asm statement.
@@ -39,7 +40,7 @@ var InlinePTX = rule{
 			switch {
 			case whole && strings.TrimSpace(template) == "":
 				compilerBarrier(p, asm)
-			case AmdPattern().MatchString(template), !onDevice && !ptxPattern().MatchString(template):
+			case AMDPattern().MatchString(template), !onDevice && !ptxPattern().MatchString(template):
 			case !whole:
 				p.Fail(report.InlinePTX, asm, "this inline PTX is built by a macro, so it cannot be translated")
 			default:

@@ -95,7 +95,7 @@ func accessOf(p *pass.Pass, use variableUse) access {
 		case *ast.Unary:
 			isArray = n.Op == "&"
 		case *ast.Binary:
-			if isArray && (n.Op == "+" || n.Op == "-") && isDereferenced(p, n, use.around) {
+			if isArray && (n.Op == "+" || n.Op == "-") && isDereferenced(n, use.around) {
 				return accessValue
 			}
 		case *ast.RangeFor:
@@ -109,7 +109,7 @@ func accessOf(p *pass.Pass, use variableUse) access {
 	return accessValue
 }
 
-func isDereferenced(p *pass.Pass, x ast.Node, around []ast.Node) bool {
+func isDereferenced(x ast.Node, around []ast.Node) bool {
 	for _, node := range around[slices.Index(around, x)+1:] {
 		if _, isParen := node.(*ast.Paren); !isParen {
 			u, isUnary := node.(*ast.Unary)

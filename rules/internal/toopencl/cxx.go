@@ -151,7 +151,7 @@ var otherAssembly = rule{
 					nothing += ";"
 				}
 				p.Edits = slices.Insert(p.Edits, 0, p.EditOf(asm.Span, nothing))
-			} else if meaning.AmdPattern().MatchString(template) {
+			} else if meaning.AMDPattern().MatchString(template) {
 				p.Fail(report.InlinePTX, asm, "AMD's assembly has no OpenCL equivalent")
 			}
 		}),

@@ -182,7 +182,7 @@ func isUsedAsInteger(p *pass.Pass, x ast.Expr, own names.Handle) bool {
 		its, _ := handleOf(p, other)
 		b, _ := p.User().(*ast.Binary)
 		isEquality := b != nil && (b.Op == "==" || b.Op == "!=")
-		return its.Counterpart != own.Counterpart && !(isEquality && isNull(p, other))
+		return its.Counterpart != own.Counterpart && (!isEquality || !isNull(p, other))
 	} else if s, ok := p.User().(*ast.Switch); ok {
 		return is(s.Cond, x)
 	}
@@ -190,7 +190,8 @@ func isUsedAsInteger(p *pass.Pass, x ast.Expr, own names.Handle) bool {
 	if isCast && is(operand, x) {
 		_, isCStyle := p.User().(*ast.Cast)
 		isWide := strings.Contains(to.Name(), "long")
-		return to.IsArithmetic() && !to.Is("bool") && !(isWide && (isCStyle || p.Compact(p.User())[0] == 'r'))
+		takesPointer := isWide && (isCStyle || p.Compact(p.User())[0] == 'r')
+		return to.IsArithmetic() && !to.Is("bool") && !takesPointer
 	}
 	to = destination(p, x)
 	return isComputedWith(p, x) || to.IsArithmetic() && !to.Is("bool")

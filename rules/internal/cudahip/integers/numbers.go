@@ -234,7 +234,8 @@ func keepZeros(p *pass.Pass, declaration *ast.Declaration) {
 		list, isList := d.Init.(*ast.InitList)
 		_, isMember := p.Parent(1).(*ast.Record)
 		isStatic := !isMember && !p.InDirective(d.Start) && (p.Info.FunctionAt(d.Start) == nil || sema.HasKeyword(declaration.Specs, "static"))
-		if d.Name == nil || !(isList && list.Type == nil && len(list.Elems) == 0 || d.Init == nil && isStatic) {
+		startsAsZero := isList && list.Type == nil && len(list.Elems) == 0 || d.Init == nil && isStatic
+		if d.Name == nil || !startsAsZero {
 			continue
 		}
 		t := p.Info.Declared(declaration.Specs, d.Derived)

@@ -97,8 +97,7 @@ func isOnlyLabel(def *macro.Definition, position int) bool {
 }
 
 func (p *state) spareLabel(label ast.Node, name string) string {
-	start := label.Range().Start
-	return fmt.Sprintf("%#x /* %s */", firstSpareLabel+p.Log.Line(start)*100+int(start-p.LineStart(start))%100, name)
+	return fmt.Sprintf("%#x /* %s */", firstSpareLabel+p.Tokens.Index(label.Range().Start), name)
 }
 
 // HIP's statuses end near 1,100, and its enumeration holds values up to 2,047.

@@ -19,16 +19,10 @@ var memberOrder = rule{
 	Doc: "Puts the values in braces for one of the toolkit's structs in the order of the target's members. " +
 		"A value for a member that the target lacks is an error.",
 	Targets: pass.BothWays,
-	Cues: &pass.Cues{Match: func(p *pass.Pass) func(string) bool {
+	Cues: pass.AllCodeIf(func(p *pass.Pass, name string) bool {
 		// The device's properties have a rule of their own, and are in most programs.
-		differs := func(name string) bool {
-			return len(name) > len("cuda") && strings.ContainsAny(name[:1], "cCHhmn") && names.StructOf(name, p.To) != nil && !slices.Contains(propertyTypes, name)
-		}
-		if slices.ContainsFunc(p.Files(), func(file *token.File) bool { return slices.ContainsFunc(file.Words, differs) }) {
-			return func(string) bool { return true }
-		}
-		return nil
-	}},
+		return len(name) > len("cuda") && strings.ContainsAny(name[:1], "cCHhmn") && names.StructOf(name, p.To) != nil && !slices.Contains(propertyTypes, name)
+	}),
 	Nodes: hooks{
 		pass.On(func(p *state, node ast.Node) {
 			if b, ok := node.(*ast.Binary); ok && b.Op == "=" && p.Info.TypeOf(b.X).Kind != sema.Opaque {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/sema"
-	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
@@ -62,14 +61,9 @@ func (p *state) isEverVector(x ast.Expr) bool {
 func (p *state) hasOwnOperator(op string, operands ...ast.Expr) bool {
 	return slices.ContainsFunc(p.Info.Global("operator"+op), func(s *sema.Symbol) bool {
 		signature := s.Declarator.Signature()
-		return signature != nil && !p.IsConditional(p.fileOf(s), s.Start) &&
+		return signature != nil && !p.IsConditional(p.TokensOf(s), s.Start) &&
 			slices.EqualFunc(signature.Params, operands, func(param *ast.Param, x ast.Expr) bool {
 				return sema.Identical(p.Info.DeclaredBeside(s, param.Specs, param.Declarator.Derived), p.Info.TypeOf(x))
 			})
 	})
-}
-
-// fileOf returns the tokens of the file that declares a symbol.
-func (p *state) fileOf(s *sema.Symbol) *token.File {
-	return p.Files()[slices.Index(p.Info.Includes, s.Info)+1]
 }

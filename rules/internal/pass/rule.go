@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 // A State is what a direction's rules work on: a Pass, or a struct that embeds one beside data of its own.
@@ -86,6 +87,18 @@ type Cues struct {
 	Declared func(*Pass) map[string]bool
 	// EveryFile is set if the rule also runs on a file that has none of its cues, where it may get an empty tree.
 	EveryFile bool
+}
+
+// AllCodeIf returns the cues of a rule that goes by types: once the file or an include has a name that it cares for, any function may need it.
+func AllCodeIf(cares func(p *Pass, name string) bool) *Cues {
+	return &Cues{Match: func(p *Pass) func(string) bool {
+		if !slices.ContainsFunc(p.Files(), func(file *token.File) bool {
+			return slices.ContainsFunc(file.Words, func(name string) bool { return cares(p, name) })
+		}) {
+			return nil
+		}
+		return func(string) bool { return true }
+	}}
 }
 
 // A Form is a set of cues that are not words.

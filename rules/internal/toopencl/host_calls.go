@@ -37,16 +37,16 @@ var hostLaunches = rule{
 			name, _ := p.Callee(call)
 			for _, arg := range call.Args {
 				// A macro is likely to pass it on to one of the runtime's calls.
-				if to, kernel, isCast := p.Info.CastType(unparenthesized(arg)); isCast && to.Base().Is("void") && p.Macros.Lookup(name) != nil && slices.ContainsFunc(p.Info.Resolve(kernel), func(s *sema.Symbol) bool {
+				if to, kernel, isCast := p.Info.CastType(sema.Bare(arg)); isCast && to.Base().Is("void") && p.Macros.Lookup(name) != nil && slices.ContainsFunc(p.Info.Resolve(kernel), func(s *sema.Symbol) bool {
 					return p.Info.Execution(s.Specs)&ast.Kernel != 0
 				}) {
-					p.Replace(unparenthesized(arg), kernel)
+					p.Replace(sema.Bare(arg), kernel)
 				}
 			}
 			if i, takes := kernelArgument[strings.TrimPrefix(strings.TrimPrefix(name, "cuda"), "hip")]; takes && i < len(call.Args) {
 				// The runtime finds a kernel through its type.
-				if to, kernel, isCast := p.Info.CastType(unparenthesized(call.Args[i])); isCast && to.Base().Is("void") {
-					p.Replace(unparenthesized(call.Args[i]), kernel)
+				if to, kernel, isCast := p.Info.CastType(sema.Bare(call.Args[i])); isCast && to.Base().Is("void") {
+					p.Replace(sema.Bare(call.Args[i]), kernel)
 				} else if t := p.Info.TypeOf(call.Args[i]); t.Base().Is("void") && !t.HasFunction() {
 					p.Fail(report.NoOpenCL, call.Args[i], "the runtime for OpenCL finds a kernel through its type, which a `void *` has lost")
 					p.Advise(call.Args[i], "keep the kernel in a variable of its own type, such as `auto`")
@@ -99,11 +99,4 @@ func (p *state) register(s *sema.Symbol, n *ast.Declaration, isFirst bool) {
 	}
 	flags := cmp.Or(symbolFlags[space], "0")
 	p.Insert(p.AfterComment(n.End), fmt.Sprintf("\n%sKERNPORT_REGISTER(%s, %s, %s);", p.IndentAt(n.Start), symbolID(s), s.Name, flags))
-}
-
-func unparenthesized(x ast.Expr) ast.Expr {
-	for paren, ok := x.(*ast.Paren); ok; paren, ok = x.(*ast.Paren) {
-		x = paren.X
-	}
-	return x
 }

@@ -6,23 +6,15 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/sema"
-	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
 type hooks = []pass.Hook[*pass.Pass]
 
-// allCodeIf is the cue of a rule that goes by types: once the file or an include has a toolkit's name that it cares for, any function may need it.
+// allCodeIf is pass.AllCodeIf for the toolkit's names alone.
 func allCodeIf(cares func(p *pass.Pass, name string) bool) *pass.Cues {
-	return &pass.Cues{Match: func(p *pass.Pass) func(string) bool {
-		if !slices.ContainsFunc(p.Files(), func(file *token.File) bool {
-			return slices.ContainsFunc(file.Words, func(name string) bool { return mayBeToolkits(name) && cares(p, name) })
-		}) {
-			return nil
-		}
-		return func(string) bool { return true }
-	}}
+	return pass.AllCodeIf(func(p *pass.Pass, name string) bool { return mayBeToolkits(name) && cares(p, name) })
 }
 
 func mayBeToolkits(name string) bool {

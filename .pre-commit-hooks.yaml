@@ -1,6 +1,6 @@
 - id: kernport-fmt
   name: kernport fmt
-  description: Lay out CUDA, HIP and OpenCL sources.
+  description: Format CUDA, HIP and OpenCL sources.
   language: golang
   entry: kernport fmt -w
   files: '(?i)\.(cu|cuh|hip|cl|clcpp)$'

@@ -45,15 +45,15 @@ func commands() []*cli.Command {
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	app := &cli.App{
 		Name:    "kernport",
-		Usage:   "translate GPU source code between dialects, and say what cannot be kept",
+		Usage:   "port GPU source code among CUDA, HIP and OpenCL",
 		Version: version(),
 		Description: `Examples:
+  kernport migrate --to hip --out port --report port.html src
+  kernport compare --port port src/*.cu
   kernport translate --to hip scan.cu
-  kernport translate --to cuda --out-dir port src/*.hip src/*.h
-  kernport migrate --to hip --out port src
   kernport explain warp-width
 
-Exit status: 0 done, 1 an error in the source, 2 wrong usage.`,
+Exit status: 0 done, 1 an error diagnostic, 2 wrong usage or a missing file or tool.`,
 		Commands:                  commands(),
 		Reader:                    stdin,
 		Writer:                    stdout,

@@ -18,7 +18,7 @@ import (
 func backendCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "backend",
-		Usage:     "install or describe the bundled compiler",
+		Usage:     "install or describe the bundled compilers",
 		ArgsUsage: "install | status",
 		Description: `install puts clang, lld, llvm-spirv, AMD's device libraries and PoCL in your cache,
 with micromamba, mamba or conda. status says what was found, and what it can build.

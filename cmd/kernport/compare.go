@@ -19,7 +19,7 @@ func compareCommand() *cli.Command {
 		Usage:     "check that a HIP port computes the same as its CUDA program, with no GPU",
 		ArgsUsage: "FILE... [-- ARGS]",
 		Description: `Runs the CUDA program on 32 lanes and its port on 64, both on the CPU, and compares the device
-memory at each launch, and the exit status. This is a model of the GPUs, not the GPUs.
+memory at each launch, and the exit status. Give all the source files of one program.
 
 Exit status: 0 the same, 1 different, 2 it could not run.
 
@@ -28,9 +28,9 @@ Examples:
   kernport compare --port ../port -Iinclude main.cu kernels.cu -- input.dat 10`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "port", Usage: "take the port from the same relative paths under `DIR`", DefaultText: "kernport's own translation"},
-			&cli.Float64Flag{Name: "tolerance", Usage: "let floats differ by this `FRACTION` of their size", DefaultText: "1e-4 for float, 1e-9 for double"},
-			&cli.DurationFlag{Name: "timeout", Value: 5 * time.Minute, Usage: "stop a side that takes this `TIME` for one launch, or between two"},
-			&cli.StringFlag{Name: "format", Value: "text", Usage: "write the result as `text` or json"},
+			&cli.Float64Flag{Name: "tolerance", Usage: "let floats differ by this `FRACTION` of their magnitude", DefaultText: "1e-4 for float, 1e-9 for double"},
+			&cli.DurationFlag{Name: "timeout", Value: 5 * time.Minute, Usage: "stop a program that takes this `TIME` for one launch, or between two"},
+			&cli.StringFlag{Name: "format", Value: "text", Usage: "the `FORMAT` of the result: text or json"},
 			&cli.StringFlag{Name: "std", Usage: "the `VERSION` of the host's C++", DefaultText: "c++17"},
 			&cli.BoolFlag{Name: "v", Usage: "show the commands", DisableDefaultText: true},
 			&cli.StringSliceFlag{Name: argumentFlag, Hidden: true, KeepSpace: true},

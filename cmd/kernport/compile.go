@@ -18,8 +18,8 @@ func compileCommand() *cli.Command {
 		Name:      "compile",
 		Usage:     "build device code, objects or a program, with or without an SDK",
 		ArgsUsage: "FILE...",
-		Description: `Lowers shadows, translates if --to names another dialect, and builds the result.
-Device code needs only the bundled backend; objects and executables need nvcc or hipcc.
+		Description: `Translates the source if --to names another dialect, and builds the result.
+Device code needs only the bundled backend; CUDA and HIP objects and executables need nvcc or hipcc.
 
 Examples:
   kernport compile --to hip --device-only --offload-arch gfx90a scan.cu
@@ -41,7 +41,7 @@ Examples:
 			&cli.StringSliceFlag{Name: "cl-ext", Usage: "turn OpenCL's optional `FEATURES` on or off, as in +__opencl_c_subgroups,-cl_khr_fp64"},
 			&cli.StringFlag{Name: "compiler", EnvVars: []string{"KERNPORT_COMPILER"}, Usage: "force the `CHOICE` of compiler: bundled or vendor"},
 			launcherFlag(),
-			&cli.BoolFlag{Name: "host", Usage: "run the host compiler's command after --, and add C++ for OpenCL to its objects", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "host", Usage: "run the host compiler's command after --, and add the compiled .clcpp kernels to its objects", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "v", Usage: "show the commands", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "dry-run", Usage: "show the commands, and run none", DisableDefaultText: true},
 		}, sourceFlags()),
@@ -116,5 +116,5 @@ func interruptible(c *cli.Context, work func(context.Context) error) error {
 }
 
 func launcherFlag() cli.Flag {
-	return &cli.StringFlag{Name: "launcher", Usage: "put `PROGRAM`, such as sccache, before each command that compiles"}
+	return &cli.StringFlag{Name: "launcher", Usage: "run each compiler command through `PROGRAM`, such as sccache"}
 }

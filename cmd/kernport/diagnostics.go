@@ -16,7 +16,7 @@ import (
 )
 
 func formatFlag() cli.Flag {
-	return &cli.StringFlag{Name: "format", Value: "text", Usage: "write diagnostics as `text` or json"}
+	return &cli.StringFlag{Name: "format", Value: "text", Usage: "the `FORMAT` of diagnostics: text or json"}
 }
 
 // A reporter writes diagnostics to standard error, and works out the exit status.

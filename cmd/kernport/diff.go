@@ -34,7 +34,7 @@ Examples:
 			&cli.BoolFlag{Name: "side-by-side", Usage: "show the two versions in columns", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "stat", Usage: "only count the lines that change", DisableDefaultText: true},
 			&cli.StringFlag{Name: "only", Usage: "with `semantic`, hide plain renames"},
-			&cli.BoolFlag{Name: "relative", Usage: "start paths from the one folder given, or else the working folder, even in a repository", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "relative", Usage: "write paths relative to the folder given, or else the working folder, even in a repository", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "exit-code", Usage: "exit 1 if there is a change to show", DisableDefaultText: true},
 			&cli.StringFlag{Name: "color", Value: "auto", Usage: "`WHEN` to colour: auto, always or never"},
 			reportFlag(),

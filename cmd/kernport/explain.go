@@ -48,7 +48,11 @@ func listTopics(title string, ofRules bool) string {
 	text := title
 	for _, topic := range rules.List() {
 		if topic.Rule == ofRules {
-			text += fmt.Sprintf("\n  %-*s%s", len(indent)-2, topic.Name, wrapWords(topic.Summary, indent))
+			label := fmt.Sprintf("  %-*s ", len(indent)-3, topic.Name)
+			if len(label) > len(indent) {
+				label = "  " + topic.Name + "\n" + indent
+			}
+			text += "\n" + label + wrapWords(topic.Summary, indent)
 		}
 	}
 	return text

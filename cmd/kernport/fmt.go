@@ -20,7 +20,7 @@ import (
 func fmtCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "fmt",
-		Usage:     "lay out source files, and change nothing else in them",
+		Usage:     "format source files",
 		ArgsUsage: "FILE...",
 		Description: `Writes to standard output unless -w, -l or -d is given. - reads standard input.
 The style is that of the nearest .clang-format, or else LLVM's.
@@ -33,8 +33,8 @@ Examples:
 			&cli.BoolFlag{Name: "w", Usage: "rewrite the files in place", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "l", Usage: "list the files that would change", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "d", Usage: "show the changes as a unified diff", DisableDefaultText: true},
-			&cli.StringFlag{Name: "from", Usage: "the source's `DIALECT`, if its extension does not tell"},
-			&cli.StringSliceFlag{Name: "I", Usage: "look in `DIR` for the headers that tell functions from macros", KeepSpace: true},
+			&cli.StringFlag{Name: "from", Usage: "the source's `DIALECT`, if its extension does not show it"},
+			&cli.StringSliceFlag{Name: "I", Usage: "look for includes in `DIR`, to learn which calls are macros", KeepSpace: true},
 			formatFlag(),
 		},
 		Action: runFmt,

@@ -16,7 +16,7 @@ import (
 func hipifyCommand() *cli.Command {
 	return &cli.Command{
 		Name:            "hipify",
-		Usage:           "stand in for hipify-perl or hipify-clang in a script",
+		Usage:           "replace hipify-perl or hipify-clang in a script",
 		ArgsUsage:       "[OPTION]... FILE...",
 		Description:     "`kernport hipify -help` lists the options. A link to kernport that is named hipify-perl does the same.",
 		SkipFlagParsing: true,

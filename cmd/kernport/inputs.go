@@ -18,7 +18,7 @@ const standardInput = "<stdin>"
 // sourceFlags say how the source is to be read.
 func sourceFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "from", Usage: "the source's `DIALECT`, if its content and extension mislead"},
+		&cli.StringFlag{Name: "from", Usage: "the source's `DIALECT`: cuda, hip or opencl", DefaultText: "detected"},
 		&cli.StringSliceFlag{Name: "I", Usage: "look for includes in `DIR`", KeepSpace: true},
 		&cli.StringSliceFlag{Name: "D", Usage: "define `NAME[=VALUE]` while reading the source", KeepSpace: true},
 	}

@@ -17,7 +17,7 @@ func migrateCommand() *cli.Command {
 		Name:      "migrate",
 		Usage:     "port a whole codebase with its build files, and keep the port up to date",
 		ArgsUsage: "TREE",
-		Description: `Translates the sources, renames them, and mends includes, CMake and Make.
+		Description: `Translates the sources, renames them, and updates includes, CMake and Make files.
 Run it again when the source changes: hand edits to the port are kept by a three-way merge.
 
 Examples:
@@ -31,9 +31,9 @@ Examples:
 			&cli.BoolFlag{Name: "undo", Usage: "restore a tree that was migrated in place", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "check", Usage: "write nothing, and exit 1 if the port is not up to date", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "dry-run", Usage: "write nothing, and list what would change", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "verify", Usage: "compile each translated unit", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "verify", Usage: "compile each translation unit of the port", DisableDefaultText: true},
 			launcherFlag(),
-			&cli.StringSliceFlag{Name: "resolved", KeepSpace: true, Usage: "take the port's `FILE` as it stands, where an upstream change could not be merged"},
+			&cli.StringSliceFlag{Name: "resolved", KeepSpace: true, Usage: "mark an upstream change to the port's `FILE` as merged by hand"},
 			reportFlag(),
 		}, planFlags()),
 		Action: runMigrate,

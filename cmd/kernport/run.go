@@ -28,7 +28,7 @@ Examples:
   kernport run -DSIZE=64 main.cu kernels.cu -- input.dat 10
   kernport run --lanes 64 scan.hip`,
 		Flags: slices.Concat([]cli.Flag{
-			&cli.IntFlag{Name: "lanes", Value: 32, Usage: "give HIP's wavefronts `32` or 64 lanes"},
+			&cli.IntFlag{Name: "lanes", Value: 32, Usage: "the `NUMBER` of lanes in HIP's wavefronts: 32, or 64 for a model of AMD's gfx9"},
 			&cli.StringFlag{Name: "device", Usage: "run on the OpenCL `DEVICE` with this index, or with this in its name"},
 			&cli.StringFlag{Name: "std", Usage: "the `VERSION` of the host's C++", DefaultText: "c++17"},
 			&cli.BoolFlag{Name: "v", Usage: "show the commands", DisableDefaultText: true},

@@ -18,7 +18,7 @@ func translateCommand() *cli.Command {
 		Usage:     "translate files to another dialect",
 		ArgsUsage: "FILE...",
 		Description: `Writes to standard output unless -o or --out-dir is given. - reads standard input.
-What cannot be kept is reported at its line, and the rest is still written.
+Code that cannot be translated is reported at its line, and the rest is still written.
 
 Examples:
   kernport translate --to hip scan.cu
@@ -33,7 +33,7 @@ Examples:
 			&cli.StringFlag{Name: "cuda-version", Usage: "the oldest CUDA `RELEASE` to build with", DefaultText: "11.0"},
 			&cli.StringFlag{Name: "cl-std", Usage: "the `VERSION` of OpenCL C to write: CL1.2, CL2.0 or CL3.0", DefaultText: "CL3.0"},
 			&cli.StringSliceFlag{Name: "cl-ext", Usage: "turn OpenCL's optional `FEATURES` on or off, as in +__opencl_c_subgroups,-cl_khr_fp64"},
-			&cli.StringFlag{Name: "warp-size", Value: "32", Usage: "keep warps of `32` lanes, or use native wavefronts"},
+			&cli.StringFlag{Name: "warp-size", Value: "32", Usage: "the `WIDTH` of a warp on AMD's GPUs: 32, or native for whole wavefronts"},
 			&cli.BoolFlag{Name: "pretty", Usage: "format the output as fmt does", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "strict", Usage: "exit 1 on warnings too", DisableDefaultText: true},
 			configFlag(),

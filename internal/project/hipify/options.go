@@ -35,8 +35,8 @@ var options = []option{
 	{"print-stats", "", "count the names that change, on standard error", func(o *Options, _ string) { o.printStats = true }},
 	{"examine", "", "the same as -no-output -print-stats", func(o *Options, _ string) { o.noOutput, o.printStats = true, true }},
 	{"quiet-warnings", "", "show errors alone", func(o *Options, _ string) { o.quiet = true }},
-	{"whitelist", "NAMES", "say nothing about these names", func(o *Options, v string) { o.whitelist = append(o.whitelist, list(v)...) }},
-	{"experimental", "", "say nothing about names that need a recent HIP", func(o *Options, _ string) { o.experimental = true }},
+	{"whitelist", "NAMES", "hide the diagnostics about these names", func(o *Options, v string) { o.whitelist = append(o.whitelist, list(v)...) }},
+	{"experimental", "", "hide the warnings that a name needs a recent HIP", func(o *Options, _ string) { o.experimental = true }},
 	{"roc", "", "use rocBLAS, rocSPARSE and rocRAND directly", func(o *Options, _ string) { o.roc = true }},
 	{"miopen", "", "use MIOpen for cuDNN, which is the default", func(*Options, string) {}},
 	{"hip-kernel-execution-syntax", "", "write launches as hipLaunchKernelGGL", func(o *Options, _ string) { o.launchesAsFunction = true }},
@@ -58,7 +58,7 @@ func list(text string) []string {
 // Usage returns the help text.
 func Usage(program string) string {
 	text := "usage: " + program + " [OPTION]... FILE... [-- COMPILER FLAG...]\n\n" +
-		"Translates CUDA to HIP. Options take one dash or two, and commas part the items of a list.\n\n"
+		"Translates CUDA to HIP. Options take one dash or two, and commas separate the items of a list.\n\n"
 	for _, o := range options {
 		text += fmt.Sprintf("  %-31s %s\n", strings.TrimSpace("-"+o.name+" "+o.value), o.usage)
 	}

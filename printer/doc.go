@@ -2,7 +2,7 @@
 //
 // Config.Fprint prints any tree, parsed or built by hand, in CUDA, HIP or OpenCL C.
 // Config.Fragments prints one on a single line, to go among source that stays as it is.
-// Format lays out a source file and changes nothing else in it.
+// Format formats a source file.
 //
 // Printing has two passes. The first walks the tree and writes a draft: the text on
 // one line, with marks where it may or must break. It follows the source as it goes,

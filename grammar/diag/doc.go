@@ -1,2 +1,2 @@
-// Package diag is what kernport has to say about a place in a source file.
+// Package diag defines diagnostics: errors and warnings about a place in a source file.
 package diag

@@ -1,4 +1,4 @@
-// Package names holds the names and headers of CUDA and HIP, and says which is which in the other.
+// Package names holds the names and headers of CUDA and HIP, and maps each to its counterpart.
 //
 // The facts are the tab-separated files under tables/, where "-" is an empty cell and "#" starts
 // a comment line. The files of tables/api, and tables/fields.tsv, have these columns:
@@ -11,7 +11,7 @@
 //	removed-cuda  the first CUDA release without the CUDA name
 //	caveat        a key of tables/caveats.tsv, if the pair builds but does not mean the same
 //
-// Rows that share a HIP name are adjacent, the best way back first. A "<" before the CUDA name
+// Rows that share a HIP name are adjacent, with the preferred CUDA name first. A "<" before the CUDA name
 // marks a row that serves only from HIP to CUDA, and a ">" before the HIP name the opposite.
 //
 // A library's file is read when a name with one of its prefixes is first looked up. Every name

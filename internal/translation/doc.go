@@ -1,2 +1,2 @@
-// Package translation holds what goes into the rules and what comes out of them.
+// Package translation holds the settings that the rules read, and the output that they produce.
 package translation

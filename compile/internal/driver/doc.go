@@ -1,3 +1,3 @@
-// Package driver spells one compilation for each compiler: the bundled clang, nvcc and hipcc.
+// Package driver builds the command line of a compilation for each compiler: the bundled clang, nvcc and hipcc.
 // It runs nothing.
 package driver

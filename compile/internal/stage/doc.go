@@ -1,3 +1,3 @@
 // Package stage prepares a unit for a compiler. It translates the unit with the user's headers
-// that it includes, and lays the results out as the originals are, marked with their own lines.
+// that it includes, and writes the results in the originals' folder layout, with #line directives that name the originals.
 package stage

@@ -1,2 +1,2 @@
-// Package sieve has a map of names for the case that most of the names looked up are not in it.
+// Package sieve has a map of names that is fast when most lookups miss.
 package sieve

@@ -1,2 +1,2 @@
-// Package slab hands out values from chunks, since one allocation for each node of a tree costs more than parsing it.
+// Package slab allocates values in chunks, since one allocation for each node of a tree costs more than parsing it.
 package slab

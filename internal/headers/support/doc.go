@@ -10,7 +10,7 @@
 //	opencl-c-over-cuda              OpenCL C's types and built-ins, for both hipcc and nvcc
 //
 // Whatever its folder, NAME.h is written to the output as kernport/NAME.h.
-// shims/NAME.tsv lists the names that it stands in for:
+// shims/NAME.tsv lists the names that it provides:
 //
 //	target    the dialect translated to
 //	name      the identifier in the source

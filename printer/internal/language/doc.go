@@ -1,2 +1,2 @@
-// Package language tells files that are plainly not of the C family, by their names or else by their content.
+// Package language recognises files that are not in a C-family language, by their names or else by their content.
 package language

@@ -1,2 +1,2 @@
-// Package pass says what a rule is, runs rules over a file, and gives them their means to edit, include and report.
+// Package pass defines Rule, runs rules over a file, and has the methods with which they edit, add includes and report.
 package pass

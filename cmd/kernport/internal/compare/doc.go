@@ -2,5 +2,5 @@
 // that each kernel can reach, before and after its launch.
 //
 // Both programs wait at each launch, so nothing is stored: digests say which memory differs, and only that is read.
-// After a difference that is no fault, the port gets the original's values, so that rounding does not add up.
+// After a tolerated difference, the port gets the original's values, so that rounding does not accumulate.
 package compare

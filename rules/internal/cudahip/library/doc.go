@@ -1,4 +1,4 @@
-// Package library mends the uses of a toolkit's functions and structs whose counterparts are declared differently.
+// Package library adapts the uses of a toolkit's functions and structs whose counterparts are declared differently.
 // Most of its facts are the tables that package compare writes from the vendors' headers.
 package library
 

@@ -1,2 +1,2 @@
-// Package nvcconly holds the rules that mend C++ which nvcc takes and clang rejects, or reads differently.
+// Package nvcconly holds the rules that rewrite C++ which nvcc accepts and clang rejects, or reads differently.
 package nvcconly

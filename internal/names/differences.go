@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/sieve"
 	"github.com/kernport/kernport/internal/release"
 )
 
@@ -30,14 +31,13 @@ var (
 var targetCells = map[ast.Dialect]string{ast.HIP: "hip", ast.CUDA: "cuda"}
 
 // A keyed table gives the rows for one target by the names in one cell, without their first cell.
-type keyed map[ast.Dialect]func() map[string][]row
+type keyed struct{ toHIP, toCUDA func() *sieve.Map[[]row] }
 
 // byCell indexes a table by the cell that follows the target's after some others. Each target's index is built on first use.
 func byCell(table string, skipped int) keyed {
-	k := keyed{}
-	for to, target := range targetCells {
-		k[to] = sync.OnceValue(func() map[string][]row {
-			found := map[string][]row{}
+	index := func(target string) func() *sieve.Map[[]row] {
+		return sync.OnceValue(func() *sieve.Map[[]row] {
+			found := new(sieve.Map[[]row])
 			for r := range rows(table) {
 				if r.text() != target {
 					continue
@@ -47,16 +47,21 @@ func byCell(table string, skipped int) keyed {
 					rest.text()
 				}
 				for name := range strings.FieldsSeq(rest.text()) {
-					found[name] = append(found[name], r)
+					found.Set(name, append(found.Get(name), r))
 				}
 			}
 			return found
 		})
 	}
-	return k
+	return keyed{index(targetCells[ast.HIP]), index(targetCells[ast.CUDA])}
 }
 
-func (k keyed) rows(name string, to ast.Dialect) []row { return k[to]()[name] }
+func (k keyed) rows(name string, to ast.Dialect) []row {
+	if to == ast.HIP {
+		return k.toHIP().Get(name)
+	}
+	return k.toCUDA().Get(name)
+}
 
 var (
 	enumerations = byCell(numberTable, 0)
@@ -97,6 +102,11 @@ func Renumbered(enumeration string, to ast.Dialect) (all []Numbered) {
 		all = append(all, r.numbered())
 	}
 	return all
+}
+
+// IsRenumbered reports whether Renumbered would return any.
+func IsRenumbered(enumeration string, to ast.Dialect) bool {
+	return enumerations.rows(enumeration, to) != nil
 }
 
 // NumberOf looks up an enumerator of a renumbered enumeration, or a macro that has another number in the target.
@@ -171,17 +181,17 @@ func StructOf(path string, to ast.Dialect) *Struct {
 	return s
 }
 
-var changedMembers = map[ast.Dialect]func() map[string][]string{
-	ast.HIP:  sync.OnceValue(func() map[string][]string { return findChangedMembers(ast.HIP) }),
-	ast.CUDA: sync.OnceValue(func() map[string][]string { return findChangedMembers(ast.CUDA) }),
+var changedMembers = [...]func() *sieve.Map[[]string]{
+	ast.HIP:  sync.OnceValue(func() *sieve.Map[[]string] { return findChangedMembers(ast.HIP) }),
+	ast.CUDA: sync.OnceValue(func() *sieve.Map[[]string] { return findChangedMembers(ast.CUDA) }),
 }
 
 // ChangedMembers lists, by type, the members at any depth that are renamed, new or missing in the target.
 // The caller must not change the result.
-func ChangedMembers(to ast.Dialect) map[string][]string { return changedMembers[to]() }
+func ChangedMembers(to ast.Dialect) *sieve.Map[[]string] { return changedMembers[to]() }
 
-func findChangedMembers(to ast.Dialect) map[string][]string {
-	changed := map[string][]string{}
+func findChangedMembers(to ast.Dialect) *sieve.Map[[]string] {
+	changed := new(sieve.Map[[]string])
 	for r := range rows(structTable) {
 		if r.text() != targetCells[to] {
 			continue
@@ -195,7 +205,7 @@ func findChangedMembers(to ast.Dialect) map[string][]string {
 		}
 		for path := range strings.FieldsSeq(paths) {
 			if owner, _, _ := strings.Cut(path, "."); members != nil {
-				changed[owner] = append(changed[owner], members...)
+				changed.Set(owner, append(changed.Get(owner), members...))
 			}
 		}
 	}

@@ -1,8 +1,6 @@
 package survey
 
 import (
-	"bytes"
-	"os"
 	"slices"
 	"sync"
 
@@ -10,7 +8,6 @@ import (
 	"github.com/kernport/kernport/internal/front/charset"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/front/unit"
-	"github.com/kernport/kernport/internal/report"
 )
 
 // A graph says which files include which, in any branch.
@@ -31,17 +28,17 @@ type node struct {
 	includeOffsets []int
 
 	// The rest is for a unit, and is worked out when first asked for.
-	ownPathOnce, anyFlagsOnce sync.Once
-	ownPath                   ownPath
-	anyFlags                  build
+	knowsOnce, ownPathOnce, anyFlagsOnce sync.Once
+	anyKnowsTarget                       bool
+	ownPath                              ownPath
+	anyFlags                             build
 }
 
 func newGraph(inputs []Input, target ast.Dialect) *graph {
 	g := &graph{files: map[string]*node{}}
-	var text bytes.Buffer
 	add := func(path string, loader *unit.Loader) *node {
 		if g.files[path] == nil {
-			g.files[path] = &node{Input: Input{path, loader}, scanned: scan(readInto(&text, path), target), target: target}
+			g.files[path] = &node{Input: Input{path, loader}, scanned: scan(charset.Text(loader.Peek(path)), target), target: target}
 		}
 		return g.files[path]
 	}
@@ -70,21 +67,6 @@ func newGraph(inputs []Input, target ast.Dialect) *graph {
 	}
 	g.units = slices.DeleteFunc(g.units, func(n *node) bool { return n.includedBy != nil })
 	return g
-}
-
-// readInto returns a file's text in a buffer that the next file takes over. It leaves a pipe alone, which can be read only once.
-func readInto(text *bytes.Buffer, path string) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > report.MaxFileSize {
-		return nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer func() { _ = file.Close() }() // it was only read
-	text.Reset()
-	_, _ = text.ReadFrom(file) // a fault is reported when the file is translated
-	return charset.Text(text.Bytes())
 }
 
 // resolve returns the user's files that a file includes, by absolute path.

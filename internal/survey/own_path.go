@@ -17,7 +17,10 @@ type ownPath struct {
 	warp             Warp
 }
 
-func (n *node) knowsOwnPath() bool { return n.anyFile(func(n *node) bool { return n.knowsTarget }) }
+func (n *node) knowsOwnPath() bool {
+	n.knowsOnce.Do(func() { n.anyKnowsTarget = n.anyFile(func(n *node) bool { return n.knowsTarget }) })
+	return n.anyKnowsTarget
+}
 
 func (n *node) findOwnPath(atHand *unit.Unit) *ownPath {
 	n.ownPathOnce.Do(func() {

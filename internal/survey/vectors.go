@@ -11,15 +11,13 @@ import (
 )
 
 // NamesVectors reports whether a file names one of CUDA's and HIP's vector types, or one of HIP's complex types.
-func NamesVectors(file *token.File) bool {
-	return slices.ContainsFunc(file.Words, func(word string) bool {
-		if last := len(word) - 1; last < 0 || word[last] > '4' && word[last] != 'x' {
-			return false
-		}
-		_, isVector := dialect.VectorType(word, ast.CUDA)
-		return isVector || strings.HasPrefix(word, "hip") && strings.HasSuffix(word, "Complex")
-	})
-}
+var NamesVectors = token.HasWord(func(word string) bool {
+	if last := word[len(word)-1]; last > '4' && last != 'x' {
+		return false
+	}
+	_, isVector := dialect.VectorType(word, ast.CUDA)
+	return isVector || strings.HasPrefix(word, "hip") && strings.HasSuffix(word, "Complex")
+})
 
 // IsIncluded reports whether another input includes the file, and so may instantiate its templates.
 func (v *View) IsIncluded() bool { return len(v.includers()) > 0 }

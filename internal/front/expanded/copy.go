@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/edit"
@@ -19,7 +20,7 @@ type Copy struct {
 	Brought []Token
 	origins edit.Map
 	// written holds the expressions of the original by their spans.
-	written map[ast.Span][]ast.Expr
+	written func() map[ast.Span][]ast.Expr
 }
 
 // A Token is a token of an expansion, with its place in the copy.
@@ -34,7 +35,7 @@ type Token struct {
 // or with the use at which the expansions grow too large.
 func Of(u *unit.Unit, scope macro.Scope, parse func(string) *unit.Unit) (c *Copy, tooLarge ast.Span) {
 	const mostTokens = 500_000
-	c, growth := &Copy{written: map[ast.Span][]ast.Expr{}}, 0
+	c, growth := &Copy{}, 0
 	var edits []edit.Edit
 	replace := func(span ast.Span, text string) {
 		edits, growth = append(edits, edit.Replace(span, text)), growth+len(text)-int(span.End-span.Start)
@@ -77,13 +78,19 @@ func Of(u *unit.Unit, scope macro.Scope, parse func(string) *unit.Unit) (c *Copy
 	}
 	text, origins, _ := edit.Apply(u.Tokens.Source, edits, "\n") // they do not overlap
 	c.Unit, c.origins = parse(string(text)), origins
-	ast.Walk(u.Tree, func(node ast.Node) bool {
+	c.written = sync.OnceValue(func() map[ast.Span][]ast.Expr { return expressionsOf(u.Tree) })
+	return c, tooLarge
+}
+
+func expressionsOf(tree *ast.File) map[ast.Span][]ast.Expr {
+	bySpan := map[ast.Span][]ast.Expr{}
+	ast.Walk(tree, func(node ast.Node) bool {
 		if x, ok := node.(ast.Expr); ok {
-			c.written[x.Range()] = append(c.written[x.Range()], x)
+			bySpan[x.Range()] = append(bySpan[x.Range()], x)
 		}
 		return true
 	})
-	return c, tooLarge
+	return bySpan
 }
 
 // Within returns the tokens that expansions have put in a span of the copy.
@@ -109,7 +116,7 @@ func (c *Copy) Written(y ast.Expr) (found []ast.Expr) {
 	}
 	for _, start := range starts {
 		for _, end := range ends {
-			found = append(found, c.written[ast.Span{Start: start, End: end}]...)
+			found = append(found, c.written()[ast.Span{Start: start, End: end}]...)
 		}
 	}
 	return found

@@ -79,6 +79,10 @@ func Lines(tokens []Token, indent string) string {
 }
 
 func wouldMerge(a, b Token) bool {
+	standsAlone := func(t Token) bool { return len(t.Text) == 1 && strings.Contains("(){},;", t.Text) }
+	if standsAlone(a) || standsAlone(b) {
+		return false
+	}
 	return !slices.ContainsFunc(token.Lex(a.Text+b.Text).Tokens, func(t token.Token) bool { return int(t.Start) == len(a.Text) })
 }
 

@@ -4,6 +4,7 @@ import (
 	"sort"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/kernport/kernport/grammar/ast"
 )
@@ -91,6 +92,8 @@ type File struct {
 	Abandoned ast.Span
 
 	index wordIndex
+	// answers has two bits for each Remembered test.
+	answers atomic.Uint64
 	// lineStarts is made only if a long line is asked about.
 	lineStarts []ast.Pos
 	findLines  sync.Once

@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 )
 
 // A wordIndex finds the number of a word. It is a table with open addressing that holds no
@@ -45,6 +46,12 @@ func (f *File) Find(name string) Word {
 		return 0
 	}
 	return f.slot(name, hashOf(name)).word
+}
+
+// AnyMentions reports whether one of some files has a name.
+func AnyMentions(files []*File, name string) bool {
+	hash := hashOf(name)
+	return slices.ContainsFunc(files, func(f *File) bool { return f.index != nil && f.slot(name, hash).word != 0 })
 }
 
 func (f *File) intern(name string) Word {

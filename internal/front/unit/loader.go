@@ -42,6 +42,7 @@ type Loader struct {
 	found      sync.Map            // what Find was asked -> path
 	// unreadable has the reason for each included file that is not text, by its path.
 	unreadable sync.Map
+	peeked     *peekedFiles
 }
 
 // A Header is an included file of the user's.
@@ -60,7 +61,7 @@ type Header struct {
 
 // NewLoader returns a Loader with nothing read yet.
 func NewLoader(search Search) *Loader {
-	l := &Loader{search: search, inputs: map[string][]string{}}
+	l := &Loader{search: search, inputs: map[string][]string{}, peeked: new(peekedFiles)}
 	l.workingDir, _ = os.Getwd()
 	for _, input := range search.Inputs {
 		l.inputs[filepath.Base(input)] = append(l.inputs[filepath.Base(input)], l.identity(input))
@@ -149,7 +150,8 @@ func (l *Loader) nearestInput(name, from string) (nearest string) {
 
 func (l *Loader) isFile(path string) bool {
 	_, read := l.headers.Load(path)
-	return read || l.aliases[path] != "" || isFile(path)
+	_, peeked := l.peeked.texts.Load(path)
+	return read || peeked || l.aliases[path] != "" || isFile(path)
 }
 
 func isFile(path string) bool {

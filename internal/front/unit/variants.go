@@ -34,7 +34,7 @@ func (l *Loader) Under(dirs, defines []string) *Loader {
 	search := l.search
 	search.Dirs, search.Defines, search.Inputs = dirs, defines, nil
 	other := NewLoader(search)
-	other.inputs, other.aliases = l.inputs, l.aliases
+	other.inputs, other.aliases, other.peeked = l.inputs, l.aliases, l.peeked
 	return other
 }
 

@@ -31,9 +31,7 @@ var collapsedTypes = rule{
 		"both: the driver's becomes kernport::Driver<T>.",
 	Targets: pass.ToHIP,
 	Cues:    &pass.Cues{Toolkit: true},
-	When: func(p *state) bool {
-		return slices.ContainsFunc(p.Files(), func(file *token.File) bool { return slices.ContainsFunc(file.Words, isDriverType) })
-	},
+	When:    func(p *state) bool { return p.AnyFile(namesDriverType) },
 	Start: func(p *state) {
 		if slices.ContainsFunc(p.Files(), testsStatusType) {
 			p.apart = append(p.apart, "hipError_t")
@@ -87,10 +85,10 @@ func driverRow(name string) (names.Name, bool) {
 	return row, ok && row.Library == "driver" && row.HIP != ""
 }
 
-func isDriverType(name string) bool {
+var namesDriverType = token.HasWord(func(name string) bool {
 	row, ok := driverRow(name)
 	return ok && row.Kind == names.Type
-}
+})
 
 var typeTests = strings.Fields("is_same is_same_v same_as typeid")
 

@@ -22,13 +22,13 @@ var dim3Conversions = rule{
 				if args, ok := value.(*ast.Arguments); ok && len(args.Args) == 1 {
 					value = args.Args[0]
 				}
-				if value != nil && !sema.HasKeyword(n.Specs, "auto") {
+				if p.mayBeDimensions(value) && !sema.HasKeyword(n.Specs, "auto") {
 					p.convertDimensions(value, p.Info.Declared(n.Specs, d.Derived))
 				}
 			}
 		}),
 		pass.On(func(p *state, n *ast.Binary) {
-			if n.Op == "=" {
+			if n.Op == "=" && p.mayBeDimensions(n.Y) {
 				p.convertDimensions(n.Y, p.Info.TypeOf(n.X))
 			}
 		}),
@@ -44,12 +44,18 @@ var dim3Conversions = rule{
 			for i, arg := range call.Args {
 				if sema.LastName(call.Fun) == "dim3" {
 					p.convertDimensions(arg, sema.Builtin("dim3"))
-				} else {
+				} else if p.mayBeDimensions(arg) {
 					p.convertDimensions(arg, p.Info.ParameterType(call, i))
 				}
 			}
 		}),
 	},
+}
+
+// mayBeDimensions spares working out the type that most values are converted to.
+func (p *state) mayBeDimensions(value ast.Expr) bool {
+	t := p.Info.TypeOf(value)
+	return value != nil && (t.Is("dim3", "uint3") || t.IsDependent() || slices.Contains(names.Coordinates, sema.LastName(value)))
 }
 
 func (p *state) convertDimensions(value ast.Expr, to sema.Type) {

@@ -128,10 +128,15 @@ func float16Name(t sema.Type) string {
 
 // convert16 keeps the conversion of x to a type. name is a piece that spells the type, or nil.
 func (p *state) convert16(x ast.Expr, name any, typeOf func(*sema.Typer) sema.Type) {
-	if list, isList := x.(*ast.InitList); x == nil || isList && list.Type == nil {
+	if list, isList := x.(*ast.InitList); x == nil || isList && list.Type == nil || !p.conversions16.looksAt(x) {
 		return
 	}
-	to, from := typeOf(p.Info.Typer), p.Info.TypeOf(x)
+	// The type that it converts to costs more to find, and does not matter for most values.
+	from := p.Info.TypeOf(x)
+	if !from.Varies && (from.IsDerived() || from.Kind == sema.Basic && !p.conversions16.hasBfloats) {
+		return
+	}
+	to := typeOf(p.Info.Typer)
 	if to.Kind == sema.Unknown || from.Kind == sema.Unknown || to.Kind == sema.Opaque && p.InDirective(x.Range().Start) {
 		if p.conversions16.unsettled[x] = name; to.Kind == sema.Basic && !to.Varies {
 			p.conversions16.unsettled[x] = to.Name()
@@ -181,7 +186,7 @@ func (p *state) convert16(x ast.Expr, name any, typeOf func(*sema.Typer) sema.Ty
 
 // chooseScalar converts a number that overloads take as a 16-bit float or as a pair of them. In HIP it converts to both.
 func (p *state) chooseScalar(call *ast.Call, i int) bool {
-	if !p.Info.TypeOf(call.Args[i]).IsArithmetic() {
+	if !p.conversions16.looksAt(call.Args[i]) || !p.Info.TypeOf(call.Args[i]).IsArithmetic() {
 		return false
 	}
 	overloads := p.Info.Resolve(call.Fun)

@@ -16,11 +16,19 @@ type conversions16 struct {
 	// kept gives the function for each conversion that needs an edit, or "" if no one function serves.
 	kept map[ast.Expr]string
 	// unsettled spells the target of each conversion whose types are not all in view.
-	unsettled map[ast.Expr]any
+	unsettled  map[ast.Expr]any
+	hasBfloats bool
+	// expansions is set in the copy of a file with its macros expanded, where only what they bring is new.
+	expansions *expanded.Copy
+}
+
+func (c *conversions16) looksAt(x ast.Expr) bool {
+	return c.expansions == nil || len(c.expansions.Within(x.Range())) > 0
 }
 
 func (p *state) startConversions16() {
-	p.conversions16 = conversions16{kept: map[ast.Expr]string{}, unsettled: map[ast.Expr]any{}}
+	c := &p.conversions16
+	c.kept, c.unsettled, c.hasBfloats = map[ast.Expr]string{}, map[ast.Expr]any{}, p.AnyFile(namesBfloats)
 }
 
 // convertInMacros keeps the conversions that show only in a copy of the file with its macros expanded.
@@ -36,7 +44,7 @@ func (p *state) convertInMacros() {
 	if c == nil {
 		return
 	}
-	trial := &state{Pass: pass.New(c.Unit, p.Settings)}
+	trial := &state{Pass: pass.New(c.Unit, p.Settings), conversions16: conversions16{expansions: c}}
 	pass.Run(trial, []pass.Any{&rule{Name: p.Rule.Name, Start: (*state).startConversions16, Nodes: conversionHooks}})
 	if len(trial.conversions16.kept) == 0 {
 		return

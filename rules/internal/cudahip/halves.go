@@ -6,6 +6,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/release"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
@@ -94,18 +95,18 @@ func (p *state) keepRawBits(list bracedList) {
 }
 
 func (p *state) usesFloats16() bool {
-	return p.usesHalves() || slices.ContainsFunc(bfloatTypes, p.AnyFileMentions)
+	return p.usesHalves() || p.AnyFile(namesBfloats)
 }
 
 func (p *state) usesHalves() bool {
 	if p.Info == nil {
 		// Before parsing, half may well be a variable.
-		return p.AnyFileMentions("__half") || p.AnyFileMentions("half2") || p.AnyFileMentions("__half2") || p.makesHalves()
+		return p.AnyFileMentions("__half") || p.AnyFileMentions("half2") || p.AnyFileMentions("__half2") || p.AnyFile(namesHalfMakers)
 	}
 	if p.halves == nil {
 		found := slices.ContainsFunc(halfTypes, func(name string) bool {
 			return p.AnyFileMentions(name) && !p.Info.Declares(name) && (name != "half" || p.knowsOfGPUs())
-		}) || p.makesHalves()
+		}) || p.AnyFile(namesHalfMakers)
 		p.halves = &found
 	}
 	return *p.halves
@@ -124,7 +125,7 @@ var halfMakers = func() []string {
 	return makers
 }()
 
-func (p *state) makesHalves() bool { return slices.ContainsFunc(halfMakers, p.AnyFileMentions) }
+var namesHalfMakers, namesBfloats = token.HasOneOf(halfMakers), token.HasOneOf(bfloatTypes)
 
 // mayBeHalfPair is true of a member of a __half2, and of an unknown type in device code where those are in use.
 func (p *state) mayBeHalfPair(member *ast.Member) bool {

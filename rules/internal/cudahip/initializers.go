@@ -150,7 +150,7 @@ func (p *state) addList(lists []initializer, t *sema.Typer, whole initializer, l
 		case isVector && t.TypeOf(rest[0]).IsArithmetic():
 			taken = min(v.Lanes, len(rest))
 			lists = append(lists, initializer{Typer: t, of: of, values: rest[:taken], elided: true})
-		case !isScalar(of) && !sema.Identical(t.TypeOf(rest[0]), of):
+		case len(rest) > 1 && !isScalar(of) && !sema.Identical(t.TypeOf(rest[0]), of):
 			// Braces may be left out from here on, and the count is lost.
 			return lists
 		}

@@ -27,6 +27,9 @@ var launchBrackets = rule{
 	// A launch in a statement that could not be parsed has no node.
 	Finish: func(p *state) {
 		for i := range p.Tokens.Tokens {
+			if p.Tokens.Tokens[i].Kind != token.ShiftLeft {
+				continue
+			}
 			if end := p.Tokens.LaunchEnd(i); end >= 0 {
 				p.Rename(spans.Between(p.Tokens.At(i).Start, p.Tokens.At(i+1).End), "<<<")
 				p.Rename(spans.Between(p.Tokens.At(end).Start, p.Tokens.At(end+1).End), ">>>")

@@ -19,9 +19,9 @@ var memberOrder = rule{
 	Doc: "Puts the values in braces for one of the toolkit's structs in the order of the target's members. " +
 		"A value for a member that the target lacks is an error.",
 	Targets: pass.BothWays,
-	Cues: pass.AllCodeIf(func(p *pass.Pass, name string) bool {
+	Cues: pass.AllCodeIf(func(name string, to ast.Dialect) bool {
 		// The device's properties have a rule of their own, and are in most programs.
-		return len(name) > len("cuda") && strings.ContainsAny(name[:1], "cCHhmn") && names.StructOf(name, p.To) != nil && !slices.Contains(propertyTypes, name)
+		return names.StructOf(name, to) != nil && !slices.Contains(propertyTypes, name)
 	}),
 	Nodes: hooks{
 		pass.On(func(p *state, node ast.Node) {

@@ -22,12 +22,12 @@ var strictCXX = rule{
 	When:    func(p *state) bool { return p.IsGPUSource() },
 	Nodes: append(hooks{
 		pass.On(func(p *state, n *ast.Qualified) {
-			if _, isInstance := n.Name.(*ast.Instance); isInstance && !n.Template && n.Scope != nil && (p.isCalled(n) || p.followsTypename(n)) && p.Info.AsType(n.Scope).IsDependent() {
+			if _, isInstance := n.Name.(*ast.Instance); isInstance && !n.Template && n.Scope != nil && p.Info.AsType(n.Scope).IsDependent() && (p.followsTypename(n) || p.isCalled(n)) {
 				p.Insert(n.Name.Range().Start, "template ")
 			}
 		}),
 		pass.On(func(p *state, n *ast.Member) {
-			if _, isInstance := n.Name.(*ast.Instance); isInstance && !n.Template && p.isCalled(n) && sema.LastName(n.X) != "this" && p.Info.Owner(n).IsDependent() {
+			if _, isInstance := n.Name.(*ast.Instance); isInstance && !n.Template && sema.LastName(n.X) != "this" && p.Info.Owner(n).IsDependent() && p.isCalled(n) {
 				p.Insert(n.Name.Range().Start, "template ")
 			}
 		}),

@@ -20,7 +20,7 @@ var vectorValues = rule{
 	Targets: pass.BothWays,
 	Cues:    &pass.Cues{Forms: pass.BracedLists | pass.LiteralTables},
 	When: func(p *state) bool {
-		return p.MentionsVectors() || p.mentionsComplex() || p.Mentions("template") && p.Survey.IsIncluded()
+		return p.MentionsVectors() || p.AnyFile(namesComplex) || p.Mentions("template") && p.Survey.IsIncluded()
 	},
 	Nodes: onLists(func(p *state, list initializer) bool {
 		return (list.of.IsDependent() || list.of.Kind == sema.Vector && list.TypeOf(list.values[0]).IsDependent()) && p.mayGetVectors()
@@ -32,9 +32,7 @@ const mostLanes = 4
 // mayGetVectors reports whether any code that could instantiate the file's templates names a vector type.
 func (p *state) mayGetVectors() bool { return p.MentionsVectors() || p.Survey.HasIncluderWithVectors() }
 
-var complexNames = slices.Collect(maps.Keys(complexVectors))
-
-func (p *state) mentionsComplex() bool { return slices.ContainsFunc(complexNames, p.AnyFileMentions) }
+var namesComplex = token.HasOneOf(slices.Collect(maps.Keys(complexVectors)))
 
 // A laneEdit is what a list needs in one instantiation.
 type laneEdit struct {

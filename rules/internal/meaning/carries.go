@@ -22,7 +22,7 @@ var CarryChains = rule{
 		"A carry that comes from another function is an error.",
 	Targets: pass.ToHIP,
 	Cues:    &pass.Cues{Words: AsmKeywords},
-	When:    func(p *pass.Pass) bool { return slices.ContainsFunc(p.Files(), chainsCarries) },
+	When:    func(p *pass.Pass) bool { return p.AnyFile(hasCarryChains) },
 	Finish: func(p *pass.Pass) {
 		r := carryReader{Pass: p, chains: map[*token.File]bool{}, ofName: map[string][]carryStep{}}
 		for _, file := range p.Files() {
@@ -53,6 +53,8 @@ func carrySteps(literal string) (steps []carryStep) {
 	}
 	return steps
 }
+
+var hasCarryChains = token.Remembered(chainsCarries)
 
 // chainsCarries reports whether an asm statement of a file reads the flag before it sets it. Then all of the file's use the variable.
 func chainsCarries(file *token.File) bool {

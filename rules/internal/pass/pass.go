@@ -144,6 +144,7 @@ func (p *Pass) Files() []*token.File {
 func (p *Pass) IncludedFiles() []*token.File { return p.Files()[:len(p.Files())-p.Context] }
 
 // AnyFileMentions is Mentions for the file and its includes.
-func (p *Pass) AnyFileMentions(name string) bool {
-	return slices.ContainsFunc(p.Files(), func(file *token.File) bool { return file.Find(name) != 0 })
-}
+func (p *Pass) AnyFileMentions(name string) bool { return token.AnyMentions(p.Files(), name) }
+
+// AnyFile reports whether the file or one of its includes passes a test.
+func (p *Pass) AnyFile(test func(*token.File) bool) bool { return slices.ContainsFunc(p.Files(), test) }

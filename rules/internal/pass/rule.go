@@ -103,15 +103,24 @@ type Cues struct {
 }
 
 // AllCodeIf returns the cues of a rule that goes by types: once the file or an include has a name that it cares for, any function may need it.
-func AllCodeIf(cares func(p *Pass, name string) bool) *Cues {
+func AllCodeIf(cares func(name string, to ast.Dialect) bool) *Cues {
+	isCaredFor := AnyFileNames(cares)
 	return &Cues{Match: func(p *Pass) func(string) bool {
-		if !slices.ContainsFunc(p.Files(), func(file *token.File) bool {
-			return slices.ContainsFunc(file.Words, func(name string) bool { return cares(p, name) })
-		}) {
+		if !isCaredFor(p) {
 			return nil
 		}
 		return func(string) bool { return true }
 	}}
+}
+
+// AnyFileNames returns the test of whether a file or an include has a name that matters for the target, which is
+// CUDA or HIP. It is for package-level variables, as token.HasWord is.
+func AnyFileNames(matters func(name string, to ast.Dialect) bool) func(*Pass) bool {
+	tests := map[ast.Dialect]func(*token.File) bool{}
+	for _, to := range BothWays {
+		tests[to] = token.HasWord(func(name string) bool { return matters(name, to) })
+	}
+	return func(p *Pass) bool { return p.AnyFile(tests[p.To]) }
 }
 
 // A Form is a set of cues that are not words.

@@ -1,8 +1,6 @@
 package pass
 
 import (
-	"slices"
-
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/headers/support"
@@ -13,7 +11,7 @@ import (
 // MentionsVectors reports whether the file or its includes name a vector type, or one of HIP's complex types.
 func (p *Pass) MentionsVectors() bool {
 	if p.vectors == nil {
-		found := slices.ContainsFunc(p.Files(), survey.NamesVectors)
+		found := p.AnyFile(survey.NamesVectors)
 		p.vectors = &found
 	}
 	return *p.vectors

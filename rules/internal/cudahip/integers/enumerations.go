@@ -26,21 +26,25 @@ type enumeration struct {
 // fromLibrary stands for an integer that a call of the toolkit reads or writes, and that so holds the target's numbers.
 var fromLibrary = &enumeration{}
 
-// enumerations remembers the result by the enumeration's first name.
+// enumerations remembers the result by each of the enumeration's names.
 var enumerations sync.Map
 
 // Conversions name only the enumerators that this ROCm has.
 const oldestROCm release.Version = 604
 
 func enumerationNamed(name string, to ast.Dialect) *enumeration {
-	rows := names.Renumbered(name, to)
-	if rows == nil {
+	if !names.IsRenumbered(name, to) {
 		return nil
 	}
-	name = rows[0].Enumeration[0]
 	if known, ok := enumerations.Load(name); ok {
 		return known.(*enumeration)
 	}
+	rows := names.Renumbered(name, to)
+	if first := rows[0].Enumeration[0]; first != name {
+		known, _ := enumerations.LoadOrStore(strings.Clone(name), enumerationNamed(first, to))
+		return known.(*enumeration)
+	}
+	name = rows[0].Enumeration[0] // the table's text, and not a file's
 	e := &enumeration{name: name, isStatus: strings.Contains(name, "Status") || strings.Contains(name, "Error") || strings.Contains(name, "Result")}
 	for _, row := range rows {
 		// A name that only one side has may borrow the counterpart of another.
@@ -88,22 +92,22 @@ func enumerationType(p *pass.Pass, t sema.Type) *enumeration {
 	return enumerationNamed(t.Name(), p.To)
 }
 
-func enumeratorNamed(p *pass.Pass, name string) (names.Numbered, *enumeration) {
+func enumeratorNamed(name string, to ast.Dialect) (names.Numbered, *enumeration) {
 	if !mayBeToolkits(name) {
 		return names.Numbered{}, nil
 	}
-	n, ok := names.NumberOf(name, p.To)
+	n, ok := names.NumberOf(name, to)
 	if !ok || len(n.Enumeration) == 0 {
 		return n, nil
 	}
-	return n, enumerationNamed(n.Enumeration[0], p.To)
+	return n, enumerationNamed(n.Enumeration[0], to)
 }
 
 func enumeratorOf(p *pass.Pass, x ast.Expr) (names.Numbered, *enumeration) {
 	if !pass.IsName(x) || p.Info.Resolve(x) != nil {
 		return names.Numbered{}, nil
 	}
-	return enumeratorNamed(p, p.FollowAliases(sema.LastName(x)))
+	return enumeratorNamed(p.FollowAliases(sema.LastName(x)), p.To)
 }
 
 // enumerationOf returns the enumeration whose target's numbers an expression has in the output, or nil.
@@ -143,15 +147,26 @@ func joinedFlags(p *pass.Pass, b *ast.Binary) *enumeration {
 
 // isGivenToLibrary reports whether a call of the toolkit takes the address of an integer variable.
 func isGivenToLibrary(p *pass.Pass, s *sema.Symbol) (found bool) {
+	if s.Info != p.Info || !s.Local {
+		return false
+	}
 	function := p.Info.FunctionAt(s.Start)
-	if s.Info != p.Info || !s.Local || function == nil || function.Definition == nil || !p.Info.SymbolType(s).IsInteger() {
+	if function == nil || function.Definition == nil || !p.Info.SymbolType(s).IsInteger() {
 		return false
 	}
 	p.EachUse(s.Name, func(i int) {
 		t := p.Tokens.At(i)
-		found = found || p.Text(p.Tokens.At(i-1)) == "&" && p.Kind(i-2) != token.Ident && function.Contains(t.Start) && pass.Holds(function.Definition, func(call *ast.Call) bool {
-			_, isToolkits := toolkitFunction(p, call)
-			return isToolkits && call.Contains(t.Start)
+		if found || p.Kind(i-1) != token.Amp || p.Kind(i-2) == token.Ident || !function.Contains(t.Start) {
+			return
+		}
+		ast.Walk(function.Definition, func(node ast.Node) bool {
+			if found || !node.Range().Contains(t.Start) {
+				return false
+			}
+			if call, ok := node.(*ast.Call); ok {
+				_, found = toolkitFunction(p, call)
+			}
+			return true
 		})
 	})
 	return found

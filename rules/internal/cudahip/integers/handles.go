@@ -19,8 +19,8 @@ var Handles = pass.Rule[*pass.Pass]{
 	Doc: "Adds the casts that a handle needs where it is used as an integer in CUDA or as a pointer in HIP: " +
 		"CUdeviceptr, cufftHandle, and texture and surface objects.",
 	Targets: pass.BothWays,
-	Cues: allCodeIf(func(p *pass.Pass, name string) bool {
-		_, ok := handleNamed(p, name)
+	Cues: allCodeIf(func(name string, to ast.Dialect) bool {
+		_, ok := handleNamed(name, to)
 		return ok
 	}),
 	Nodes: hooks{pass.On(func(p *pass.Pass, x ast.Expr) {
@@ -41,8 +41,8 @@ var Handles = pass.Rule[*pass.Pass]{
 	})},
 }
 
-func handleNamed(p *pass.Pass, name string) (names.Handle, bool) {
-	h, ok := names.HandleOf(name, p.To)
+func handleNamed(name string, to ast.Dialect) (names.Handle, bool) {
+	h, ok := names.HandleOf(name, to)
 	return h, ok && (h.Is == "pointer" || h.ItIs == "pointer")
 }
 
@@ -50,7 +50,7 @@ func handleType(p *pass.Pass, t sema.Type) (names.Handle, bool) {
 	if t.Kind != sema.Opaque {
 		return names.Handle{}, false
 	}
-	return handleNamed(p, t.Name())
+	return handleNamed(t.Name(), p.To)
 }
 
 // handleOf recognises an expression that has a handle's type in the output.

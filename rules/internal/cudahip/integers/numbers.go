@@ -21,10 +21,10 @@ var Enumerators = pass.Rule[*pass.Pass]{
 	Doc: "Keeps the meaning of casts, tests for truth, arithmetic, indexing and zero-initialization for enumerators that " +
 		"have other numbers in the target, such as CUBLAS_OP_N.",
 	Targets: pass.BothWays,
-	Cues: allCodeIf(func(p *pass.Pass, name string) bool {
-		e := enumerationNamed(name, p.To)
+	Cues: allCodeIf(func(name string, to ast.Dialect) bool {
+		e := enumerationNamed(name, to)
 		if e == nil {
-			_, e = enumeratorNamed(p, name)
+			_, e = enumeratorNamed(name, to)
 		}
 		return e != nil && !e.isStatus
 	}),
@@ -37,7 +37,7 @@ var Statuses = pass.Rule[*pass.Pass]{
 	Doc:     "Names an error code that is compared with a number, if the target numbers it otherwise. One that is only printed or passed on has the target's number.",
 	Targets: pass.BothWays,
 	Cues: &pass.Cues{Match: func(p *pass.Pass) func(string) bool {
-		return func(name string) bool { return mayBeToolkits(name) && names.Renumbered(name, p.To) != nil }
+		return func(name string) bool { return mayBeToolkits(name) && names.IsRenumbered(name, p.To) }
 	}},
 	Nodes: hooks{
 		pass.On(func(p *pass.Pass, b *ast.Binary) {
@@ -76,7 +76,11 @@ func (e *enumeration) nameConstant(p *pass.Pass, x ast.Expr) bool {
 }
 
 func keepNumbers(p *pass.Pass, x ast.Expr) {
-	if _, isParen := x.(*ast.Paren); isParen || isPartOfName(p) {
+	switch x.(type) {
+	case *ast.Paren, *ast.Literal:
+		return
+	}
+	if isPartOfName(p) {
 		return
 	}
 	e := enumerationOf(p, x)

@@ -13,8 +13,8 @@ import (
 type hooks = []pass.Hook[*pass.Pass]
 
 // allCodeIf is pass.AllCodeIf for the toolkit's names alone.
-func allCodeIf(cares func(p *pass.Pass, name string) bool) *pass.Cues {
-	return pass.AllCodeIf(func(p *pass.Pass, name string) bool { return mayBeToolkits(name) && cares(p, name) })
+func allCodeIf(cares func(name string, to ast.Dialect) bool) *pass.Cues {
+	return pass.AllCodeIf(func(name string, to ast.Dialect) bool { return mayBeToolkits(name) && cares(name, to) })
 }
 
 func mayBeToolkits(name string) bool {

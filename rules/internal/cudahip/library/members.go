@@ -19,14 +19,21 @@ var launchAttributes = []string{"cudaLaunchAttribute", "cudaLaunchAttribute_st"}
 
 const launchAttributeValue = "cudaLaunchAttributeValue"
 
+var namesChangedStruct = pass.AnyFileNames(func(name string, to ast.Dialect) bool {
+	return names.ChangedMembers(to).Get(name) != nil && !slices.Contains(properties, name) || slices.Contains(launchAttributes, name)
+})
+
 // Members acts on the table of structs.
 var Members = rule{
 	Name:    "struct-members",
 	Doc:     "Gives the members of the toolkit's structs their names in the target. One that the target lacks is an error.",
 	Targets: pass.BothWays,
 	Cues: &pass.Cues{Match: func(p *pass.Pass) func(string) bool {
+		if !namesChangedStruct(p) {
+			return nil
+		}
 		var changed []string
-		for owner, members := range names.ChangedMembers(p.To) {
+		for owner, members := range names.ChangedMembers(p.To).All() {
 			isInUse := p.AnyFileMentions(owner) || owner == launchAttributeValue && slices.ContainsFunc(launchAttributes, p.AnyFileMentions)
 			if isInUse && !slices.Contains(properties, owner) {
 				changed = append(changed, members...)

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kernport/kernport/compile/internal/backend"
 	"github.com/kernport/kernport/compile/internal/inputs"
@@ -73,23 +75,36 @@ func ForRun(ctx context.Context, paths []string, options Options, run RunOptions
 				return err
 			}
 		}
-		if program.Env, err = h.backend.RunEnv(run.Device, b.scratch); err != nil {
-			return err
-		}
-		for i, library := range libraries {
-			libraries[i] = absolute(library)
-		}
-		key := inputs.Key(slices.Concat(h.flags, h.units, libraries, h.libraries))
-		program.Path, err = store.Built(key, func(path string) (list inputs.List, complete bool, err error) {
-			b.recorder = inputs.NewRecorder(b.scratch)
-			if err = b.hostAll(ctx, h, libraries, path); err == nil {
-				list, complete = b.recorder.Finish(libraries)
-			}
-			return list, complete, err
-		})
-		return err
+		// The driver is prepared while the program builds.
+		var preparing sync.WaitGroup
+		var envErr error
+		isScalar := h.hasKernels && !slices.ContainsFunc(sources, (*stage.Source).DeclaresVectors)
+		preparing.Go(func() { program.Env, envErr = h.backend.RunEnv(ctx, run.Device, isScalar, b.scratch) })
+		program.Path, err = b.cachedProgram(ctx, h, libraries)
+		preparing.Wait()
+		return cmp.Or(envErr, err, ctx.Err())
 	})
 	return program, err
+}
+
+// cachedProgram returns the program's path in the cache, and builds it if need be.
+func (b *build) cachedProgram(ctx context.Context, h hostBuild, libraries []string) (string, error) {
+	for i, library := range libraries {
+		libraries[i] = absolute(library)
+	}
+	key := inputs.Key(slices.Concat(h.flags, h.units, libraries, h.libraries))
+	program, err := store.Built("programs", key, func(path string) (list inputs.List, complete bool, err error) {
+		h.prebuilt = b.prebuiltRuntimes(ctx, h)
+		b.recorder = inputs.NewRecorder(b.scratch)
+		for _, runtime := range h.prebuilt {
+			b.recorder.Uses(runtime.Inputs, runtime.IsComplete)
+		}
+		if err = b.hostAll(ctx, h, libraries, path); err == nil {
+			list, complete = b.recorder.Finish(libraries)
+		}
+		return list, complete, err
+	})
+	return program.Path, err
 }
 
 // asHIP returns the units of the sources' HIP port, and makes the build read that port's headers.
@@ -118,6 +133,11 @@ type hostBuild struct {
 	flags, units, libraries []string
 	// sources gives the user's file for each unit.
 	sources []string
+	// runtimes and hasKernels are those of a stage.Program, if this build made the translation.
+	runtimes   map[string]string
+	hasKernels bool
+	// prebuilt holds the runtimes that the cache has for this build, by their headers.
+	prebuilt map[string]store.Product
 }
 
 // ownRandomState keeps the driver from disturbing an executable's rand(), unless a shared library may use that too.
@@ -168,6 +188,7 @@ func (b *build) hostBuild(sources []*stage.Source) (h hostBuild, err error) {
 			return h, cmp.Or(err, ErrSource)
 		}
 		h.units, h.sources, dirs = program.Units, program.Sources, program.Dirs
+		h.runtimes, h.hasKernels = program.Runtimes, program.HasKernels
 	}
 	for _, dir := range dirs {
 		h.flags = append(h.flags, "-I"+absolute(dir))
@@ -186,6 +207,9 @@ func (b *build) object(ctx context.Context, h hostBuild, unit, output string) er
 		flags, language = slices.Concat(flags[:1], []string{"-x", "c"}, flags[2:]), "c"
 	}
 	b.recorder.AskCompiler(ctx, flags, language)
+	if runtime, ok := h.prebuilt[h.runtimes[unit]]; ok && language == "c++" {
+		flags = append(slices.Clone(flags), "-include", filepath.Join(runtime.Path, runtimeHeader))
+	}
 	return b.host(ctx, slices.Concat(flags, b.recorder.DependencyFlags(b.temporary(".d")), []string{"-c", unit, "-o", output}))
 }
 
@@ -196,6 +220,10 @@ func (b *build) hostAll(ctx context.Context, h hostBuild, libraries []string, ou
 		if err := b.object(ctx, h, unit, line[len(line)-1]); err != nil {
 			return err
 		}
+	}
+	// These come last, so that a unit which has compiled the runtime for itself keeps its own.
+	for _, header := range slices.Sorted(maps.Keys(h.prebuilt)) {
+		line = append(line, filepath.Join(h.prebuilt[header].Path, runtimeObject))
 	}
 	for _, library := range libraries {
 		line = append(line, absolute(library))

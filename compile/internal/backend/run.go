@@ -2,6 +2,7 @@ package backend
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 
@@ -12,8 +13,12 @@ import (
 func HostCompiler() string { return onPath([]string{cmp.Or(os.Getenv("CXX"), "g++"), "c++"}) }
 
 // RunEnv returns the environment in which a program finds the backend's PoCL, and with a device's name the machine's drivers too.
-func (b *Backend) RunEnv(device, scratch string) ([]string, error) {
+// If every built-in that its kernels call is scalar, it gets a PoCL that builds them sooner.
+func (b *Backend) RunEnv(ctx context.Context, device string, isScalar bool, scratch string) ([]string, error) {
 	library := pocl.in(b.Prefix)
+	if isScalar && library != "" {
+		library = pocl.in(b.scalarPoCL(ctx))
+	}
 	if device == "" {
 		if _, err := b.Path(pocl); err != nil && !b.system {
 			return nil, err

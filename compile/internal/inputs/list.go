@@ -11,6 +11,18 @@ import (
 type List struct {
 	// Read gives the stamp of each file that was read, and Sought the kind of what was at each other path.
 	Read, Sought map[string]string
+	// Searched holds the names of headers that were looked for along the compiler's search path.
+	Searched map[string]bool
+}
+
+// IsHiddenBy reports whether a build that searched some folders first would have found another header.
+func (l List) IsHiddenBy(dirs []string) bool {
+	for name := range l.Searched {
+		if slices.ContainsFunc(dirs, func(dir string) bool { return kind(dir+"/"+name) == file }) {
+			return true
+		}
+	}
+	return false
 }
 
 // Holds reports whether every path is as it was.

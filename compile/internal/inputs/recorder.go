@@ -24,8 +24,11 @@ type Recorder struct {
 	depfiles, programs, linked []string
 	includeDirs, libraryDirs   []string
 	defines                    []string
+	// parts are the lists of earlier builds whose products this one uses.
+	parts []List
 	// incomplete is set if a tool did not say what it reads.
 	incomplete bool
+	links      bool
 }
 
 // clockTick is more than the step of the clock that stamps files, which lags the true time.
@@ -47,6 +50,11 @@ func (r *Recorder) DependencyFlags(depfile string) []string {
 	return []string{"-MD", "-MT", "object", "-MF", depfile}
 }
 
+// Uses notes that the build takes the product of another, and so depends on what that read.
+func (r *Recorder) Uses(part List, complete bool) {
+	r.parts, r.incomplete = append(r.parts, part), r.incomplete || !complete
+}
+
 // Ran notes a command's program.
 func (r *Recorder) Ran(program string) {
 	if r != nil {
@@ -60,9 +68,9 @@ var (
 )
 
 // AskCompiler learns where a compiler looks for files, and which programs it runs. flags starts with the compiler.
-func (r *Recorder) AskCompiler(ctx context.Context, flags []string, language string) {
+func (r *Recorder) AskCompiler(ctx context.Context, flags []string, language string) (isGCC bool) {
 	if r == nil {
-		return
+		return false
 	}
 	ask := func(args ...string) string {
 		out, err := process.Command{Args: args, Env: []string{"LC_ALL=C"}}.Output(ctx)
@@ -94,6 +102,7 @@ func (r *Recorder) AskCompiler(ctx context.Context, flags []string, language str
 			r.defines = append(r.defines, flag)
 		}
 	}
+	return strings.Contains(answer, "\ngcc version ")
 }
 
 // LinkerFlags returns the flags that make a linker print what it reads. Given twice, -t names a thin archive's members too.
@@ -101,7 +110,7 @@ func (r *Recorder) LinkerFlags(libraryDir string) []string {
 	if r == nil {
 		return nil
 	}
-	r.libraryDirs = append(r.libraryDirs, libraryDir)
+	r.libraryDirs, r.links = append(r.libraryDirs, libraryDir), true
 	return []string{"-Wl,-t,-t"}
 }
 
@@ -131,7 +140,7 @@ func (r *Recorder) Linked(messages string) string {
 // Finish returns the list, given the files that the user named for the linker. It is not
 // complete if some input is unknown, or may have changed while the build read it.
 func (r *Recorder) Finish(libraries []string) (list List, complete bool) {
-	list = List{Read: map[string]string{}, Sought: map[string]string{}}
+	list = List{Read: map[string]string{}, Sought: map[string]string{}, Searched: map[string]bool{}}
 	var sources []string
 	for _, depfile := range r.depfiles {
 		rule, _ := os.ReadFile(depfile)
@@ -158,8 +167,13 @@ func (r *Recorder) Finish(libraries []string) (list List, complete bool) {
 			list.Read[path], r.incomplete = stamp, r.incomplete || stamp == "" || r.isSinceStart(changed)
 		}
 	}
+	for _, part := range r.parts {
+		r.seek(list, r.includeDirs, slices.Collect(maps.Keys(part.Searched))...)
+		maps.Copy(list.Read, part.Read)
+		maps.Copy(list.Sought, part.Sought)
+	}
 	maps.DeleteFunc(list.Sought, func(path, _ string) bool { return list.Read[path] != "" })
-	return list, !r.incomplete && r.linked != nil
+	return list, !r.incomplete && (r.linked != nil || !r.links)
 }
 
 func distinct(paths []string) []string { return slices.Compact(slices.Sorted(slices.Values(paths))) }
@@ -189,24 +203,38 @@ func (r *Recorder) seekHeaders(list List, source string, all []string) {
 	// The assembler reads these, and does not say so.
 	r.incomplete = r.incomplete || strings.Contains(tokens.Source, ".incbin")
 	own, _ := filepath.Split(source)
-	quoteDirs := append([]string{own}, r.includeDirs...)
+	seekAngled := func(name string) {
+		r.seek(list, r.includeDirs, name)
+		list.Searched[name] = true
+	}
+	seekQuoted := func(name string) {
+		if r.seek(list, []string{own}, name); kind(own+name) != file {
+			seekAngled(name)
+		}
+	}
+	seekEither := func(name string) {
+		r.seek(list, []string{own}, name)
+		seekAngled(name)
+	}
 	for _, d := range tokens.Directives {
 		switch include, isLiteral := tokens.Include(d); {
-		case isLiteral && include.Quoted:
-			r.seek(list, quoteDirs, include.Path)
+		case isLiteral && include.Quoted && d.Name == "include":
+			seekQuoted(include.Path)
 		case isLiteral:
-			r.seek(list, r.includeDirs, include.Path)
+			seekAngled(include.Path)
 		case strings.HasPrefix(d.Name, "include"):
 			// A macro makes the name, so it may be that of any file that was found.
 			for _, path := range all {
 				for _, dir := range r.includeDirs {
 					if name, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, "/")+"/"); ok {
-						r.seek(list, quoteDirs, name)
+						seekEither(name)
 					}
 				}
 			}
 		case d.Name == "if" || d.Name == "elif" || d.Name == "define":
-			r.seek(list, quoteDirs, headerNames(tokens.Text(d.Span))...)
+			for _, name := range headerNames(tokens.Text(d.Span)) {
+				seekEither(name)
+			}
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/headers/support"
+	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/translate"
@@ -25,6 +26,10 @@ type Program struct {
 	Units, Dirs []string
 	// Sources gives the user's file for each of Units.
 	Sources []string
+	// Runtimes gives, for each of Units that starts by including the runtime for OpenCL, that header's path under the support folder.
+	Runtimes map[string]string
+	// HasKernels is set if a unit for OpenCL has some.
+	HasKernels bool
 }
 
 // forMaintainers are the warnings that matter only to one who keeps the translation.
@@ -38,7 +43,7 @@ func PrepareProgram(sources []*Source, options translate.Options, scratch string
 		return nil, nil, err
 	}
 	var diagnostics []diag.Diagnostic
-	files, p, failed := map[string][]byte{}, &Program{}, false
+	files, p, failed := map[string][]byte{}, &Program{Runtimes: map[string]string{}}, false
 	var top string
 	for r := range set.Results() {
 		for _, d := range r.Diagnostics {
@@ -58,6 +63,7 @@ func PrepareProgram(sources []*Source, options translate.Options, scratch string
 		}
 		for _, header := range r.Support {
 			files[filepath.Join(top, header.Path)] = header.Text
+			p.HasKernels = p.HasKernels || strings.HasSuffix(header.Path, support.RuntimeFolder+"stubs.h")
 		}
 		if !included[absolute(r.Input)] {
 			p.Units, p.Sources = append(p.Units, filepath.Join(top, r.Files[0].Path)), append(p.Sources, r.Input)
@@ -69,12 +75,37 @@ func PrepareProgram(sources []*Source, options translate.Options, scratch string
 	p.Root, err = store.Put("sources", files, scratch)
 	for i, path := range p.Units {
 		p.Units[i] = filepath.Join(p.Root, path)
+		p.Runtimes[p.Units[i]] = leadingRuntime(files[path])
 	}
 	for _, dir := range options.IncludeDirs {
 		p.Dirs = append(p.Dirs, filepath.Join(p.Root, rooted(dir)), absolute(dir))
 	}
 	return p, diagnostics, err
 }
+
+var runtimeInclude = lazy.Regexp(`(?:^|/)kernport/(opencl/(?:cuda|hip/hip)_runtime\.h)$`)
+
+// leadingRuntime returns the runtime's header if a unit includes it before anything that it could change, or be changed by.
+func leadingRuntime(text []byte) string {
+	file, next := token.Lex(string(text)), 0
+	for _, d := range file.Directives {
+		include, _ := file.Include(d)
+		found := runtimeInclude().FindStringSubmatch(include.Path)
+		switch {
+		case d.First != next:
+			return ""
+		case found != nil:
+			return found[1]
+		case d.Name != "line" && !compilerMark().MatchString(file.Text(d.Span)):
+			return ""
+		}
+		next = d.Limit
+	}
+	return ""
+}
+
+// compilerMark matches the definition that stands for __CUDACC__ or __HIPCC__, which the runtime does not read.
+var compilerMark = lazy.Regexp(`^#define KERNPORT_(CUDA|HIP)CC 1\s*$`)
 
 // withHeaders lists the sources and all that they include, the support headers of an earlier translation too.
 func withHeaders(sources []*Source, options translate.Options) (paths []string, included map[string]bool) {
@@ -114,6 +145,15 @@ func (s *Source) IsHostCodeForOpenCL() bool {
 	return slices.ContainsFunc(file.Directives, func(d token.Directive) bool {
 		include, _ := file.Include(d)
 		return support.IsForOpenCL(include.Path) && strings.Contains(include.Path, "/opencl/")
+	})
+}
+
+var vectorSize = lazy.Regexp(`vector_size(__)?\s*\(`)
+
+// DeclaresVectors reports whether the source or one of its headers may have vector types of the compiler's own.
+func (s *Source) DeclaresVectors() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(s.tokens)), func(file *token.File) bool {
+		return strings.Contains(file.Source, "ext_vector_type") || strings.Contains(file.Source, "vector_size") && vectorSize().MatchString(file.Source)
 	})
 }
 

@@ -23,7 +23,7 @@ func Cache() (string, error) {
 }
 
 // kinds are the cache's folders that hold the user's text, or what is made of it. The backend beside them may be shared.
-var kinds = []string{"sources", "programs", "include", "drivers", "temporary"}
+var kinds = []string{"sources", "programs", "runtimes", "include", "drivers", "temporary"}
 
 // Folder returns the cache's folder of a kind. Only its owner can enter it or its siblings, however they were made.
 func Folder(kind string) (string, error) {

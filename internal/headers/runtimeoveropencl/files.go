@@ -23,6 +23,9 @@ const (
 	groups      = "cooperative_groups.h"
 )
 
+// DeclaredEntries is the path of the header after which the runtime only declares its entries.
+const DeclaredEntries = folder + "runtime/declared_entries.h"
+
 // headers maps each toolkit header to the one that stands in for it.
 var headers = map[string]string{
 	"builtin_types.h":                   cudaRuntime,

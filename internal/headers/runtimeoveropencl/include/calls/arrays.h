@@ -87,7 +87,7 @@ KERNPORT_CALL(Malloc3DArray, __KP(Array_t) *array, const __KP(ChannelFormatDesc)
   *array = (__KP(Array_t))handle;
   return status;
 })
-KERNPORT_CALL(MallocArray, __KP(Array_t) *array, const __KP(ChannelFormatDesc) *channels, size_t width, size_t height = 0, unsigned flags = 0) {
+KERNPORT_INLINE_CALL(MallocArray, __KP(Array_t) *array, const __KP(ChannelFormatDesc) *channels, size_t width, size_t height = 0, unsigned flags = 0) {
   return __KP(Malloc3DArray)(array, channels, {width, height, 0}, flags);
 }
 KERNPORT_CALL(FreeArray, __KP(Array_t) array) KERNPORT_RETURN(rt::release(array, rt::Kind::array))
@@ -100,7 +100,7 @@ KERNPORT_CALL(ArrayGetInfo, __KP(ChannelFormatDesc) *channels, __KP(Extent) *ext
   if (flags) *flags = found->flags;
   return rt::success;
 })
-KERNPORT_CALL(GetChannelDesc, __KP(ChannelFormatDesc) *channels, __KP(Array_const_t) array) {
+KERNPORT_INLINE_CALL(GetChannelDesc, __KP(ChannelFormatDesc) *channels, __KP(Array_const_t) array) {
   return __KP(ArrayGetInfo)(channels, nullptr, nullptr, array);
 }
 

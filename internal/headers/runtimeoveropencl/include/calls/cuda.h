@@ -4,9 +4,9 @@
 
 #include "all.h"
 
-KERNPORT_CALL(ThreadSynchronize) { return cudaDeviceSynchronize(); }
-KERNPORT_CALL(ThreadExit) { return cudaDeviceReset(); }
-KERNPORT_CALL(EventRecordWithFlags, cudaEvent_t event, cudaStream_t stream, unsigned) { return cudaEventRecord(event, stream); }
+KERNPORT_INLINE_CALL(ThreadSynchronize) { return cudaDeviceSynchronize(); }
+KERNPORT_INLINE_CALL(ThreadExit) { return cudaDeviceReset(); }
+KERNPORT_INLINE_CALL(EventRecordWithFlags, cudaEvent_t event, cudaStream_t stream, unsigned) { return cudaEventRecord(event, stream); }
 
 // CUDA 13 names the place of a hint with a struct.
 enum cudaMemLocationType {

@@ -22,7 +22,9 @@ template <class Body> __KP(Error_t) call(Body body) {
 
 }  // namespace kernport::runtime
 
-#define KERNPORT_CALL(name, ...) inline __KP(Error_t) __KP(name)(__VA_ARGS__)
+// The first takes a KERNPORT_BODY or the like, and the second a body in braces.
+#define KERNPORT_CALL(name, ...) KERNPORT_ENTRY __KP(Error_t) __KP(name)(__VA_ARGS__)
+#define KERNPORT_INLINE_CALL(name, ...) inline __KP(Error_t) __KP(name)(__VA_ARGS__)
 
 // A call's body, which runs under the lock and returns a Status.
 #define KERNPORT_BODY_THROUGH(caller, ...)                                                \
@@ -30,11 +32,11 @@ template <class Body> __KP(Error_t) call(Body body) {
     namespace rt = ::kernport::runtime;                                                   \
     return rt::caller([&]() -> rt::Status __VA_ARGS__);                                   \
   }
-#define KERNPORT_BODY(...) KERNPORT_BODY_THROUGH(call, __VA_ARGS__)
+#define KERNPORT_BODY(...) KERNPORT_ENTRY_BODY(KERNPORT_BODY_THROUGH(call, __VA_ARGS__))
 #define KERNPORT_RETURN(...) KERNPORT_BODY({ return __VA_ARGS__; })
 
 // The same for a call that still works after a kernel has failed.
-#define KERNPORT_BODY_REGARDLESS(...) KERNPORT_BODY_THROUGH(call_regardless, __VA_ARGS__)
+#define KERNPORT_BODY_REGARDLESS(...) KERNPORT_ENTRY_BODY(KERNPORT_BODY_THROUGH(call_regardless, __VA_ARGS__))
 #define KERNPORT_RETURN_REGARDLESS(...) KERNPORT_BODY_REGARDLESS({ return __VA_ARGS__; })
 
 #endif

@@ -38,7 +38,7 @@ KERNPORT_RETURN(flags ? rt::invalid_value : rt::set_peer_access(peer, true))
 KERNPORT_CALL(DeviceDisablePeerAccess, int peer) KERNPORT_RETURN(rt::set_peer_access(peer, false))
 
 // The vendors' own do nothing either, unless their profiler is attached.
-KERNPORT_CALL(ProfilerStart) { return __KP(Success); }
-KERNPORT_CALL(ProfilerStop) { return __KP(Success); }
+KERNPORT_INLINE_CALL(ProfilerStart) { return __KP(Success); }
+KERNPORT_INLINE_CALL(ProfilerStop) { return __KP(Success); }
 
 #endif

@@ -30,19 +30,19 @@ inline const char *__KP(GetErrorString)(__KP(Error_t) error) {
 #undef KERNPORT_NAME_OF
 
 // A kernel's failure is never cleared.
-KERNPORT_CALL(PeekAtLastError) {
+KERNPORT_INLINE_CALL(PeekAtLastError) {
   namespace rt = kernport::runtime;
   rt::Locked locked;
   return (__KP(Error_t))(rt::failures().status ? rt::failures().status : rt::last_error);
 }
 
-KERNPORT_CALL(GetLastError) {
+KERNPORT_INLINE_CALL(GetLastError) {
   const __KP(Error_t) error = __KP(PeekAtLastError)();
   kernport::runtime::last_error = kernport::runtime::success;
   return error;
 }
 
 KERNPORT_CALL(RuntimeGetVersion, int *version) KERNPORT_RETURN_REGARDLESS(rt::give(version, __KP_PICK(CUDART_VERSION, HIP_VERSION)))
-KERNPORT_CALL(DriverGetVersion, int *version) { return __KP(RuntimeGetVersion)(version); }
+KERNPORT_INLINE_CALL(DriverGetVersion, int *version) { return __KP(RuntimeGetVersion)(version); }
 
 #endif

@@ -46,12 +46,12 @@ KERNPORT_CALL(PointerGetAttributes, hipPointerAttribute_t *out, const void *poin
   return rt::success;
 })
 
-KERNPORT_CALL(HostMalloc, void **pointer, size_t size, unsigned flags) { return hipHostAlloc(pointer, size, flags); }
-KERNPORT_CALL(HostFree, void *pointer) { return hipFreeHost(pointer); }
+KERNPORT_INLINE_CALL(HostMalloc, void **pointer, size_t size, unsigned flags) { return hipHostAlloc(pointer, size, flags); }
+KERNPORT_INLINE_CALL(HostFree, void *pointer) { return hipFreeHost(pointer); }
 KERNPORT_CALL(ExtMallocWithFlags, void **pointer, size_t size, unsigned flags)
 KERNPORT_RETURN(flags > hipDeviceMallocFinegrained ? rt::invalid_value : rt::allocate(pointer, size, rt::Kind::device, flags))
 
-KERNPORT_CALL(MemcpyWithStream, void *to, const void *from, size_t size, hipMemcpyKind kind, hipStream_t stream) {
+KERNPORT_INLINE_CALL(MemcpyWithStream, void *to, const void *from, size_t size, hipMemcpyKind kind, hipStream_t stream) {
   const hipError_t error = hipMemcpyAsync(to, from, size, kind, stream);
   return error ? error : hipStreamSynchronize(stream);
 }
@@ -64,6 +64,6 @@ KERNPORT_TIMED(MemcpyDtoD, (hipDeviceptr_t to, hipDeviceptr_t from, size_t size)
 KERNPORT_TIMED(MemsetD32, (hipDeviceptr_t to, int value, size_t count), rt::fill(to, value, {count}, stream, timing))
 KERNPORT_CALL(MemsetD16, hipDeviceptr_t to, unsigned short value, size_t count)
 KERNPORT_RETURN(rt::fill(to, value, {count}, nullptr, rt::synchronous))
-KERNPORT_CALL(MemsetD8, hipDeviceptr_t to, unsigned char value, size_t count) { return hipMemset(to, value, count); }
+KERNPORT_INLINE_CALL(MemsetD8, hipDeviceptr_t to, unsigned char value, size_t count) { return hipMemset(to, value, count); }
 
 #endif

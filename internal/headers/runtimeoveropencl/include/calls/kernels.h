@@ -60,13 +60,13 @@ inline int __KP(_resident)(const Kernel &kernel, int threads, size_t shared) {
 }  // namespace runtime
 }  // namespace kernport
 
-#define KERNPORT_KERNEL_CALL(name, ...) template <class... Parameters> KERNPORT_CALL(name, __VA_ARGS__)
+#define KERNPORT_KERNEL_CALL(name, ...) template <class... Parameters> KERNPORT_INLINE_CALL(name, __VA_ARGS__)
 #define KERNPORT_STUB void (*stub)(Parameters...)
 // The body of a call that has `kernel`, which the host function stands for.
 #define KERNPORT_WITH_KERNEL(...)                                            \
   {                                                                          \
     kernport::runtime::Kernel *kernel = kernport::runtime::kernel_of(stub);  \
-    KERNPORT_BODY({                                                          \
+    KERNPORT_BODY_THROUGH(call, {                                            \
       if (!kernel) return rt::invalid_function;                              \
       __VA_ARGS__;                                                           \
     })                                                                       \

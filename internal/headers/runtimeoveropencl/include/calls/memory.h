@@ -21,7 +21,7 @@ KERNPORT_CALL(Free, void *pointer) KERNPORT_RETURN(rt::release(pointer, rt::Kind
 
 KERNPORT_CALL(HostAlloc, void **pointer, size_t size, unsigned flags)
 KERNPORT_RETURN(rt::allocate(pointer, size, rt::Kind::pinned, flags))
-KERNPORT_CALL(MallocHost, void **pointer, size_t size) { return __KP(HostAlloc)(pointer, size, 0); }
+KERNPORT_INLINE_CALL(MallocHost, void **pointer, size_t size) { return __KP(HostAlloc)(pointer, size, 0); }
 KERNPORT_CALL(FreeHost, void *pointer) KERNPORT_RETURN(rt::release(pointer, rt::Kind::pinned))
 KERNPORT_CALL(HostRegister, void *pointer, size_t size, unsigned flags) KERNPORT_RETURN(rt::register_host(pointer, size, flags))
 KERNPORT_CALL(HostUnregister, void *pointer) KERNPORT_RETURN(rt::release(pointer, rt::Kind::registered))
@@ -48,11 +48,11 @@ KERNPORT_CALL(MemPrefetchAsync, const void *pointer, size_t size, int device, __
   return found->kind == rt::Kind::managed && size <= found->size - ((const char *)pointer - found->address)
       ? rt::success : rt::invalid_value;
 })
-KERNPORT_CALL(MemAdvise, const void *pointer, size_t size, __KP(MemoryAdvise) advice, int device) {
+KERNPORT_INLINE_CALL(MemAdvise, const void *pointer, size_t size, __KP(MemoryAdvise) advice, int device) {
   const bool names_device = advice == __KP(MemAdviseSetPreferredLocation) || advice == __KP(MemAdviseSetAccessedBy);
   return __KP(MemPrefetchAsync)(pointer, size, names_device ? device : __KP(CpuDeviceId), nullptr);
 }
-KERNPORT_CALL(StreamAttachMemAsync, __KP(Stream_t) stream, void *pointer, size_t size, unsigned) {
+KERNPORT_INLINE_CALL(StreamAttachMemAsync, __KP(Stream_t) stream, void *pointer, size_t size, unsigned) {
   return __KP(MemPrefetchAsync)(pointer, size, __KP(CpuDeviceId), stream);
 }
 

@@ -114,7 +114,7 @@ inline void fill_properties(__KP_PROPERTIES &out, int device) {
   ROW(MemoryPoolsSupported, MemoryPoolsSupported, 1)
 
 // An attribute without a row is of a feature that is absent, and so is 0.
-KERNPORT_CALL(DeviceGetAttribute, int *value, __KP_PICK(cudaDeviceAttr, hipDeviceAttribute_t) attribute, int device) {
+KERNPORT_INLINE_CALL(DeviceGetAttribute, int *value, __KP_PICK(cudaDeviceAttr, hipDeviceAttribute_t) attribute, int device) {
   namespace rt = kernport::runtime;
   return rt::call_regardless([&] {
     if (!rt::is_device(device)) return rt::invalid_device;

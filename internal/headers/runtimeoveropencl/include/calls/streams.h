@@ -10,13 +10,13 @@ KERNPORT_CALL(StreamCreateWithFlags, __KP(Stream_t) *stream, unsigned flags) KER
   if (!stream || flags > rt::stream_non_blocking) return rt::invalid_value;
   return rt::give(stream, rt::create_stream(flags));
 })
-KERNPORT_CALL(StreamCreate, __KP(Stream_t) *stream) { return __KP(StreamCreateWithFlags)(stream, 0); }
+KERNPORT_INLINE_CALL(StreamCreate, __KP(Stream_t) *stream) { return __KP(StreamCreateWithFlags)(stream, 0); }
 KERNPORT_CALL(StreamDestroy, __KP(Stream_t) stream) KERNPORT_RETURN(rt::destroy_stream(stream))
 
 // There is one priority, to which any other is clamped.
 KERNPORT_CALL(DeviceGetStreamPriorityRange, int *least, int *greatest)
 KERNPORT_RETURN(rt::give(least, 0), rt::give(greatest, 0), rt::success)
-KERNPORT_CALL(StreamCreateWithPriority, __KP(Stream_t) *stream, unsigned flags, int) {
+KERNPORT_INLINE_CALL(StreamCreateWithPriority, __KP(Stream_t) *stream, unsigned flags, int) {
   return __KP(StreamCreateWithFlags)(stream, flags);
 }
 
@@ -45,7 +45,7 @@ KERNPORT_IN_STREAM(!callback || flags ? rt::invalid_value : rt::call_in_order(*f
 
 KERNPORT_CALL(EventCreateWithFlags, __KP(Event_t) *event, unsigned flags)
 KERNPORT_RETURN(event ? rt::give(event, rt::create_event(flags)) : rt::invalid_value)
-KERNPORT_CALL(EventCreate, __KP(Event_t) *event) { return __KP(EventCreateWithFlags)(event, 0); }
+KERNPORT_INLINE_CALL(EventCreate, __KP(Event_t) *event) { return __KP(EventCreateWithFlags)(event, 0); }
 KERNPORT_CALL(EventDestroy, __KP(Event_t) event) KERNPORT_RETURN(rt::destroy_event(rt::find_event(event)))
 KERNPORT_CALL(EventRecord, __KP(Event_t) event, __KP(Stream_t) stream)
 KERNPORT_IN_STREAM(rt::record_event(rt::find_event(event), *found))

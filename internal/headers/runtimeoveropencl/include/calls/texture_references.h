@@ -110,23 +110,23 @@ KERNPORT_CALL(UnbindTexture, const textureReference *reference) KERNPORT_BODY({
 })
 
 // The forms for C++.
-KERNPORT_CALL(BindTexture, size_t *offset, const textureReference &reference, const void *pointer, const __KP(ChannelFormatDesc) &channels,
-              size_t size = UINT_MAX) {
+KERNPORT_INLINE_CALL(BindTexture, size_t *offset, const textureReference &reference, const void *pointer, const __KP(ChannelFormatDesc) &channels,
+                     size_t size = UINT_MAX) {
   return __KP(BindTexture)(offset, &reference, pointer, &channels, size);
 }
-KERNPORT_CALL(BindTexture, size_t *offset, const textureReference &reference, const void *pointer, size_t size = UINT_MAX) {
+KERNPORT_INLINE_CALL(BindTexture, size_t *offset, const textureReference &reference, const void *pointer, size_t size = UINT_MAX) {
   return __KP(BindTexture)(offset, &reference, pointer, &reference.channelDesc, size);
 }
-KERNPORT_CALL(BindTexture2D, size_t *offset, const textureReference &reference, const void *pointer, const __KP(ChannelFormatDesc) &channels,
-              size_t width, size_t height, size_t pitch) {
+KERNPORT_INLINE_CALL(BindTexture2D, size_t *offset, const textureReference &reference, const void *pointer, const __KP(ChannelFormatDesc) &channels,
+                     size_t width, size_t height, size_t pitch) {
   return __KP(BindTexture2D)(offset, &reference, pointer, &channels, width, height, pitch);
 }
-KERNPORT_CALL(BindTexture2D, size_t *offset, const textureReference &reference, const void *pointer, size_t width, size_t height, size_t pitch) {
+KERNPORT_INLINE_CALL(BindTexture2D, size_t *offset, const textureReference &reference, const void *pointer, size_t width, size_t height, size_t pitch) {
   return __KP(BindTexture2D)(offset, &reference, pointer, &reference.channelDesc, width, height, pitch);
 }
-KERNPORT_CALL(BindTextureToArray, const textureReference &reference, __KP(Array_const_t) array, const __KP(ChannelFormatDesc) &channels = {}) {
+KERNPORT_INLINE_CALL(BindTextureToArray, const textureReference &reference, __KP(Array_const_t) array, const __KP(ChannelFormatDesc) &channels = {}) {
   return __KP(BindTextureToArray)(&reference, array, &channels);
 }
-KERNPORT_CALL(UnbindTexture, const textureReference &reference) { return __KP(UnbindTexture)(&reference); }
+KERNPORT_INLINE_CALL(UnbindTexture, const textureReference &reference) { return __KP(UnbindTexture)(&reference); }
 
 #endif

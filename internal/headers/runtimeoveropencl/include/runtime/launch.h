@@ -114,11 +114,11 @@ inline Status start(const Configuration &c, Program &program, const char *name, 
   return success;
 }
 
-inline void launch_configured(Program &program, const char *name, const Argument *arguments, cl_uint count) {
+KERNPORT_ENTRY void launch_configured(Program &program, const char *name, const Argument *arguments, cl_uint count) KERNPORT_ENTRY_BODY({
   Configurations &stack = configurations;
   const Configuration *c = stack.pop();
   stack.outcome = record(c ? start(*c, program, name, arguments, count) : missing_configuration);
-}
+})
 
 // Calls a kernel's host function under the configuration on top of the stack.
 template <class Call> Status through_stub(Call call) {

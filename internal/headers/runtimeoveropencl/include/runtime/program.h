@@ -113,7 +113,7 @@ inline cl_program compile(const Program &program, int ordinal) {
   fatal("the kernels of %s do not build for %s (OpenCL error %d):\n%s", program.name, p.name, error, text.bytes);
 }
 
-inline Build &built(Program &program, int device) {
+KERNPORT_ENTRY Build &built(Program &program, int device) KERNPORT_ENTRY_BODY({
   Build *&build = program.builds.slot(device);
   if (!build) builds.add(build = new Build{device, nullptr, {}});
   if (build->handle) return *build;
@@ -121,7 +121,7 @@ inline Build &built(Program &program, int device) {
   if (places_variables(program)) start_variables(program, device, build->handle);
   if (program.needs & may_fail && program.needs & needs_spirv) run_starter(build->handle, "kernport_start_failures", failure_log(device));
   return *build;
-}
+})
 
 inline bool takes_log(const Kernel &kernel) {
   for (cl_uint i = kernel.parameters; i-- > 0;) {

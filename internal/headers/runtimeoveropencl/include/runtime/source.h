@@ -61,14 +61,14 @@ inline char *append_piece(char *to, const char *piece) {
   return to;
 }
 
-inline char *joined(std::initializer_list<const char *> pieces) {
+KERNPORT_ENTRY char *joined(std::initializer_list<const char *> pieces) KERNPORT_ENTRY_BODY({
   size_t size = 1;
   for (const char *piece : pieces) size += 2 * strlen(piece);
   char *text = (char *)resized(nullptr, size), *end = text;
   for (const char *piece : pieces) end = append_piece(end, piece);
   *end = 0;
   return text;
-}
+})
 
 }  // namespace kernport::runtime
 

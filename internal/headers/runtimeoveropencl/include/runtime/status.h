@@ -15,6 +15,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+// The functions through which a program reaches most of the runtime. `kernport run` compiles them once, and a unit only declares them.
+#if defined(KERNPORT_DECLARE_ENTRIES)
+#define KERNPORT_ENTRY
+#define KERNPORT_ENTRY_BODY(...) ;
+#elif defined(KERNPORT_DEFINE_ENTRIES)
+#define KERNPORT_ENTRY __attribute__((used)) inline
+#define KERNPORT_ENTRY_BODY(...) __VA_ARGS__
+#else
+#define KERNPORT_ENTRY inline
+#define KERNPORT_ENTRY_BODY(...) __VA_ARGS__
+#endif
+
 // Each row has the name here, the number that both vendors use, their names, and CUDA's text.
 #define KERNPORT_STATUSES(ROW)                                                                                         \
   ROW(success, 0, Success, Success, "no error")                                                                        \

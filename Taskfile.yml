@@ -115,12 +115,13 @@ tasks:
       - cd {{.OUT}} && find . -type f | while read -r file; do cmp "$file" "{{.ROOT_DIR}}/$file" || exit 1; done
 
   bench:
-    desc: "Time the command beside its peers: task bench CORPUS=DIR [HIPIFY_PERL=SCRIPT HIPIFY_TORCH=CLONE CLANG_FORMAT=PROGRAM SAMPLE=N RUNS=N ONLY=REGEXP]"
+    desc: "Time the command beside its peers: task bench CORPUS=DIR [HIPIFY_PERL=SCRIPT HIPIFY_TORCH=CLONE CLANG_FORMAT=PROGRAM BASELINE=KERNPORT SAMPLE=N RUNS=N ONLY=REGEXP]"
     env:
       KERNPORT_CORPUS: "{{if .CORPUS}}{{if osIsAbs .CORPUS}}{{.CORPUS}}{{else}}{{joinPath .USER_WORKING_DIR .CORPUS}}{{end}}{{end}}"
       KERNPORT_SAMPLE: "{{.SAMPLE}}"
       HIPIFY_PERL: "{{.HIPIFY_PERL}}"
       HIPIFY_TORCH: "{{.HIPIFY_TORCH}}"
       CLANG_FORMAT: "{{.CLANG_FORMAT}}"
+      KERNPORT_BASELINE: "{{if .BASELINE}}{{if osIsAbs .BASELINE}}{{.BASELINE}}{{else}}{{joinPath .USER_WORKING_DIR .BASELINE}}{{end}}{{end}}"
     cmds:
-      - go test -tags toolchain -p 1 -timeout 0 -run '^$' -bench '{{.ONLY | default "ToHIP$|Translate$|Fmt|Migrate|TwoCores|SmallFile|TenTimes"}}' -benchtime {{.RUNS | default 5}}x ./translate ./cmd/kernport
+      - go test -tags toolchain -p 1 -timeout 0 -run '^$' -bench '{{.ONLY | default "ToHIP$|Translate$|Fmt|Migrate|TwoCores|SmallFile|TenTimes|RunAfterEdit"}}' -benchtime {{.RUNS | default 5}}x ./translate ./cmd/kernport

@@ -140,7 +140,7 @@ type hostBuild struct {
 	prebuilt map[string]store.Product
 }
 
-// ownRandomState keeps the driver from disturbing an executable's rand(), unless a shared library may use that too.
+// ownRandomState lets an executable's threads call rand() while the driver builds, unless a shared library may use that too.
 func (h *hostBuild) ownRandomState(libraries []string) {
 	if !slices.ContainsFunc(libraries, func(path string) bool { return filepath.Ext(path) == ".so" }) {
 		h.flags = append(h.flags, "-DKERNPORT_OWN_RANDOM")

@@ -102,7 +102,7 @@ func built(b *testing.B) string {
 // A cost is what a process took: seconds of processors and of the clock, and megabytes of memory.
 type cost struct{ cpu, wall, peak float64 }
 
-// run runs a command in the corpus. Only kernport may exit 1, for errors in the sources.
+// run runs a command in the corpus. Only kernport may exit 1, for errors in sources that it need not run.
 func (c *corpus) run(b *testing.B, args ...string) cost {
 	var messages bytes.Buffer
 	cmd := exec.Command(args[0], args[1:]...)
@@ -110,7 +110,7 @@ func (c *corpus) run(b *testing.B, args ...string) cost {
 	start := time.Now()
 	err := cmd.Run()
 	wall := time.Since(start)
-	isOurs := slices.ContainsFunc(args, func(arg string) bool { return filepath.Base(arg) == "kernport" })
+	isOurs := slices.ContainsFunc(args, func(arg string) bool { return filepath.Base(arg) == "kernport" }) && !slices.Contains(args, "run")
 	if err != nil && (!isOurs || cmd.ProcessState.ExitCode() != exitFailed) {
 		b.Fatalf("%s: %v\n%s", args[0], err, messages.Bytes()[max(messages.Len()-2000, 0):])
 	}

@@ -124,6 +124,7 @@ var runs = []struct {
 	{coarse.with("SPIRV=1"), "variables", "", 0},
 	{pocl, "printing", "host 1\ndevice 2\nhost 3\ndevice 4\n", 0},
 	{oclgrind, "printing", "host 1\ndevice 2\nhost 3\ndevice 4\n", 0},
+	{pocl, "random_numbers", "", 0},
 	{pocl, "windows_lines", "line 2\n", 0},
 	{pocl.with("GLOBAL_OBJECT=1"), "global_object", "after main 6\n", 0},
 

@@ -215,6 +215,14 @@ CASE(windows_lines) {
   run_source("\r\n#endif\r\n  # include \"kernport/absent.h\"\r\n__kernel void k(long x) { printf(\"line %d\\n\", __LINE__); }\r\n"
              "#ifdef KERNPORT_EMBED\r\n");
 }
+CASE(random_numbers) {
+  srand(5);
+  const int first = rand(), second = rand();
+  srand(5);
+  EXPECT(rand() == first);
+  run_source("__kernel void k(long x) {}");
+  EXPECT(rand() == second);
+}
 CASE(broken_kernel) { run_source("#line 41 \"user.cu\"\n__kernel void k(long x) { undeclared = x; }"); }
 CASE(wrong_size) { run_source("__kernel void k(int x) {}"); }
 CASE(wrong_count) { run_source("__kernel void k() {}"); }

@@ -6,6 +6,7 @@
 
 #include "crashes.h"
 #include "list.h"
+#include "random.h"
 
 #ifndef KERNPORT_LANES
 #define KERNPORT_LANES 32
@@ -180,6 +181,7 @@ inline void describe(Platform &p) {
 // The platform, which may have no device.
 inline const Platform &detected() {
   static const Platform found = [] {
+    [[maybe_unused]] const SpareRandom spare;
     const unsigned unhandled = unhandled_crashes();
     Platform p = Platform();
     p.devices = chosen_devices();

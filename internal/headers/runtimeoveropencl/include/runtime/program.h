@@ -5,7 +5,6 @@
 #include "failures.h"
 #include "linker.h"
 #include "preamble.h"
-#include "random.h"
 #include "source.h"
 
 namespace kernport {
@@ -83,6 +82,7 @@ inline cl_program compile(const Program &program, int ordinal) {
   const Platform &p = platform();
   cl_device_id device = p.devices[ordinal];
   require(program.needs, program.name);
+  [[maybe_unused]] const SpareRandom spare;
   require_linker(device);
   char options[160] = "-w";
   cl_int error;

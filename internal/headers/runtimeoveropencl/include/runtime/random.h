@@ -1,14 +1,28 @@
-// Gives the program a state of its own for rand() and random(), with glibc's sequence. A driver that is built on LLVM
-// seeds and draws from the C library's whenever it compiles a kernel, on any thread.
+// Keeps the state of rand() and random() from the driver. One that is built on LLVM seeds glibc's and draws from it
+// when it compiles kernels.
 #ifndef KERNPORT_OPENCL_RUNTIME_RANDOM_H
 #define KERNPORT_OPENCL_RUNTIME_RANDOM_H
 
 #include "status.h"
 
-// A shared library of the program's would not see this state, so it is not the default.
-#if defined(KERNPORT_OWN_RANDOM) && defined(__GLIBC__)
 namespace kernport::runtime {
 
+// While one of these lives, the C library draws from a spare state.
+class SpareRandom {
+ public:
+#if defined(__GLIBC__) && !defined(KERNPORT_OWN_RANDOM)
+  SpareRandom() : kept(initstate(unsigned(size_t(this)), (char *)spare, sizeof spare)) {}
+  ~SpareRandom() { setstate(kept); }
+
+ private:
+  int32_t spare[32];
+  char *const kept;
+#endif
+};
+
+// The program gets a state of its own, with glibc's sequence, which its other threads can use during a build too.
+// A shared library of the program's would not see this state, so it is not the default.
+#if defined(KERNPORT_OWN_RANDOM) && defined(__GLIBC__)
 class Random {
  public:
   Random() {
@@ -50,8 +64,8 @@ KERNPORT_REPLACE(void, srandom, (unsigned value), seed(value))
 KERNPORT_REPLACE(char *, initstate, (unsigned value, char *state, size_t size), start(value, state, size))
 KERNPORT_REPLACE(char *, setstate, (char *state), resume(state))
 #undef KERNPORT_REPLACE
+#endif
 
 }  // namespace kernport::runtime
-#endif
 
 #endif

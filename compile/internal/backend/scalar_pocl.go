@@ -15,7 +15,8 @@ import (
 )
 
 // scalarExports is a linker's version script. It leaves out the functions with vector parameters, and what only they call.
-const scalarExports = "{ global: *; local: *Dv[0-9]*; Sleef_*; };\n"
+// all and any stay, since they compare HIP's vectors.
+const scalarExports = "{ global: *; _Z7_cl_all*; _Z7_cl_any*; local: *Dv[0-9]*; Sleef_*; };\n"
 
 // scalarPoCL returns the prefix of a PoCL with no built-ins for vectors, or the backend's if none can be made.
 // PoCL reads its whole library of built-ins whenever it builds kernels, which takes longer than a small build itself,

@@ -9,7 +9,7 @@ import (
 )
 
 func everyFile() map[string]string {
-	paths := []string{folder + "stubs.h"}
+	paths := []string{folder + "stubs.h", DeclaredEntries}
 	for include := range headers {
 		name, _ := Header(include)
 		paths = append(paths, name)

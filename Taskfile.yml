@@ -124,4 +124,4 @@ tasks:
       CLANG_FORMAT: "{{.CLANG_FORMAT}}"
       KERNPORT_BASELINE: "{{if .BASELINE}}{{if osIsAbs .BASELINE}}{{.BASELINE}}{{else}}{{joinPath .USER_WORKING_DIR .BASELINE}}{{end}}{{end}}"
     cmds:
-      - go test -tags toolchain -p 1 -timeout 0 -run '^$' -bench '{{.ONLY | default "ToHIP$|Translate$|Fmt|Migrate|TwoCores|SmallFile|TenTimes|RunAfterEdit"}}' -benchtime {{.RUNS | default 5}}x ./translate ./cmd/kernport
+      - go test -tags toolchain -p 1 -timeout 0 -run '^$' -bench '{{.ONLY | default "ToHIP$|Translate$|Fmt|Migrate|TwoCores|SmallFile|TenTimes|RunAfterEdit|Table$"}}' -benchtime {{.RUNS | default 5}}x ./translate ./cmd/kernport

@@ -153,21 +153,7 @@ func (p *printer) initList(x *ast.InitList, initializer bool) {
 	p.word("{")
 	p.indent += p.style.indent
 	p.tightLine()
-	current := p.open(row)
-	for i, element := range x.Elems {
-		if i > 0 {
-			if p.word(","); p.newlines > 0 || p.mustBreak {
-				p.close(current)
-				p.line()
-				current = p.open(row)
-			} else {
-				p.soft()
-			}
-		}
-		p.expr(element, noComma)
-	}
-	p.wordIf(x.TrailingComma, ",")
-	p.close(current)
+	p.elements(x)
 	p.closeBrace(p.style.indent, false, true)
 	fits := p.fitsAlone(g)
 	if initializer {

@@ -10,9 +10,9 @@ import (
 // firstChange compares formatted text with the source, and returns where they first
 // differ in more than white space and the edits.
 func (f *formatting) firstChange(out []byte) (at ast.Span, changed bool) {
-	want, got := f.tokens, token.Lex(string(out))
+	want, got := f.tokens, token.Abridge(string(out), f.detail)
 	if len(f.edits) > 0 {
-		want = token.Lex(applied(want.Source, ast.Span{End: ast.Pos(len(want.Source))}, f.edits))
+		want = token.Abridge(applied(want.Source, ast.Span{End: ast.Pos(len(want.Source))}, f.edits), f.detail)
 	}
 	if at, changed = firstDifference(want, got); !changed {
 		return f.firstChangedString(got)
@@ -75,8 +75,22 @@ func firstDifference(want, got *token.File) (at ast.Span, differ bool) {
 			return w.Span, true
 		}
 	}
+	for i, gap := range want.Gaps {
+		if i >= len(got.Gaps) || want.Index(gap.Start) != got.Index(got.Gaps[i].Start) || !sameTokens(want.Scan(gap), got.Scan(got.Gaps[i])) {
+			return gap.Span, true
+		}
+	}
 	end := ast.Pos(len(want.Source))
-	return ast.Span{Start: end, End: end}, len(got.Tokens) > len(want.Tokens) || !sameComments(maxPos, maxPos)
+	return ast.Span{Start: end, End: end}, len(got.Tokens) > len(want.Tokens) || len(got.Gaps) > len(want.Gaps) || !sameComments(maxPos, maxPos)
+}
+
+func sameTokens(want, got *token.Scanner) bool {
+	for {
+		w, g := want.Next(), got.Next()
+		if isSame := want.Text(w.Span) == got.Text(g.Span); !isSame || w.Kind == token.None {
+			return isSame
+		}
+	}
 }
 
 // sameLines compares two comments, whatever white space starts and ends their lines.

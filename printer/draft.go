@@ -19,6 +19,8 @@ const (
 	// indentation of the line that opens it, and it adds nothing to that line's width.
 	nesting
 	unnesting
+	// The text before a laidOut mark has its line breaks already, and indent is the column that it ends at.
+	laidOut
 )
 
 // A shape says how a group breaks when it does not fit.
@@ -62,6 +64,8 @@ const commentTab = "\x00"
 type draft struct {
 	text  []byte
 	marks []mark
+	// spare is where the rows of a table are laid out.
+	spare []byte
 	pen
 }
 

@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"sync"
@@ -26,6 +27,7 @@ func (e *Error) Error() string { return e.Diagnostic.String() }
 // formatting is what Format knows beside the tree.
 type formatting struct {
 	tokens *token.File
+	detail token.Detail
 	macros macro.Scope
 	quoted *stringify.Arguments
 	// edits holds the only changes to tokens.
@@ -50,7 +52,7 @@ func Format(name string, source []byte, c Config) (out []byte, err error) {
 	source, form := charset.Decode(source)
 	problems := report.Unreadable(name, source)
 	if problems == nil {
-		problems = report.Guard(name, func() { out, err = formatText(name, source, c) })
+		problems = report.Guard(name, func() { out, err = formatText(name, source, c, token.Detail{}) })
 	}
 	if problems != nil {
 		return nil, &Error{problems[0]}
@@ -58,14 +60,14 @@ func Format(name string, source []byte, c Config) (out []byte, err error) {
 	return form.Encode(out), err
 }
 
-func formatText(name string, source []byte, c Config) (out []byte, err error) {
-	u := c.Headers.load(name, string(source))
+func formatText(name string, source []byte, c Config, detail token.Detail) (out []byte, err error) {
+	u := c.Headers.load(name, string(source), detail)
 	tokens := u.Tokens
 	isC, _ := language.ByName(name)
 	if !isC && !language.LinesAreC(tokens) {
 		return nil, otherLanguage(name, "content")
 	}
-	f := &formatting{tokens: tokens, macros: macro.Scope{macro.Collect(tokens)}}
+	f := &formatting{tokens: tokens, detail: detail, macros: macro.Scope{macro.Collect(tokens)}}
 	log := report.NewLog(name, tokens.Source)
 	file := parser.Parse(name, tokens, parser.Options{Dialect: cmp.Or(c.Dialect, dialect.OfPath(name)), Macros: f.macros}, log)
 	if problems := log.Diagnostics(); len(problems) > 0 {
@@ -81,11 +83,16 @@ func formatText(name string, source []byte, c Config) (out []byte, err error) {
 	spare := drafts.Get().(*draft)
 	defer drafts.Put(spare)
 	p := &printer{draft: draft{text: spare.text[:0], marks: spare.marks[:0]}, style: c.Style.settled(), format: f, quoted: f.quoted}
+	// Room for a blank after every comma spares copying a table as it grows.
+	p.text = slices.Grow(p.text, len(source)+bytes.Count(source, []byte(",")))
 	p.follow(file)
 	p.line()
 	p.node(file)
 	out = p.finish(true)
 	spare.text, spare.marks = p.text, p.marks
+	if p.misplaced {
+		return formatText(name, source, c, token.Detail{All: true})
+	}
 	if at, changed := f.firstChange(out); changed {
 		if i := slices.IndexFunc(tokens.Tokens, isStray); i >= 0 {
 			log.Error(report.Unformatted, tokens.Tokens[i].Span, "this stray character would change its meaning if the code were laid out")

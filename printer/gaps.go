@@ -6,6 +6,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/macro"
 	"github.com/kernport/kernport/internal/front/parser"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/lazy"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/printer/internal/stringify"
@@ -56,7 +57,7 @@ func quotedArguments(file *ast.File, headers *Headers) (found *stringify.Argumen
 	found = &stringify.Arguments{}
 	if strings.Contains(file.Source, "(") {
 		_ = report.Guard(file.Name, func() {
-			u := headers.load(file.Name, file.Source)
+			u := headers.load(file.Name, file.Source, token.Detail{})
 			macros := macro.Collect(u.Tokens)
 			tree := parser.Parse(file.Name, u.Tokens, parser.Options{Dialect: file.Dialect, Macros: macro.Scope{macros}}, u.Log)
 			found = stringify.Find(u.Tokens, macros, tree, u.Headers)

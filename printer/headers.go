@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/front/unit"
 )
 
@@ -14,9 +15,9 @@ func NewHeaders(includeDirs ...string) *Headers {
 	return &Headers{unit.NewLoader(unit.Search{Dirs: includeDirs, IsToolkit: never, IsSupport: never})}
 }
 
-func (h *Headers) load(name, source string) *unit.Unit {
+func (h *Headers) load(name, source string, detail token.Detail) *unit.Unit {
 	if h == nil {
 		h = NewHeaders()
 	}
-	return h.loader.Load(name, source)
+	return h.loader.Abridge(name, source, detail)
 }

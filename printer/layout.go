@@ -31,6 +31,8 @@ type layout struct {
 	marks   []mark
 	out     []byte
 	trials  int
+	// misplaced is set if rows that were laid out early needed another indentation.
+	misplaced bool
 	progress
 }
 
@@ -55,8 +57,9 @@ func (p *printer) finish(whole bool) []byte {
 	p.mark(line)
 	l := layout{style: p.style, lineEnd: cmp.Or(p.lineEnd, "\n"), text: p.text, marks: p.marks}
 	l.out = make([]byte, 0, len(p.text)+len(p.text)/3+16)
-	l.findReaches()
+	l.findReaches(0)
 	l.statements(0, len(l.marks)-1, frame{})
+	p.misplaced = p.misplaced || l.misplaced
 	out := bytes.TrimRight(append(l.out, l.text[l.written:]...), " \t")
 	if whole && len(out) > 0 {
 		if out = bytes.TrimRight(out, "\r\n"); len(out) > 0 {
@@ -84,9 +87,9 @@ func (l *layout) overflow(i int) int {
 // reach returns the first mark from i on at which the line could end.
 func (l *layout) reach(i int) int { return int(l.marks[i].reach) }
 
-func (l *layout) findReaches() {
+func (l *layout) findReaches(from int) {
 	var next int32
-	for i := len(l.marks) - 1; i >= 0; i-- {
+	for i := len(l.marks) - 1; i >= from; i-- {
 		m := &l.marks[i]
 		if m.kind != erased && m.kind != closing && (m.kind != opening || m.shape >= list) {
 			next = int32(i)
@@ -143,6 +146,8 @@ func (l *layout) statements(from, to int, f frame) {
 			f.block = int(m.indent) + f.shift
 			f.base = f.block
 			l.newline(i, f.block, f)
+		case laidOut:
+			l.origin, l.misplaced = int(m.width-m.indent), l.misplaced || f.shift != 0
 		case opening, nesting:
 			i = l.inner(i, f)
 		}

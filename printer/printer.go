@@ -37,7 +37,9 @@ type printer struct {
 	quoted *stringify.Arguments
 	// excerpts is nil unless their text is left to the caller.
 	excerpts []placedExcerpt
-	err      error
+	// misplaced is that of the layouts so far.
+	misplaced bool
+	err       error
 }
 
 // Fprint writes a node to w. It adds the parentheses and braces that a tree built by

@@ -142,7 +142,11 @@ func (t *translator) translate(name string, source []byte, relative, supportPath
 	source, form := charset.Decode(source)
 	problems := report.Unreadable(name, source)
 	if problems == nil {
-		problems = report.Guard(name, func() { result = t.translateText(name, source, form, relative, supportPath) })
+		problems = report.Guard(name, func() {
+			for tables := new(translation.Tables); result == nil; tables.Read = tables.Wanted {
+				result = t.translateText(name, source, form, relative, supportPath, tables)
+			}
+		})
 	}
 	if problems != nil {
 		return &Result{Input: name, Diagnostics: problems}
@@ -150,9 +154,10 @@ func (t *translator) translate(name string, source []byte, relative, supportPath
 	return result
 }
 
-func (t *translator) translateText(name string, source []byte, form charset.Form, relative, supportPath string) *Result {
+// translateText returns nil if the rules need more of the file's tables than it has read.
+func (t *translator) translateText(name string, source []byte, form charset.Form, relative, supportPath string, tables *translation.Tables) *Result {
 	result := &Result{Input: name, Reads: []string{name}}
-	u := t.loaderOf(name).Borrow(name, string(source))
+	u := t.loaderOf(name).Borrow(name, string(source), tables.Read)
 	// Towards OpenCL, the way back from the kernels leads through the unit's tokens.
 	if t.settings.To != ast.OpenCL {
 		defer u.Release()
@@ -170,7 +175,11 @@ func (t *translator) translateText(name string, source []byte, form charset.Form
 	if planned := t.splits[name]; planned != nil {
 		settings.Program = &planned.Program
 	}
+	settings.Tables = tables
 	output := t.apply(u, settings)
+	if tables.Wanted.All != tables.Read.All || len(tables.Wanted.Shapes) > len(tables.Read.Shapes) {
+		return nil
+	}
 	for _, h := range u.Headers {
 		result.Reads = append(result.Reads, h.Path)
 	}

@@ -74,6 +74,11 @@ func BenchmarkMigrate(b *testing.B) {
 	})[0])
 }
 
+func BenchmarkMigrateToOpenCL(b *testing.B) {
+	kernport, c := built(b), newCorpus(b, 1)
+	c.report(b, medians(b, func() cost { return c.run(b, kernport, "migrate", "--to", "opencl", "--out", b.TempDir(), ".") })[0])
+}
+
 // BenchmarkTwoCores also checks that the bytes are the same.
 func BenchmarkTwoCores(b *testing.B) {
 	var allowed unix.CPUSet

@@ -27,7 +27,7 @@ func IsProgram(paths []string, from, to ast.Dialect) bool {
 			continue
 		}
 		text, _ := os.ReadFile(path) // a failure is reported when it is translated
-		file := token.Lex(string(charset.Text(text)))
+		file := token.Abridge(string(charset.Text(text)), token.Detail{})
 		if from == 0 && showsVendor(file) {
 			return false
 		}
@@ -43,7 +43,7 @@ func IsLoneHost(path string, text []byte, from, to ast.Dialect) bool {
 	if to == ast.OpenCL || from != 0 && from != ast.OpenCL || dialect.OfPath(path) != 0 || !mayBeHost(text) {
 		return false
 	}
-	file := token.Lex(string(text))
+	file := token.Abridge(string(text), token.Detail{})
 	return IsHost(file) && (from != 0 || !showsVendor(file))
 }
 

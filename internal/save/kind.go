@@ -49,7 +49,7 @@ func (k Kind) NoSource(path string, text []byte) bool {
 	if k.From == k.To || !isText(text) || named != 0 && (named != k.To || isLikeInput) {
 		return false
 	}
-	words := token.Lex(string(charset.Text(text))).Words
+	words := token.Abridge(string(charset.Text(text)), token.Detail{}).Words
 	hasFrom, hasTo := wordsOf[k.From] != nil && slices.ContainsFunc(words, wordsOf[k.From]().MatchString), slices.ContainsFunc(words, wordsOf[k.To]().MatchString)
 	if named == k.To {
 		return hasTo || !hasFrom

@@ -97,7 +97,7 @@ func (s *Survey) findPrevailingDialect() ast.Dialect {
 		if votes[ast.CUDA]+votes[ast.HIP] == enough {
 			break
 		}
-		in.peek(func(source string) { votes[DialectOfIncludes(token.Lex(source))]++ })
+		in.peek(func(source string) { votes[DialectOfIncludes(token.Abridge(source, token.Detail{}))]++ })
 	}
 	if votes[ast.HIP] > votes[ast.CUDA] {
 		return ast.HIP

@@ -67,7 +67,7 @@ func (s *Survey) findLoadings() map[string]Loading {
 	named, candidates := map[string]bool{}, map[string]Loading{}
 	for _, in := range s.inputs {
 		in.peek(func(source string) {
-			file, path := token.Lex(source), in.Loader.Absolute(in.Path)
+			file, path := token.Abridge(source, token.Detail{}), in.Loader.Absolute(in.Path)
 			launches := false
 			for i, t := range file.Tokens {
 				launches = launches || t.Kind == token.ShiftLeft && file.At(i+1).Kind == token.Less

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/charset"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/report"
 )
@@ -88,7 +89,7 @@ func (in Input) peek(look func(source string)) {
 // load lends an input to a function, with its includes.
 func (in Input) load(look func(*unit.Unit)) {
 	in.peek(func(source string) {
-		u := in.Loader.Borrow(in.Path, source)
+		u := in.Loader.Borrow(in.Path, source, token.Detail{})
 		defer u.Release()
 		look(u)
 	})

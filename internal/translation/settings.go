@@ -4,6 +4,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/clext"
 	"github.com/kernport/kernport/internal/front/dialect"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/release"
 	"github.com/kernport/kernport/internal/survey"
@@ -41,10 +42,23 @@ type Settings struct {
 	IsSurveyed bool
 	// Loader reads the includes of a unit that goes to OpenCL.
 	Loader *unit.Loader
+	// Tables is nil if long tables of numbers are read in full.
+	Tables *Tables
 	// Program is set if host code goes to OpenCL too. Otherwise only the kernels are written.
 	Program *Program
 	// HostLayer is set if the OpenCL host layer launches the kernels of OpenCL C. Each then takes a kernport_launch.
 	HostLayer bool
+}
+
+// Tables says in what detail a translation reads long tables of numbers, and what the rules have found that they need.
+type Tables struct{ Read, Wanted token.Detail }
+
+// Detail returns that in which a text is to be read for the rules.
+func (s *Settings) Detail() token.Detail {
+	if s.Tables == nil {
+		return token.Detail{All: true}
+	}
+	return s.Tables.Read
 }
 
 // A Program says how a file's host code fits among the others that go to OpenCL.

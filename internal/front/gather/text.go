@@ -68,7 +68,7 @@ func (t *Text) forCompilers() *Text {
 		return t
 	}
 	var edits []edit.Edit
-	for _, r := range token.Lex(t.Source).SecondBytes() {
+	for _, r := range token.Abridge(t.Source, token.Detail{}).SecondBytes() {
 		edits = append(edits, edit.Edit{Span: r.Span, Pieces: []edit.Piece{edit.Text(r.Text)}})
 	}
 	respelled, _ := t.Edit(edits, "\n") // they do not overlap

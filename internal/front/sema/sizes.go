@@ -22,7 +22,7 @@ func (in *Info) SizeOf(s *Symbol) int64 {
 	if list, ok := s.Declarator.Init.(*ast.InitList); ok && t.IsArray() && t.parts.written == nil {
 		element := t.Elem()
 		if element.IsArithmetic() || !slices.ContainsFunc(list.Elems, func(x ast.Expr) bool { _, braced := x.(*ast.InitList); return !braced }) {
-			return int64(len(list.Elems)) * in.layoutOf(element, 0).size
+			return int64(in.Gaps.Length(list)) * in.layoutOf(element, 0).size
 		}
 	}
 	return in.layoutOf(t, 0).size

@@ -6,6 +6,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/macro"
 	"github.com/kernport/kernport/internal/front/sieve"
+	"github.com/kernport/kernport/internal/front/token"
 )
 
 // A Kind is what a symbol declares.
@@ -114,6 +115,8 @@ type Info struct {
 	*Typer
 	Dialect ast.Dialect
 	Macros  macro.Scope
+	// Gaps holds the elements of tables that are not in the tree.
+	Gaps token.Gaps
 	// Includes holds the files that this one includes, directly or not.
 	Includes []*Info
 	// Members holds the symbols that are not local, and Functions the definitions, in source order.

@@ -29,15 +29,19 @@ type lexer struct {
 	startsLine  bool
 	inDirective bool
 	// room is how many tokens there may be before the next call of makeRoom.
-	room   int
-	chains chainFinder
+	room     int
+	chains   chainFinder
+	abridger abridger
 }
 
 // Lex splits a source of at most 2 GiB into tokens. It accepts any bytes.
-func Lex(source string) *File {
+func Lex(source string) *File { return Abridge(source, Detail{All: true}) }
+
+// Abridge is Lex that leaves gaps in long tables of numbers, whose tokens would take many times the source's memory.
+func Abridge(source string, detail Detail) *File {
 	b := buffers.Get().(*Buffer)
 	defer buffers.Put(b)
-	file := b.Lex(source)
+	file := b.Abridge(source, detail)
 	if cap(file.Tokens) <= largestBuffer {
 		file.Tokens = slices.Clone(file.Tokens)
 	}
@@ -52,14 +56,15 @@ var buffers = sync.Pool{New: func() any { return new(Buffer) }}
 // largestBuffer is the most tokens that a Buffer keeps room for.
 const largestBuffer = 1 << 17
 
-// Lex returns a file whose tokens last until the buffer's next use.
-func (b *Buffer) Lex(source string) *File {
+// Abridge returns a file whose tokens last until the buffer's next use.
+func (b *Buffer) Abridge(source string, detail Detail) *File {
 	const bytesPerToken, bytesPerWord = 5, 64
 	if expected := min(len(source)/bytesPerToken+8, largestBuffer); cap(b.tokens) < expected {
 		b.tokens = make([]Token, 0, expected)
 	}
 	words := min(len(source)/bytesPerWord+8, 1024)
 	l := lexer{startsLine: true, File: &File{Source: source, Tokens: b.tokens[:0], Words: make([]string, 1, words), index: newWordIndex(words)}}
+	l.abridger.Detail = detail
 	l.run(len(source) - len(strings.TrimPrefix(source, BOM)))
 	if cap(l.Tokens) <= largestBuffer {
 		b.tokens = l.Tokens
@@ -113,8 +118,13 @@ func (l *lexer) run(i int) {
 			end += i
 			l.inDirective = l.inDirective || kind == Hash && l.opensDirective(i)
 		}
-		if len(l.Tokens) == l.room && !l.makeRoom(end) {
-			break
+		if len(l.Tokens) == l.room {
+			if gapEnd := l.abridge(kind, i); gapEnd > 0 {
+				l.startsLine, i = false, gapEnd
+				continue
+			} else if !l.makeRoom(end) {
+				break
+			}
 		}
 		l.Tokens = l.Tokens[:len(l.Tokens)+1]
 		t := &l.Tokens[len(l.Tokens)-1]
@@ -136,7 +146,9 @@ func (l *lexer) makeRoom(read int) bool {
 	if len(l.Tokens) == cap(l.Tokens) {
 		l.grow(read)
 	}
-	l.room = min(cap(l.Tokens), len(l.Tokens)+MaxChain)
+	if l.room = len(l.Tokens) + 1; !l.abridger.active {
+		l.room = min(cap(l.Tokens), (len(l.Tokens)/tableCheck+1)*tableCheck)
+	}
 	return true
 }
 
@@ -159,9 +171,9 @@ func eightBytes(s string) uint64 {
 	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 | uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
-func (l *lexer) peek(i int) byte {
-	if i < len(l.Source) {
-		return l.Source[i]
+func (f *File) peek(i int) byte {
+	if i < len(f.Source) {
+		return f.Source[i]
 	}
 	return 0
 }
@@ -198,30 +210,30 @@ func (l *lexer) endLine() {
 }
 
 // spliceEnd returns the offset after the backslash-newline at i, or i if there is none.
-func (l *lexer) spliceEnd(i int) int {
-	if l.peek(i) != '\\' || IsSecondByte(l.Source, i) {
+func (f *File) spliceEnd(i int) int {
+	if f.peek(i) != '\\' || IsSecondByte(f.Source, i) {
 		return i
 	}
-	return l.lineEndAfter(i)
+	return f.lineEndAfter(i)
 }
 
 // lineEndAfter returns the offset of the next line if only blanks follow the byte at i, or else i.
-func (l *lexer) lineEndAfter(i int) int {
+func (f *File) lineEndAfter(i int) int {
 	j := i + 1
-	for l.peek(j) == ' ' || l.peek(j) == '\t' {
+	for f.peek(j) == ' ' || f.peek(j) == '\t' {
 		j++
 	}
 	switch {
-	case l.peek(j) == '\r' && l.peek(j+1) == '\n':
+	case f.peek(j) == '\r' && f.peek(j+1) == '\n':
 		return j + 2
-	case l.peek(j) == '\r' || l.peek(j) == '\n':
+	case f.peek(j) == '\r' || f.peek(j) == '\n':
 		return j + 1
 	}
 	return i
 }
 
-func (l *lexer) wordEnd(i int) int {
-	for src := l.Source; i < len(src) && wordBytes[src[i]]; {
+func (f *File) wordEnd(i int) int {
+	for src := f.Source; i < len(src) && wordBytes[src[i]]; {
 		i++
 	}
 	return i
@@ -305,13 +317,13 @@ func (l *lexer) quotedEnd(i int) int {
 	return 0
 }
 
-func (l *lexer) numberEnd(i int) int {
+func (f *File) numberEnd(i int) int {
 	for i++; ; i++ {
-		i = l.wordEnd(i)
-		switch c := l.peek(i); {
+		i = f.wordEnd(i)
+		switch c := f.peek(i); {
 		case c == '.':
-		case (c == '+' || c == '-') && (l.Source[i-1]|0x20 == 'e' || l.Source[i-1]|0x20 == 'p'):
-		case c == '\'' && wordBytes[l.peek(i+1)]:
+		case (c == '+' || c == '-') && (f.Source[i-1]|0x20 == 'e' || f.Source[i-1]|0x20 == 'p'):
+		case c == '\'' && wordBytes[f.peek(i+1)]:
 		default:
 			return i
 		}
@@ -320,22 +332,22 @@ func (l *lexer) numberEnd(i int) int {
 
 var endsComment = [256]bool{'\n': true, '\r': true, '\\': true}
 
-func (l *lexer) comment(start int) int {
+func (f *File) comment(start int) int {
 	end := start + 2
-	if l.Source[start+1] == '/' {
-		for src := l.Source; end < len(src); end++ {
+	if f.Source[start+1] == '/' {
+		for src := f.Source; end < len(src); end++ {
 			if !endsComment[src[end]] {
 				continue
 			} else if src[end] != '\\' {
 				break
 			}
-			end = max(l.spliceEnd(end)-1, end)
+			end = max(f.spliceEnd(end)-1, end)
 		}
-	} else if length := strings.Index(l.Source[end:], "*/"); length >= 0 {
+	} else if length := strings.Index(f.Source[end:], "*/"); length >= 0 {
 		end += length + 2
 	} else {
-		l.Unclosed, end = span(start, end), len(l.Source)
+		f.Unclosed, end = span(start, end), len(f.Source)
 	}
-	l.Comments = append(l.Comments, span(start, end))
+	f.Comments = append(f.Comments, span(start, end))
 	return end
 }

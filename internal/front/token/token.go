@@ -82,6 +82,8 @@ type File struct {
 	Tokens     []Token
 	Comments   []ast.Span
 	Directives []Directive
+	// Gaps holds what Abridge has passed over.
+	Gaps Gaps
 	// Words holds the text of each Word.
 	Words []string
 	// Unclosed is the opening of a comment or raw string that never ends, if any.

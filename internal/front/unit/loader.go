@@ -48,7 +48,8 @@ type Loader struct {
 // A Header is an included file of the user's.
 type Header struct {
 	// Path is absolute.
-	Path   string
+	Path string
+	// Tokens has gaps in long tables.
 	Tokens *token.File
 	Macros *macro.Table
 	// IsInput is set if it is among the files being translated.
@@ -93,19 +94,19 @@ func (l *Loader) identity(path string) string {
 }
 
 // lex shares the tokens of a file that is both translated and included.
-func (l *Loader) lex(path, source string, m *memory) *Header {
+func (l *Loader) lex(path, source string, detail token.Detail, m *memory) *Header {
 	extension := filepath.Ext(path)
 	willBeIncluded := (extension == ".cuh" || strings.HasPrefix(extension, ".h") && extension != ".hip") && slices.Contains(l.inputs[filepath.Base(path)], path)
 	if _, included := l.headers.Load(path); included || willBeIncluded {
-		if h := l.headerWith(path, source); h != nil && h.Tokens.Source == source {
+		if h := l.headerWith(path, source); h != nil && h.Tokens.Source == source && (h.Tokens.Gaps == nil || !detail.All && detail.Shapes == nil) {
 			return h
 		}
 	}
-	lex := token.Lex
+	lex := token.Abridge
 	if m != nil {
-		lex = m.tokens.Lex
+		lex = m.tokens.Abridge
 	}
-	tokens := lex(source)
+	tokens := lex(source, detail)
 	return &Header{Tokens: tokens, Macros: macro.Collect(tokens)}
 }
 
@@ -178,7 +179,7 @@ func (l *Loader) read(path, source string) *Header {
 		}
 		source = string(text)
 	}
-	h := &Header{Path: path, Tokens: token.Lex(source), IsInput: slices.Contains(l.inputs[filepath.Base(path)], path)}
+	h := &Header{Path: path, Tokens: token.Abridge(source, token.Detail{}), IsInput: slices.Contains(l.inputs[filepath.Base(path)], path)}
 	h.Macros = macro.Collect(h.Tokens)
 	for _, d := range h.Tokens.Directives {
 		if include, ok := h.Tokens.Include(d); ok {

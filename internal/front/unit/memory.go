@@ -18,9 +18,9 @@ type memory struct {
 
 var memories = sync.Pool{New: func() any { return new(memory) }}
 
-// Borrow is Load for a caller that calls Release once it is done with the unit's tokens, tree and symbols.
-func (l *Loader) Borrow(path, source string) *Unit {
-	return l.load(path, source, memories.Get().(*memory))
+// Borrow is Abridge for a caller that calls Release once it is done with the unit's tokens, tree and symbols.
+func (l *Loader) Borrow(path, source string, detail token.Detail) *Unit {
+	return l.load(path, source, detail, memories.Get().(*memory))
 }
 
 // Release hands the memory of a unit on to the next.

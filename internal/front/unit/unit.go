@@ -40,11 +40,18 @@ type Unit struct {
 }
 
 // Load lexes a file and reads its includes.
-func (l *Loader) Load(path, source string) *Unit { return l.load(path, source, nil) }
+func (l *Loader) Load(path, source string) *Unit {
+	return l.Abridge(path, source, token.Detail{All: true})
+}
 
-func (l *Loader) load(path, source string, m *memory) *Unit {
+// Abridge is Load that leaves gaps in the file's long tables.
+func (l *Loader) Abridge(path, source string, detail token.Detail) *Unit {
+	return l.load(path, source, detail, nil)
+}
+
+func (l *Loader) load(path, source string, detail token.Detail, m *memory) *Unit {
 	self := l.identity(path)
-	own := l.lex(self, source, m)
+	own := l.lex(self, source, detail, m)
 	u := &Unit{Path: path, Absolute: self, loader: l, Tokens: own.Tokens, Log: report.NewLog(path, source), Included: map[ast.Pos]*Header{}, memory: m}
 	var tables []*macro.Table
 	seen := map[*Header]bool{}
@@ -151,6 +158,7 @@ func (u *Unit) Skim(options parser.Options) {
 	}
 	u.Tree = parser.Parse(u.Path, u.Tokens, options, u.Log)
 	u.Info = symbols.Analyze(u.Tree, u.Macros, outlines)
+	u.Info.Gaps = u.Tokens.Gaps
 	if skipped != nil {
 		u.Info.Whole = sync.OnceValue(func() *sema.Info {
 			if !u.namesTemplateIn(skipped) {

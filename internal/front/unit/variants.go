@@ -69,7 +69,12 @@ func (l *Loader) Defines() []string { return l.search.Defines }
 
 // Alone returns a unit of a text that has its includes in it already.
 func (l *Loader) Alone(path, source string) *Unit {
-	u := &Unit{Path: path, Absolute: l.identity(path), loader: l, Tokens: token.Lex(source), Log: report.NewLog(path, source)}
+	return l.AbridgeAlone(path, source, token.Detail{All: true})
+}
+
+// AbridgeAlone is Alone that leaves gaps in long tables.
+func (l *Loader) AbridgeAlone(path, source string, detail token.Detail) *Unit {
+	u := &Unit{Path: path, Absolute: l.identity(path), loader: l, Tokens: token.Abridge(source, detail), Log: report.NewLog(path, source)}
 	if u.Macros = macro.Collect(u.Tokens).Including(nil); l.predefined != nil {
 		u.Macros = append(u.Macros, l.predefined)
 	}

@@ -129,7 +129,7 @@ func isUnit(name string) bool {
 func (f *finder) shows(name string, d ast.Dialect) bool {
 	shown, known := f.shown[name]
 	if !known {
-		file := token.Lex(string(f.Read(name)))
+		file := token.Abridge(string(f.Read(name)), token.Detail{})
 		for _, word := range file.Words {
 			shown[names.Vendor(word)] = true
 		}

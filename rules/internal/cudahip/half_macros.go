@@ -37,7 +37,7 @@ func (p *state) convertInMacros() {
 		return len(p.Macros.Lookup(def.Name)) == 1 && p.WordOf(def.Name) == nil
 	})
 	c, _ := expanded.Of(p.Unit, scope, func(source string) *unit.Unit {
-		u := p.Loader.Load(p.Path, source)
+		u := p.Loader.Abridge(p.Path, source, p.Detail())
 		u.Parse(p.Tree.Dialect)
 		return u
 	})

@@ -25,17 +25,29 @@ var fromCLBuiltins = rule{
 			}
 		}),
 		pass.On(func(c *state, n *ast.Literal) {
-			c.translateNumber(n)
+			if n.Kind == ast.Number {
+				c.Respell(n.Span, c.translatedNumber)
+			}
+		}),
+		pass.On(func(c *state, n *ast.InitList) {
+			for i := range n.Elems {
+				for _, gap := range c.Tokens.Gaps.Before(n, i) {
+					c.RespellGap(gap, c.translatedNumber)
+				}
+			}
 		}),
 	},
 }
 
-func (c *state) translateNumber(literal *ast.Literal) {
-	if digits := strings.TrimRight(literal.Text, "hH"); literal.Kind == ast.Number && digits != literal.Text {
-		c.Replace(literal, c.spellShape(sema.NamedShape("half"), literal)+"("+digits+"f)")
-	} else if suffix := strings.IndexAny(literal.Text, "lL"); literal.Kind == ast.Number && strings.Count(strings.ToLower(literal.Text), "l") == 1 && c.facts.Shape(literal).IsInteger() {
-		c.Replace(literal, literal.Text[:suffix+1]+literal.Text[suffix:])
+func (c *state) translatedNumber(number ast.Span) string {
+	text := c.Tokens.Text(number)
+	if digits := strings.TrimRight(text, "hH"); digits != text {
+		return c.spellShape(sema.NamedShape("half"), number) + "(" + digits + "f)"
 	}
+	if suffix := strings.IndexAny(text, "lL"); suffix >= 0 && suffix == strings.LastIndexAny(text, "lL") && !token.IsFloating(text) {
+		return text[:suffix+1] + text[suffix:]
+	}
+	return text
 }
 
 func (c *state) translateBuiltin(call *ast.Call, id *ast.Ident) {

@@ -194,7 +194,7 @@ func (c *state) finish(output translation.Output) translation.Output {
 	if err != nil {
 		panic(err)
 	}
-	u := c.Loader.Load(c.Path, string(text))
+	u := c.Loader.Abridge(c.Path, string(text), c.Detail())
 	c.reworded.rounds++
 	output = translate(pass.New(u, c.Settings), c.reworded)
 	c.Log.Entries = slices.DeleteFunc(c.Log.Entries, func(e report.Entry) bool { return e.Kind != report.FixedOptions })

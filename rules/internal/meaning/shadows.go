@@ -139,7 +139,7 @@ func keepTwinsOnly(p *pass.Pass, shadows []*sema.Symbol) {
 			if !isList || p.Info.SizeOf(s) == 0 {
 				continue
 			}
-			p.Insert(array.End-1, strconv.Itoa(len(list.Elems)))
+			p.Insert(array.End-1, strconv.Itoa(p.Tokens.Gaps.Length(list)))
 		}
 		if d.Init != nil {
 			before := p.Tokens.Index(d.Init.Range().Start) - 1

@@ -48,6 +48,8 @@ type Pass struct {
 	RunTimeSupport []string
 	// Translate runs all the rules of the direction on another text. It is set between CUDA and HIP.
 	Translate func(*Pass) translation.Output
+	// respellers gives the rule of each edit that Respell or RespellGap has made.
+	respellers map[ast.Span]string
 	// current is the index among nodes of the one being visited.
 	current int
 	// These are worked out when first asked for.

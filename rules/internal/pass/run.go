@@ -173,6 +173,7 @@ func (p *Pass) isRefused() bool {
 
 func (p *Pass) conclude() {
 	p.obeyControls()
+	p.askForDetail()
 	// Rules take a macro that cannot be expanded to hold nothing, so the error is given here, once.
 	if use, failed := p.Macros.Overflow(); failed {
 		p.Log.Entries = slices.DeleteFunc(p.Log.Entries, func(e report.Entry) bool { return e.Message == macro.ErrTooLarge.Error() })

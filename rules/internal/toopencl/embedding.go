@@ -46,7 +46,7 @@ func (p *state) finishedC(text *gather.Text, isEmbedded bool) *gather.Text {
 		}
 	}
 	if strings.Contains(source, "??") || strings.Contains(source, `R"`) {
-		file := token.Lex(source)
+		file := token.Abridge(source, token.Detail{})
 		for _, comment := range file.Comments {
 			replace(comment, strings.ReplaceAll(file.Text(comment), "??/", "?? /"))
 		}

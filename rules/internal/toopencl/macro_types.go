@@ -127,7 +127,7 @@ func (p *state) expandedCopies() (copies []*expanded.Copy) {
 }
 
 func (p *state) parseAlone(source string) *unit.Unit {
-	u := p.Loader.Alone(p.Path, source)
+	u := p.Loader.AbridgeAlone(p.Path, source, p.Detail())
 	u.Parse(ast.CUDA)
 	u.Tree.Dialect = p.From
 	return u

@@ -47,10 +47,24 @@ var openCLNames = rule{
 }
 
 func (p *state) shortenLongs() {
-	for _, t := range p.Tokens.Tokens {
-		if t.Kind == token.Number && strings.ContainsAny(p.Text(t), "lL'") {
-			p.Rename(t, shortLongs.Replace(p.Text(t)))
+	shorten := func(number ast.Span) string {
+		text := p.Tokens.Text(number)
+		switch first := strings.IndexAny(text, "lL'"); {
+		case first < 0:
+			return text
+		case text[first:] == "LL" || text[first:] == "ll":
+			// A table may have millions, and this makes no new string.
+			return text[:first+1]
 		}
+		return shortLongs.Replace(text)
+	}
+	for _, t := range p.Tokens.Tokens {
+		if t.Kind == token.Number && !p.Claimed[t.Start] {
+			p.Respell(t.Span, shorten)
+		}
+	}
+	for _, gap := range p.Tokens.Gaps {
+		p.RespellGap(gap, shorten)
 	}
 }
 

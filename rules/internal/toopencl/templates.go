@@ -40,7 +40,7 @@ var templateInstances = rule{
 	Start: func(p *state) {
 		text, u := p.cl.text, p.Unit
 		parse := func(source string) *unit.Unit {
-			other := p.Loader.Alone(p.Path, source)
+			other := p.Loader.AbridgeAlone(p.Path, source, p.Detail())
 			other.Parse(ast.CUDA)
 			return other
 		}
@@ -48,6 +48,7 @@ var templateInstances = rule{
 		if len(p.Frozen) > 0 || !p.hasDeviceTemplates() {
 			return
 		}
+		pass.EachNode(p.Pass, func(t *ast.Template) { p.NeedTablesIn(t) })
 		expansions, opened := templates.Expand(u, isIdle)
 		if expansions != nil {
 			text, _ = text.Edit(expansions, p.Tokens.LineEnd()) // they do not overlap

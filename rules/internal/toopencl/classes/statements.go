@@ -415,7 +415,7 @@ func (r *resolver) lowerRangeFor(n *ast.RangeFor) {
 	name := r.unusedWord(sema.LastName(d.Name) + "_index")
 	element := value{Type: over.Elem(), isLvalue: true}
 	if list, ok := n.Over.(*ast.InitList); ok && list.Type == nil && len(list.Elems) > 0 {
-		element.Type, length = r.eval(list.Elems[0]).Copied(), strconv.Itoa(len(list.Elems))
+		element.Type, length = r.eval(list.Elems[0]).Copied(), strconv.Itoa(r.Info.Gaps.Length(list))
 		for _, x := range list.Elems {
 			r.convert(x, element.Type, implicit)
 		}
@@ -465,7 +465,7 @@ func (r *resolver) lowerRangeFor(n *ast.RangeFor) {
 func (r *resolver) lengthOf(x ast.Expr, t sema.Type) string {
 	if s := r.Info.Resolve(x); t.Length() == nil && s != nil && s[0].Declarator != nil {
 		if list, ok := s[0].Declarator.Init.(*ast.InitList); ok && t.Elem().IsArithmetic() && !r.hasDirective(list.Span) && !slices.ContainsFunc(list.Elems, r.isMacroUse) {
-			return strconv.Itoa(len(list.Elems))
+			return strconv.Itoa(r.Info.Gaps.Length(list))
 		}
 	}
 	return r.bound(t)

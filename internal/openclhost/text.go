@@ -3,7 +3,6 @@ package openclhost
 import (
 	"hash/fnv"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
@@ -64,11 +63,6 @@ func verbatim(value string, start ast.Pos) text {
 	return t
 }
 
-var (
-	escape  = lazy.Regexp(`(?s)\\(\r?\n|[0-7]{1,3}|x[[:xdigit:]]{1,2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|.)`)
-	letters = strings.NewReplacer("a", "\a", "b", "\b", "f", "\f", "n", "\n", "r", "\r", "t", "\t", "v", "\v", "\r", "", "\n", "")
-)
-
 // literal reads a string literal, up to any zero in it.
 func literal(spelling string, start ast.Pos) text {
 	whole := verbatim(spelling, start)
@@ -81,21 +75,14 @@ func literal(spelling string, start ast.Pos) text {
 	}
 	body, done := whole.slice(open+1, end), 0
 	var parts []text
-	for _, at := range escape().FindAllStringIndex(body.value, -1) {
-		parts = append(parts, body.slice(done, at[0]), textAt(unescaped(body.value[at[0]+1:at[1]]), body.places[at[0]]))
-		done = at[1]
+	for at := range len(body.value) {
+		if at >= done && body.value[at] == '\\' {
+			sequence, value := token.Escape(body.value[at:])
+			parts, done = append(parts, body.slice(done, at), textAt(value, body.places[at])), at+len(sequence)
+		}
 	}
 	all := joined(append(parts, body.slice(done, len(body.value)))...)
 	return all.slice(0, strings.Index(all.value+hole, hole))
-}
-
-func unescaped(sequence string) string {
-	if code, err := strconv.ParseUint(sequence, 8, 16); err == nil {
-		return string([]byte{byte(code)})
-	} else if value, err := strconv.Unquote(`"\` + sequence + `"`); err == nil {
-		return value
-	}
-	return letters.Replace(sequence)
 }
 
 func isWord(c byte) bool {

@@ -154,8 +154,9 @@ func withEscapesRead(spelling string) string {
 		if rest[0] == '"' || rest[0] == '\'' {
 			length = quotedLength(rest)
 		} else if rest[0] == '\\' && len(rest) > 1 {
-			value.WriteString(unescaped(rest[1:2]))
-			rest = rest[2:]
+			sequence, meant := token.Escape(rest)
+			value.WriteString(meant)
+			rest = rest[len(sequence):]
 			continue
 		}
 		value.WriteString(rest[:length])

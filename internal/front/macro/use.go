@@ -1,6 +1,13 @@
 package macro
 
-import "github.com/kernport/kernport/internal/front/token"
+import (
+	"strings"
+
+	"github.com/kernport/kernport/internal/front/token"
+)
+
+// LooksLikeOne reports whether a name whose definition is not in view is spelled as macros are.
+func LooksLikeOne(name string) bool { return len(name) > 2 && name == strings.ToUpper(name) }
 
 // UseEnd returns the index after the use of a macro that starts at token i, with its arguments.
 func UseEnd(file *token.File, i int, def *Definition) int {

@@ -150,8 +150,8 @@ func (f *instantiator) findMentions() {
 	ast.Walk(f.tree, func(node ast.Node) bool {
 		switch n := node.(type) {
 		case *ast.Call:
-			note(n, selectedName(calledName(n)))
-			covered(calledName(n))
+			note(n, selectedName(Called(n)))
+			covered(Called(n))
 		case *ast.Template:
 			if d, ok := n.Decl.(*ast.Declaration); ok && n.Instantiation && len(d.Declarators) == 1 {
 				note(d, LastName(d.Declarators[0].Name))

@@ -44,7 +44,7 @@ type callSite struct {
 }
 
 func (t *Typer) siteOf(call *ast.Call) callSite {
-	site := callSite{name: calledName(call), args: make([]Type, 0, len(call.Args)), written: call.Args}
+	site := callSite{name: Called(call), args: make([]Type, 0, len(call.Args)), written: call.Args}
 	for _, arg := range call.Args {
 		if site.isOpen = isExpansion(arg); site.isOpen {
 			break
@@ -134,7 +134,7 @@ func (t *Typer) takesVariableAsNull(c candidate, site callSite) bool {
 		case *ast.Index, *ast.Member, *ast.Unary:
 			return true
 		case *ast.Call:
-			return t.Resolve(calledName(x)) != nil
+			return t.Resolve(Called(x)) != nil
 		case *ast.Ident:
 			return t.Resolve(x) != nil
 		}
@@ -334,14 +334,14 @@ func (c candidate) fitsWithin(worst rank) bool {
 
 // ParameterType returns the type of a call's parameter, if all the functions that it may reach agree on it.
 func (t *Typer) ParameterType(call *ast.Call, i int) Type {
-	if _, isMember := calledName(call).(*ast.Member); !isMember && t.Resolve(calledName(call)) == nil {
+	if _, isMember := Called(call).(*ast.Member); !isMember && t.Resolve(Called(call)) == nil {
 		return Type{}
 	}
 	var types choice
 	for _, c := range t.callees(call) {
 		params := c.Declarator.Signature().Params
 		// The toolkit's function of that name fits a number better than one of the user's that converts it.
-		mayLose := c.IsGlobal() && t.isOverloadedBuiltin(calledName(call)) && slices.ContainsFunc(c.ranks, func(r rank) bool { return r > qualifiedRank }) &&
+		mayLose := c.IsGlobal() && t.isOverloadedBuiltin(Called(call)) && slices.ContainsFunc(c.ranks, func(r rank) bool { return r > qualifiedRank }) &&
 			!slices.ContainsFunc(t.typesOf(call.Args), func(arg Type) bool { return !arg.IsArithmetic() && !arg.IsDependent() })
 		if mayLose || i >= len(c.signature.Args()) || isPack(params[i].Declarator) {
 			return Type{}

@@ -159,8 +159,11 @@ func isExpansion(x ast.Expr) bool {
 	return LastName(x) == "__VA_ARGS__"
 }
 
-// calledName returns what a call or a launch names.
-func calledName(call *ast.Call) ast.Expr {
+// CalledName returns the last name of the function or method that is called.
+func CalledName(call *ast.Call) string { return selectedName(Called(call)) }
+
+// Called returns what a call or a launch names.
+func Called(call *ast.Call) ast.Expr {
 	if launch, ok := call.Fun.(*ast.Launch); ok {
 		return Bare(launch.Kernel)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/macro"
 	"github.com/kernport/kernport/internal/front/spans"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/headers/support"
@@ -41,7 +42,7 @@ func (t *tree) defineLocally() {
 func (f *file) addMacros(region ast.Span, spellings map[string]string) {
 	var start, end string
 	for _, name := range slices.Sorted(maps.Keys(spellings)) {
-		if looksLikeMacro(name) {
+		if macro.LooksLikeOne(name) {
 			start, end = start+setAside(name), end+bringBack(name)
 		} else {
 			end += "#undef " + name + "\n"

@@ -73,7 +73,7 @@ func findMacros(files []*file) *macros {
 
 func (m *macros) of(name string) trait {
 	traits, isOwn := m.traits[name]
-	if isOwn || !looksLikeMacro(name) || strings.HasPrefix(name, "__") || names.Vendor(name) != 0 {
+	if isOwn || !macro.LooksLikeOne(name) || strings.HasPrefix(name, "__") || names.Vendor(name) != 0 {
 		return traits | builtinTraits[name]
 	}
 	for part, hinted := range hints {
@@ -84,12 +84,10 @@ func (m *macros) of(name string) trait {
 	return traits | builtinTraits[name]
 }
 
-func looksLikeMacro(name string) bool { return len(name) > 2 && name == strings.ToUpper(name) }
-
 // mayBeCalled reports whether a name before a parenthesis may be a macro, among whose arguments no directive can stand.
 func (m *macros) mayBeCalled(name string) bool {
 	_, isOwn := m.traits[name]
-	return isOwn || name == "assert" || looksLikeMacro(name) || strings.HasPrefix(name, "__")
+	return isOwn || name == "assert" || macro.LooksLikeOne(name) || strings.HasPrefix(name, "__")
 }
 
 // A call is a name with parentheses after it.

@@ -179,8 +179,8 @@ func declaresCall(s *sema.Symbol) bool {
 	} else if s.Declarator == nil || !hasType(s.Specs) {
 		return false
 	}
-	inDoubt := looksLikeMacro(s.Name) || len(s.Declarator.Derived) < 2 && !slices.ContainsFunc(s.Specs, isKeyword) &&
-		(sema.TypeName(s.Specs) == nil || looksLikeMacro(sema.LastName(sema.TypeName(s.Specs))))
+	inDoubt := macro.LooksLikeOne(s.Name) || len(s.Declarator.Derived) < 2 && !slices.ContainsFunc(s.Specs, isKeyword) &&
+		(sema.TypeName(s.Specs) == nil || macro.LooksLikeOne(sema.LastName(sema.TypeName(s.Specs))))
 	if signature := s.Declarator.Signature(); signature != nil {
 		_, isDefined := s.Node.(*ast.Function)
 		return !inDoubt || isDefined || slices.ContainsFunc(signature.Params, isPlainParameter)
@@ -188,8 +188,6 @@ func declaresCall(s *sema.Symbol) bool {
 	_, isConstructed := s.Declarator.Init.(*ast.Arguments)
 	return isConstructed && !inDoubt
 }
-
-func looksLikeMacro(name string) bool { return len(name) > 2 && name == strings.ToUpper(name) }
 
 // isPlainParameter is true of int and of T x, and not of a * b.
 func isPlainParameter(p *ast.Param) bool {

@@ -49,7 +49,7 @@ func (c *checker) runOf(node ast.Node) run {
 			return own
 		}
 	case *ast.Call:
-		name, _ := calledName(n)
+		name := sema.CalledName(n)
 		if own, ok := threadValues[name]; ok {
 			return own
 		}

@@ -158,7 +158,8 @@ func (c *checker) effectsOf(code ast.Node) effects {
 }
 
 func (c *checker) effectsOfCall(call *ast.Call) effects {
-	name, isMethod := calledName(call)
+	_, isMethod := call.Fun.(*ast.Member)
+	name := sema.CalledName(call)
 	// Cooperative groups have a free function `wait`.
 	if own, isBuiltin := c.builtin[name]; isBuiltin && (isMethod || name != "wait") {
 		return own
@@ -170,13 +171,6 @@ func (c *checker) effectsOfCall(call *ast.Call) effects {
 		}
 	}
 	return c.called[name]
-}
-
-func calledName(call *ast.Call) (name string, isMethod bool) {
-	if member, ok := call.Fun.(*ast.Member); ok {
-		return sema.LastName(member.Name), true
-	}
-	return sema.LastName(call.Fun), false
 }
 
 // needs reports whether one branch may wait for another in the same round.

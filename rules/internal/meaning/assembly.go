@@ -202,20 +202,8 @@ func StringValue(p *pass.Pass, x ast.Expr) (text string, whole bool) {
 	var value strings.Builder
 	for _, t := range expansion {
 		if whole = whole && t.Kind == token.String; t.Kind == token.String {
-			value.WriteString(Unquote(t.Text))
+			value.WriteString(token.Unquote(t.Text))
 		}
 	}
 	return value.String(), whole
-}
-
-var escapes = strings.NewReplacer("\\\r\n", "", "\\\n", "", `\n`, "\n", `\t`, "\t", `\r`, "\r", `\"`, `"`, `\\`, `\`)
-
-// Unquote returns the text of a string literal.
-func Unquote(literal string) string {
-	prefix, body, _ := strings.Cut(literal, `"`)
-	if strings.HasSuffix(prefix, "R") {
-		delimiter, raw, _ := strings.Cut(body, "(")
-		return strings.TrimSuffix(raw, ")"+delimiter+`"`)
-	}
-	return escapes.Replace(strings.TrimSuffix(body, `"`))
 }

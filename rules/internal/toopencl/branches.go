@@ -10,7 +10,6 @@ import (
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/ptx"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/rules/internal/meaning"
 )
 
 // avoidsNewerGPU passes over a branch for an architecture whose PTX has no translation, if older GPUs have an #else.
@@ -27,7 +26,7 @@ func (a *attempt) avoidsNewerGPU(file gather.File, b *token.Branch) bool {
 		} else if ok && d.Start == t.Start && d.Name == "endif" {
 			depth--
 		} else if depth == 0 && t.Kind == token.String {
-			if feature := ptx.MissingFeature(meaning.Unquote(tokens.Spelling(t))); feature != "" {
+			if feature := ptx.MissingFeature(token.Unquote(tokens.Spelling(t))); feature != "" {
 				a.notes = append(a.notes, omittedBranch(gather.Place{File: file, Offset: b.Directive.Start}, feature+" no OpenCL equivalent"))
 				return true
 			}

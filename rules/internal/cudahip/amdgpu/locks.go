@@ -41,7 +41,7 @@ var SpinLocks = rule{
 					alone = append(alone, span)
 				}
 			case *ast.Call:
-				name := calledName(n)
+				name := sema.CalledName(n)
 				calls[name] = append(calls[name], n.Start)
 			}
 		})
@@ -62,13 +62,6 @@ var SpinLocks = rule{
 	},
 }
 
-func calledName(call *ast.Call) string {
-	if member, ok := call.Fun.(*ast.Member); ok {
-		return sema.LastName(member.Name)
-	}
-	return sema.LastName(call.Fun)
-}
-
 // onlyWaitsForLock reports whether a loop tries to swap one constant for another, and has no other effect on memory.
 func onlyWaitsForLock(p *pass.Pass, loop ast.Node) bool {
 	if counted, ok := loop.(*ast.For); ok && counted.Post != nil && counted.Cond != nil {
@@ -79,7 +72,7 @@ func onlyWaitsForLock(p *pass.Pass, loop ast.Node) bool {
 	ast.Walk(loop, func(node ast.Node) bool {
 		if call, ok := node.(*ast.Call); ok {
 			takes := takesLock(p, call)
-			if works = works || !takes && !waits().MatchString(calledName(call)); takes {
+			if works = works || !takes && !waits().MatchString(sema.CalledName(call)); takes {
 				locks = append(locks, call.Args[0])
 			}
 			return false

@@ -8,7 +8,6 @@ import (
 	"github.com/kernport/kernport/internal/front/macro"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/report"
-	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
@@ -85,10 +84,10 @@ func checkStrings(p *pass.Pass) {
 		}
 		first, text := tokens[i], strings.Builder{}
 		for ; p.Kind(i+1) == token.String; i++ {
-			text.WriteString(meaning.Unquote(p.Text(tokens[i])))
+			text.WriteString(token.Unquote(p.Text(tokens[i])))
 		}
 		if last := p.Text(tokens[i]); text.Len() > 0 || strings.ContainsAny(last, "_.-") {
-			checkData(p, first.Span, text.String()+meaning.Unquote(last))
+			checkData(p, first.Span, text.String()+token.Unquote(last))
 		}
 	}
 }

@@ -3,12 +3,12 @@ package rtc
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/edit"
 	"github.com/kernport/kernport/internal/front/spans"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/lazy"
 )
 
@@ -48,7 +48,6 @@ var (
 	printfFormat = &format{lazy.Regexp(`^(%%|%[-+#0-9.*]*[hlzjtL]*[diuoxXeEfFgGaAcsp])`), strings.NewReplacer("%", "%%")}
 	bracesFormat = &format{lazy.Regexp(`^(\{\{|\}\}|\{[^{}]*\})`), strings.NewReplacer("{", "{{", "}", "}}")}
 	escaper      = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
-	escape       = lazy.Regexp(`(?s)^\\(\r?\n|[0-7]{1,3}|x[[:xdigit:]]+|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|.)`)
 )
 
 func (t *text) add(value string, from origin) {
@@ -83,8 +82,7 @@ func (t *text) addSpelled(source string, body ast.Span, in *literal) {
 		case strings.HasPrefix(rest, "\r\n"):
 			spelled, value = rest[:2], "\n"
 		case in.isEscaped && rest[0] == '\\' && len(rest) > 1:
-			spelled = escape().FindString(rest)
-			value = unescaped(spelled)
+			spelled, value = token.Escape(rest)
 		case in.format != nil && strings.ContainsAny(spelled, "%{}") && in.format.fields().MatchString(rest):
 			if spelled = in.format.fields().FindString(rest); spelled != value+value {
 				value, from = holeName, nil
@@ -93,15 +91,6 @@ func (t *text) addSpelled(source string, body ast.Span, in *literal) {
 		t.add(value, origin{spans.Between(at, at+ast.Pos(len(spelled))), from})
 		at += ast.Pos(len(spelled))
 	}
-}
-
-func unescaped(sequence string) string {
-	if code, err := strconv.ParseUint(sequence[1:], 8, 8); err == nil {
-		return string([]byte{byte(code)})
-	} else if value, err := strconv.Unquote(`"` + sequence + `"`); err == nil {
-		return value
-	}
-	return strings.Trim(sequence[1:], "\r\n")
 }
 
 var statementHole = lazy.Regexp(`(?:^|[;{}\n])\s*((?:` + holeName + `[ \t]*)+)(?:[\n}#]|$|extern\b|template\b|__)`)

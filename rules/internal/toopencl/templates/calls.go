@@ -11,7 +11,7 @@ import (
 )
 
 func (w *rewriter) call(call *ast.Call) {
-	callee := calledName(call)
+	callee := sema.Called(call)
 	n := partsOf(callee)
 	if w.foldsLimit(call) || w.constructs(call, call.Fun, call.Args) {
 		return

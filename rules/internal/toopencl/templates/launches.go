@@ -133,7 +133,7 @@ func (h *hostReader) visit(node ast.Node) bool {
 	case *ast.Using:
 		return n.Type != nil && h.visitOnly(n.Type)
 	case *ast.Call:
-		if name := partsOf(calledName(n)); h.leading[name.text()] {
+		if name := partsOf(sema.Called(n)); h.leading[name.text()] {
 			h.visitCall(n, name)
 			return false
 		}
@@ -170,13 +170,13 @@ func (h *hostReader) visitCall(call *ast.Call, name name) {
 	isMemberTemplate := func(s *sema.Symbol) bool { return s.IsTemplate() && s.IsClassMember() }
 	switch {
 	case symbols == nil && name.object != nil:
-		if !h.typer.Owner(calledName(call).(*ast.Member)).Known() && slices.ContainsFunc(h.Info.Named(name.text()), isMemberTemplate) {
+		if !h.typer.Owner(sema.Called(call).(*ast.Member)).Known() && slices.ContainsFunc(h.Info.Named(name.text()), isMemberTemplate) {
 			h.failToTell(name.id, name.text())
 		}
 	case slices.ContainsFunc(symbols, func(s *sema.Symbol) bool { return s.Kind == sema.Func && s.IsTemplate() && s.Name != s.Scope.Name }):
 		h.choose(call, name.text())
 	case name.object == nil:
-		h.visitName(calledName(call), symbols)
+		h.visitName(sema.Called(call), symbols)
 	}
 	h.visitParts(name)
 	if launch, ok := call.Fun.(*ast.Launch); ok {
@@ -214,7 +214,7 @@ func (h *hostReader) visitName(name ast.Expr, symbols []*sema.Symbol) {
 func (h *hostReader) choose(use ast.Node, name string) {
 	at := use
 	if call, ok := use.(*ast.Call); ok {
-		at = calledName(call)
+		at = sema.Called(call)
 	}
 	switch s, ok := h.typer.Chosen(use); {
 	case !ok || s.Symbol == nil:

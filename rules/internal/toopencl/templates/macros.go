@@ -111,7 +111,7 @@ func newExpander(u *unit.Unit, isIdle func(ast.Pos) bool) *expander {
 				e.parameters[name] = name != "" && u.Macros.Lookup(name) == nil
 			}
 		case *ast.Call:
-			if e.templates[selectedName(calledName(n))] {
+			if e.templates[selectedName(sema.Called(n))] {
 				arguments = append(arguments, spans.Between(n.Fun.Range().End, n.End))
 			}
 		}

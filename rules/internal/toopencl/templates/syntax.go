@@ -8,14 +8,6 @@ import (
 	"github.com/kernport/kernport/internal/front/spans"
 )
 
-// calledName returns what a call or a launch names.
-func calledName(call *ast.Call) ast.Expr {
-	if launch, ok := call.Fun.(*ast.Launch); ok {
-		return sema.Bare(launch.Kernel)
-	}
-	return sema.Bare(call.Fun)
-}
-
 // A name is an expression such as x.a::b<c> in its parts. Those that it lacks are nil.
 type name struct {
 	object, qualifier ast.Expr

@@ -32,7 +32,7 @@ type Options struct {
 	CLExt []string
 	// Pretty formats the output as `kernport fmt` would, with the style of the input's folder.
 	Pretty bool
-	// EveryPlace reports an error at each of its places, and not only at a file's first. The later ones have Repeat set.
+	// EveryPlace reports a thing at each of its places, and not only at the first. A file's later ones have Repeat set.
 	EveryPlace bool
 	// NativeWarp lets warp functions span AMD's whole wavefronts, and not 32 lanes.
 	NativeWarp bool
@@ -52,7 +52,7 @@ type Program = openclhost.Program
 type Piece = openclhost.Piece
 
 func (o Options) settings() (translation.Settings, error) {
-	settings := translation.Settings{From: o.From, To: o.To, NativeWarp: o.NativeWarp, Names: o.Names}
+	settings := translation.Settings{From: o.From, To: o.To, NativeWarp: o.NativeWarp, Names: o.Names, EveryPlace: o.EveryPlace}
 	if o.To == 0 || o.To > ast.OpenCL || o.From > ast.OpenCL {
 		return settings, errors.New("a dialect must be CUDA, HIP or OpenCL")
 	}

@@ -108,7 +108,7 @@ func (s *Set) Outputs() []string {
 }
 
 // Results translates the files on all cores, and yields the results in the order of the inputs.
-// A warning about the whole program is in the first result that it applies to.
+// A warning about the whole program is in the first result that it applies to, or with Options.EveryPlace in each.
 func (s *Set) Results() iter.Seq[*Result] {
 	return func(yield func(*Result) bool) {
 		// A short queue keeps memory in step with the largest files, and not with their number.
@@ -143,7 +143,9 @@ func (s *Set) Results() iter.Seq[*Result] {
 				jobs <- func() { job.done <- s.result(i) }
 			}
 			result := <-queue[0].done
-			result.Diagnostics = said.WithoutRepeats(result.Diagnostics)
+			if !s.settings.EveryPlace {
+				result.Diagnostics = said.WithoutRepeats(result.Diagnostics)
+			}
 			if ahead -= queue[0].size; !yield(result) {
 				return
 			}

@@ -104,8 +104,6 @@ type translator struct {
 	settings translation.Settings
 	loader   *unit.Loader
 	pretty   bool
-	// everyPlace is that of Options.
-	everyPlace bool
 	// headers serves the formatter.
 	headers *printer.Headers
 	// loaders holds those of the inputs that have flags of their own.
@@ -134,7 +132,7 @@ func newTranslator(options Options, inputs []string) (*translator, error) {
 		Dirs: options.IncludeDirs, Defines: options.Defines, Inputs: inputs,
 		IsToolkit: names.IsToolkitHeader, IsSupport: isSupport(options.To),
 	})
-	return &translator{settings: settings, loader: loader, pretty: options.Pretty, everyPlace: options.EveryPlace, programs: options.Programs, headers: printer.NewHeaders(options.IncludeDirs...)}, err
+	return &translator{settings: settings, loader: loader, pretty: options.Pretty, programs: options.Programs, headers: printer.NewHeaders(options.IncludeDirs...)}, err
 }
 
 // translate does one file, whose place in the output, before renaming, is relative.
@@ -204,12 +202,17 @@ func (t *translator) translateText(name string, source []byte, form charset.Form
 	isSameRefusal := func(a, b diag.Diagnostic) bool {
 		return a.Name == report.NoOpenCL.Name && a.File == b.File && a.Message == b.Message
 	}
-	own := slices.DeleteFunc(u.Log.Listed(t.everyPlace), func(d diag.Diagnostic) bool {
-		return slices.ContainsFunc(result.Diagnostics, func(first diag.Diagnostic) bool { return isSameRefusal(first, d) && first.Line < d.Line })
-	})
-	result.From, result.Diagnostics = output.From, slices.Concat(own, slices.DeleteFunc(result.Diagnostics, func(d diag.Diagnostic) bool {
-		return slices.ContainsFunc(own, func(said diag.Diagnostic) bool { return said == d || isSameRefusal(d, said) })
+	own := u.Log.Listed(t.settings.EveryPlace)
+	all := slices.Concat(own, slices.DeleteFunc(result.Diagnostics, func(d diag.Diagnostic) bool {
+		return slices.ContainsFunc(own, func(said diag.Diagnostic) bool {
+			said.Repeat = d.Repeat
+			return said == d || isSameRefusal(d, said) && said.Line == d.Line
+		})
 	}))
+	for i, d := range all {
+		all[i].Repeat = d.Repeat || slices.ContainsFunc(all, func(first diag.Diagnostic) bool { return isSameRefusal(first, d) && first.Line < d.Line })
+	}
+	result.From, result.Diagnostics = output.From, slices.DeleteFunc(all, func(d diag.Diagnostic) bool { return d.Repeat && !t.settings.EveryPlace })
 	for _, header := range slices.Sorted(maps.Keys(output.Support)) {
 		result.Support = append(result.Support, File{Path: header, Text: []byte(output.Support[header])})
 	}

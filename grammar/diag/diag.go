@@ -44,7 +44,7 @@ type Diagnostic struct {
 	// Source is the line, or a part of it if it is very long. It starts at column SourceColumn.
 	Source       string `json:"source"`
 	SourceColumn int    `json:"sourceColumn"`
-	// Repeat marks an error that the file has at an earlier place too. Only translate.Options.EveryPlace gives such.
+	// Repeat marks what has been said at an earlier place. Only translate.Options.EveryPlace gives such.
 	Repeat bool `json:"repeat,omitempty"`
 }
 

@@ -9,6 +9,7 @@ var (
 			"which is reported if --offload-arch names one of them; otherwise the compiler refuses the fetch.",
 		Advice:     "read the data from ordinary memory, or build for another GPU",
 		EveryPlace: true,
+		Risk:       MayGoWrong,
 	})
 	GPULimit = kind(Kind{
 		Name:    "gpu-limit",
@@ -17,6 +18,7 @@ var (
 			"The lanes of a wavefront leave a loop together, and take branches in turn, so one cannot wait there for another. Sizes that are known only at run time are not checked.",
 		Advice:     "keep within the limit",
 		EveryPlace: true,
+		Risk:       MayGoWrong,
 	})
 	LastErrorCleared = kind(Kind{
 		Name:    "last-error",

@@ -11,7 +11,7 @@ var (
 	BuildFlag = kind(Kind{
 		Name:    "build-flag",
 		Summary: "A compiler flag was dropped, or became one that does not mean quite the same.",
-		Detail:  "Flags for what the target's compiler does anyway are dropped without a word.",
+		Detail:  "Flags for what the target's compiler does anyway, and those that do not change the program, are dropped without a word.",
 		Advice:  "check whether the port needs tuning of its own",
 	})
 	BuildManual = kind(Kind{
@@ -21,5 +21,6 @@ var (
 			"or it is in a build system that is not edited, such as Meson. It is an error where it breaks the build, and a warning otherwise.",
 		Advice:     "port this line by hand",
 		EveryPlace: true,
+		Risk:       MayNotBuild,
 	})
 )

@@ -29,6 +29,7 @@ var (
 		Detail: "CUDA and HIP give a launch one block of dynamic shared memory. Each __local parameter becomes a size_t, " +
 			"which takes the size that clSetKernelArg was given, and the kernel divides the block by them.",
 		Advice: "pass each size in bytes, and launch with their sum as the shared memory size",
+		Risk:   MayGoWrong,
 	})
 	FixedOptions = kind(Kind{
 		Name:    "fixed-options",
@@ -42,5 +43,6 @@ var (
 		Summary: "An included file holds OpenCL C, and is not among the inputs.",
 		Detail:  "Included files are read for their names. Only those that are given as inputs are translated.",
 		Advice:  "translate it in the same command, with --out-dir",
+		Risk:    MayNotBuild,
 	})
 )

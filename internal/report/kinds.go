@@ -10,7 +10,20 @@ type Kind struct {
 	EveryPlace bool
 	// OncePerRun is set if a warning is about the whole program, so that other files do not repeat it.
 	OncePerRun bool
+	// Risk is what may come of a warning that is left alone.
+	Risk Risk
 }
+
+// A Risk ranks warnings. The lowest is the worst.
+type Risk int
+
+// The risks. A kind that names none is to be checked.
+const (
+	MayGoWrong Risk = iota - 2
+	MayNotBuild
+	ToCheck
+	SpeedOnly
+)
 
 // Kinds lists every kind, in the order of their declarations.
 var Kinds []*Kind
@@ -18,6 +31,16 @@ var Kinds []*Kind
 func kind(k Kind) *Kind {
 	Kinds = append(Kinds, &k)
 	return &k
+}
+
+// Named returns the kind of a name. For an unknown name it returns one with nothing set.
+func Named(name string) *Kind {
+	for _, k := range Kinds {
+		if k.Name == name {
+			return k
+		}
+	}
+	return &Kind{}
 }
 
 // Diagnostics about the input itself.

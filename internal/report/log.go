@@ -55,7 +55,7 @@ func (l *Log) HasError(kind *Kind) bool {
 // first place, except for kinds where each place needs its own work.
 func (l *Log) Diagnostics() []diag.Diagnostic { return l.Listed(false) }
 
-// Listed is Diagnostics, with an error's later places too if they are asked for.
+// Listed is Diagnostics, with the later places too if they are asked for.
 func (l *Log) Listed(withRepeats bool) []diag.Diagnostic {
 	slices.SortStableFunc(l.Entries, func(a, b Entry) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	type key struct {
@@ -71,28 +71,13 @@ func (l *Log) Listed(withRepeats bool) []diag.Diagnostic {
 			k.start = e.Span.Start
 		}
 		here := key{e.Kind, e.Message, e.Span.Start}
-		if !said[k] || withRepeats && e.Severity == diag.Error && !repeated[here] {
+		if !said[k] || withRepeats && !repeated[here] {
 			all = append(all, l.place(e))
 			all[len(all)-1].Repeat = said[k]
 		}
 		said[k], repeated[here] = true, true
 	}
 	return all
-}
-
-// Said holds the warnings of a run that are given once for all its files.
-type Said map[string]bool
-
-// WithoutRepeats drops those of a file's diagnostics that an earlier file has given.
-func (said Said) WithoutRepeats(diagnostics []diag.Diagnostic) []diag.Diagnostic {
-	return slices.DeleteFunc(diagnostics, func(d diag.Diagnostic) bool {
-		if d.Severity != diag.Warning || !slices.ContainsFunc(Kinds, func(k *Kind) bool { return k.OncePerRun && k.Name == d.Name }) {
-			return false
-		}
-		isRepeat := said[d.Message]
-		said[d.Message] = true
-		return isRepeat
-	})
 }
 
 // Line returns the number of the line that holds pos, from 1.

@@ -15,6 +15,7 @@ var (
 		Detail: "By default this is said of names that HIP 6.4 or CUDA 11 lacks. --hip-version and " +
 			"--cuda-version name the oldest release that you build with.",
 		Advice: "pass --hip-version or --cuda-version if you build with such a release",
+		Risk:   MayNotBuild,
 	})
 	Differs = kind(Kind{
 		Name:    "differs",
@@ -27,6 +28,7 @@ var (
 		Summary: "A name of yours is taken in the target.",
 		Detail:  "kernport does not rename what you declared, since other files may refer to it.",
 		Advice:  "rename yours",
+		Risk:    MayNotBuild,
 	})
 	CollapsedName = kind(Kind{
 		Name:    "collapsed-name",
@@ -59,13 +61,16 @@ var (
 		Summary: "A tuning argument of a kernel was dropped.",
 		Detail: "The second argument of __launch_bounds__ counts blocks per multiprocessor in CUDA, and wavefronts per " +
 			"execution unit in HIP. HIP has no third argument, and no __maxnreg__. They affect speed only.",
-		Advice: "tune the kernel again on the target",
+		Advice:     "if the kernel is slow, tune its occupancy again on the target",
+		OncePerRun: true,
+		Risk:       SpeedOnly,
 	})
 	FeatureTest = kind(Kind{
 		Name:    "feature-test",
 		Summary: "The code tests an architecture or toolkit number that the target does not have.",
 		Detail: "It becomes a macro of kernport/version.h that stands for a current release: architecture 800, " +
-			"CUDA 12.0 or HIP 6.2. That header says how to choose others.",
+			"CUDA 12.0 or HIP 6.2. That header says how to choose others. Nothing is said of a test that every later " +
+			"release answers alike, or that picks between two releases' forms of some code.",
 		Advice: "check that the branch taken suits the target",
 	})
 	VendorBranch = kind(Kind{
@@ -74,6 +79,7 @@ var (
 		Detail:     "Its condition keeps the source's macros, which the target does not define. The target takes the other branch, if any.",
 		Advice:     "check that the other branch is right on the target's devices",
 		EveryPlace: true,
+		Risk:       MayGoWrong,
 	})
 	OwnSwitch = kind(Kind{
 		Name:    "own-switch",
@@ -82,6 +88,7 @@ var (
 			"and the macro is defined for the target's compiler at the top of each file that tests it.",
 		Advice:     "define it in your build too, so that every file sees it",
 		OncePerRun: true,
+		Risk:       MayNotBuild,
 	})
 	InlinePTX = kind(Kind{
 		Name:    "inline-ptx",
@@ -98,6 +105,7 @@ var (
 			"much slower than matrix instructions. Fragments of less than a byte are an error.",
 		Advice:     "where its speed matters, call the target's BLAS, or write a version for its matrix cores",
 		OncePerRun: true,
+		Risk:       SpeedOnly,
 	})
 	SourceInString = kind(Kind{
 		Name:    "source-in-string",
@@ -112,6 +120,7 @@ var (
 		Detail: "double4 and the other four-lane vectors of 8-byte elements align to 16 bytes in CUDA and to 32 in HIP. " +
 			"kernport keeps the layout of a struct, and the addresses that a cast takes. It cannot in C, or once a pointer is passed on.",
 		Advice: "declare the member by itself, or copy the vector with memcpy in place of the cast",
+		Risk:   MayGoWrong,
 	})
 	DependentType = kind(Kind{
 		Name:    "dependent-type",
@@ -124,6 +133,7 @@ var (
 		Summary: "nvcc takes this C++, and clang rejects it or reads it differently.",
 		Detail:  "HIP is compiled by clang, which keeps closer to the standard. kernport mends such code where one edit keeps its meaning, and here none does.",
 		Advice:  "write it in standard C++",
+		Risk:    MayNotBuild,
 	})
 	OwnOperator = kind(Kind{
 		Name:    "own-operator",
@@ -131,11 +141,13 @@ var (
 		Detail: "Your operator is preferred when the arguments match it exactly. If a scalar has to be converted first, " +
 			"HIP's own operator matches better, and works lane by lane.",
 		Advice: "pass scalars of exactly the parameter's type, or give the function a name",
+		Risk:   MayGoWrong,
 	})
 	MixedSign = kind(Kind{
 		Name:    "mixed-sign",
 		Summary: "min or max of a signed and an unsigned value differs for a negative one.",
 		Detail:  "CUDA converts both to unsigned, and HIP keeps the sign. kernport keeps HIP's result, unless the call is of a template of yours.",
 		Advice:  "cast one argument to the other's type",
+		Risk:    MayGoWrong,
 	})
 )

@@ -13,6 +13,7 @@ var (
 		Summary: "A file that is not translated names a source that is renamed.",
 		Detail:  "Includes and build files are mended. Scripts and excluded files stay as they are.",
 		Advice:  "write the new name here, or pass --keep-names",
+		Risk:    MayNotBuild,
 	})
 	OwnPathGap = kind(Kind{
 		Name:    "own-path-gap",
@@ -20,6 +21,7 @@ var (
 		Detail: "The unit uses something of CUDA's that the project's headers give no meaning for HIP. It is left as it is if " +
 			"nine units in ten are covered, and is otherwise translated under its name.",
 		Advice: "if the build for HIP compiles it, add the name to the project's mappings, or pass --ignore-own-path",
+		Risk:   MayNotBuild,
 	})
 	Conflict = kind(Kind{
 		Name:    "conflict",
@@ -39,6 +41,7 @@ var (
 		Summary: "`migrate --verify` could not compile a translated unit.",
 		Detail:  "Units are compiled one by one, with the -I and -D of the command line, kernport.toml and compile_commands.json.",
 		Advice:  "mend it in the source or the port, or pass the -I and -D that its build uses",
+		Risk:    MayNotBuild,
 	})
 	Control = kind(Kind{
 		Name:       "control-comment",

@@ -8,6 +8,7 @@ var (
 		Detail: "OpenCL C 1.2 has atomics for one device, and fences for one work-group. It has no system scope, " +
 			"and nothing that orders memory between work-groups. The narrower form is written, and may race.",
 		Advice: "pass --cl-std CL3.0, or use a narrower scope in the source",
+		Risk:   MayGoWrong,
 	})
 	UnsupportedAtomic = kind(Kind{
 		Name:    "unsupported-atomic",
@@ -15,6 +16,7 @@ var (
 		Detail: "OpenCL's atomics work on integers and floats of 32 or 64 bits, in global or local memory. " +
 			"They are translated where they are called, with their arguments written out.",
 		Advice: "rewrite it as a direct call on a 32-bit or 64-bit value",
+		Risk:   MayGoWrong,
 	})
 	FeatureOff = kind(Kind{
 		Name:    "feature-off",

@@ -14,6 +14,7 @@ var (
 		Detail: "OpenCL drivers build only OpenCL C from source. `kernport compile` builds the kernels that the host code " +
 			"launches to SPIR-V, and puts that in the unit's object. The program then runs without kernport.",
 		Advice: "build this unit's host code with `kernport compile`",
+		Risk:   MayNotBuild,
 	})
 	OmittedBranch = kind(Kind{
 		Name:    "omitted-branch",
@@ -26,6 +27,7 @@ var (
 		Summary: "A header that the kernels may need was not found.",
 		Detail:  "The kernels' file holds the device code of the unit's headers too, so they must be read.",
 		Advice:  "pass its folder with -I",
+		Risk:    MayNotBuild,
 	})
 	NoOpenCL = kind(Kind{
 		Name:    "no-opencl",
@@ -41,6 +43,7 @@ var (
 			"into constant memory. No dialect lets device code write to constant memory.",
 		Advice:     "use a pointer for each space, or a later --cl-std",
 		EveryPlace: true,
+		Risk:       MayGoWrong,
 	})
 	KernelInterface = kind(Kind{
 		Name:    "kernel-interface",
@@ -48,6 +51,7 @@ var (
 		Detail: "Dynamic shared memory becomes a last parameter of the kernel, whose size the host sets with " +
 			"clSetKernelArg. A kernel whose name OpenCL reserves gets an underscore after it.",
 		Advice: "change the host's call to match",
+		Risk:   MayGoWrong,
 	})
 	DivergentBarrier = kind(Kind{
 		Name:    "divergent-barrier",
@@ -56,6 +60,7 @@ var (
 			"and loops around them with flags, and reports the places where it cannot.",
 		Advice:     "move the call where all threads come to it, and put the condition around the work",
 		EveryPlace: true,
+		Risk:       MayGoWrong,
 	})
 	SpinWait = kind(Kind{
 		Name:    "spin-wait",
@@ -65,6 +70,7 @@ var (
 			"a lock cannot leave the loop without the others.",
 		Advice:     "split the kernel at the wait, or use a barrier within a block",
 		EveryPlace: true,
+		Risk:       MayGoWrong,
 	})
 	NotROCm = kind(Kind{
 		Name:    "not-on-rocm",
@@ -79,6 +85,7 @@ var (
 		Summary: "Float division and square root are less exact in OpenCL by default.",
 		Detail:  "nvcc and hipcc round them correctly. OpenCL allows 2.5 and 3 ulp unless the build asks for more.",
 		Advice:  "build the kernels with -cl-fp32-correctly-rounded-divide-sqrt",
+		Risk:    MayGoWrong,
 	})
 )
 
@@ -97,5 +104,6 @@ var (
 		Summary: "Host code uses a device variable directly.",
 		Detail:  "On the host, that name is a shadow with no value, whose address only serves as a key for the symbol calls.",
 		Advice:  "copy it with the runtime's symbol calls",
+		Risk:    MayGoWrong,
 	})
 )

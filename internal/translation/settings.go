@@ -48,6 +48,8 @@ type Settings struct {
 	Program *Program
 	// HostLayer is set if the OpenCL host layer launches the kernels of OpenCL C. Each then takes a kernport_launch.
 	HostLayer bool
+	// EveryPlace is set if a diagnostic's later places are listed too.
+	EveryPlace bool
 }
 
 // Tables says in what detail a translation reads long tables of numbers, and what the rules have found that they need.

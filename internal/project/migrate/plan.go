@@ -176,8 +176,10 @@ func NewPlan(root string, options Options) (*Plan, error) {
 		return nil, err
 	}
 	slices.SortFunc(files, func(a, b *Change) int { return cmp.Compare(a.NewPath, b.NewPath) })
+	said := report.Said{}
 	for _, c := range files {
-		if c.Diagnostics = options.Levels.Apply(c.Diagnostics); c.Differs() || c.Diagnostics != nil {
+		c.Diagnostics = options.Levels.Apply(c.Diagnostics)
+		if said.MarkRepeats(c.Diagnostics); c.Differs() || c.Diagnostics != nil {
 			if c.OldPath != "" && !c.isLink() {
 				c.Access = c.Access.And(p.sources.Access(p.full(c.OldPath)))
 			}

@@ -8,59 +8,87 @@ import (
 
 	"github.com/kernport/kernport/grammar/diag"
 	"github.com/kernport/kernport/internal/lazy"
+	"github.com/kernport/kernport/internal/report"
 )
 
-// A cause is what some diagnostics have in common: their messages differ only in the code that they quote.
+// A cause gathers the diagnostics of one report.Cause.
 type cause struct {
 	first  diag.Diagnostic
 	places int
-	files  map[string]bool
+	// files holds the first place in each file.
+	files []diag.Diagnostic
+	seen  map[string]bool
 	// others holds what the later messages quote first, where that differs.
 	others []string
 }
 
 var quotedCode = lazy.Regexp("`[^`]*`")
 
-// Causes sums up diagnostics by cause. Errors come first, since they block the build, and then what touches the most files.
+// blocking is the rank of an error, above that of any warning.
+const blocking = report.MayGoWrong - 1
+
+var headings = map[report.Risk]string{
+	blocking:           "Errors: the port does not build, or computes something else",
+	report.MayGoWrong:  "Warnings: it builds, but MAY FAIL OR COMPUTE SOMETHING ELSE when it runs",
+	report.MayNotBuild: "Warnings: a build or a script may fail",
+	report.ToCheck:     "Warnings: differences to check",
+	report.SpeedOnly:   "Warnings: speed only",
+}
+
+// Causes sums up diagnostics by cause. The worst risk comes first, and within a risk what touches the most files.
 func Causes(diagnostics []diag.Diagnostic) string {
 	var causes []*cause
-	byKey := map[[4]string]*cause{}
+	byKey := map[report.Cause]*cause{}
 	for _, d := range diagnostics {
-		key := [4]string{string(d.Severity), d.Name, quotedCode().ReplaceAllString(d.Message, "``"), d.Advice}
+		key := report.CauseOf(d)
 		if byKey[key] == nil {
-			byKey[key] = &cause{first: d, files: map[string]bool{}}
+			byKey[key] = &cause{first: d, seen: map[string]bool{}}
 			causes = append(causes, byKey[key])
 		}
 		byKey[key].add(d)
 	}
 	slices.SortStableFunc(causes, func(a, b *cause) int {
-		// "error" sorts before "warning".
-		return cmp.Or(cmp.Compare(a.first.Severity, b.first.Severity), len(b.files)-len(a.files), b.places-a.places)
+		return cmp.Or(cmp.Compare(a.risk(), b.risk()), len(b.files)-len(a.files), b.places-a.places)
 	})
 	var text strings.Builder
 	fmt.Fprintf(&text, "\nLeft by hand, %s:\n", Counted(len(causes), "cause"))
 	for i, c := range causes {
+		if i == 0 || c.risk() != causes[i-1].risk() {
+			text.WriteString("\n" + headings[c.risk()] + "\n")
+		}
 		c.write(&text, i+1)
 	}
 	return text.String()
 }
 
+func (c *cause) risk() report.Risk {
+	if c.first.Severity == diag.Error {
+		return blocking
+	}
+	return report.Named(c.first.Name).Risk
+}
+
 func (c *cause) add(d diag.Diagnostic) {
-	c.places++
-	c.files[d.File] = true
-	if code := quotedCode().FindString(d.Message); code != quotedCode().FindString(c.first.Message) && !slices.Contains(c.others, code) {
+	if c.places++; !c.seen[d.File] {
+		c.files, c.seen[d.File] = append(c.files, d), true
+	}
+	if code := quotedCode().FindString(d.Message); !strings.Contains(c.first.Message, code) && !slices.Contains(c.others, code) {
 		c.others = append(c.others, code)
 	}
 }
 
 func (c *cause) write(text *strings.Builder, rank int) {
-	const mostNamed = 4
 	d := c.first
-	lines := []string{fmt.Sprintf("%3d. %s in %s, first at %s:%d (%s %s)", rank, Counted(c.places, "place"), Counted(len(c.files), "file"), d.File, d.Line, d.Name, d.Severity), d.Message}
-	if rest := len(c.others) - mostNamed; rest > 0 {
-		lines = append(lines, fmt.Sprintf("likewise %s and %d more", strings.Join(c.others[:mostNamed], ", "), rest))
-	} else if c.others != nil {
-		lines = append(lines, "likewise "+strings.Join(c.others, ", "))
+	places := make([]string, len(c.files))
+	for i, first := range c.files {
+		places[i] = fmt.Sprintf("%s:%d", first.File, first.Line)
+	}
+	lines := []string{fmt.Sprintf("%3d. %s in %s, first at %s (%s %s)", rank, Counted(c.places, "place"), Counted(len(c.files), "file"), places[0], d.Name, d.Severity), d.Message}
+	if c.others != nil {
+		lines = append(lines, "likewise "+firstFew(c.others))
+	}
+	if len(places) > 1 {
+		lines = append(lines, "also at "+firstFew(places[1:]))
 	}
 	if d.Advice != "" {
 		lines = append(lines, "= "+d.Advice)
@@ -68,4 +96,12 @@ func (c *cause) write(text *strings.Builder, rank int) {
 	for i, line := range lines {
 		text.WriteString(strings.Repeat("     ", min(i, 1)) + Visible(line) + "\n")
 	}
+}
+
+func firstFew(items []string) string {
+	const mostNamed = 4
+	if rest := len(items) - mostNamed; rest > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:mostNamed], ", "), rest)
+	}
+	return strings.Join(items, ", ")
 }

@@ -80,8 +80,7 @@ func (s *sarif) encode(run Run, _ summary) ([]byte, error) {
 	descriptors := make([]object, len(s.names))
 	for i, name := range s.names {
 		descriptors[i] = object{"id": name}
-		if at := slices.IndexFunc(report.Kinds, func(k *report.Kind) bool { return k.Name == name }); at >= 0 {
-			kind := report.Kinds[at]
+		if kind := report.Named(name); kind.Name != "" {
 			descriptors[i]["shortDescription"] = object{"text": kind.Summary}
 			descriptors[i]["fullDescription"] = object{"text": strings.TrimSpace(kind.Summary + " " + kind.Detail)}
 			descriptors[i]["help"] = object{"text": "What to do: " + kind.Advice + "."}

@@ -352,7 +352,7 @@ func (p *state) diagnosticsOf(notes []note) (all []diag.Diagnostic) {
 		logs[n.file.Path].Entries = append(logs[n.file.Path].Entries, n.Entry)
 	}
 	for _, log := range order {
-		all = append(all, log.Diagnostics()...)
+		all = append(all, log.Listed(p.EveryPlace)...)
 	}
 	return all
 }

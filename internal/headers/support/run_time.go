@@ -19,7 +19,7 @@ const (
 // forRunTime lists the headers that hiprtc can compile. The others need a library that it lacks, or are for host code.
 var forRunTime = strings.Fields(`access.h aligned16.h any_vector.h atomics.h cached.h complex_math.h constants.h conversions.h conversions16.h
 	cooperative_groups.h device_overloads.h dim3.h directed_rounding.h float16.h float_bits.h group_algorithms.h half.h half2_members.h
-	half_comparisons.h intrinsics.h min_max.h nv_atomic.h preferred.h ptx.h ptx_atomics.h ptx_float.h ptx_memory.h ptx_warp.h rounding.h
+	half_comparisons.h hip_comparisons.h intrinsics.h min_max.h nv_atomic.h preferred.h ptx.h ptx_atomics.h ptx_float.h ptx_memory.h ptx_warp.h rounding.h
 	shadow.h signed_lane.h simd.h surfaces.h textures.h traits.h uninitialized.h version.h warp.h warp_native.h`)
 
 // Embedded names the header that holds another as text for hiprtc. It returns "" if hiprtc cannot compile that one.

@@ -44,7 +44,7 @@ var halfComparisons = rule{
 		}
 		switch x, y := p.Info.TypesOf(n.X), p.Info.TypesOf(n.Y); {
 		case p.To == ast.CUDA:
-			p.negateComparison(n, slices.Concat(x, y))
+			p.negateComparison(n, x, y)
 		case slices.ContainsFunc(x, func(t sema.Type) bool { return t.Is(bfloatPairs...) }):
 			p.Need("bfloat16.h", n)
 		case p.hasToolkitHalves() && p.mayDifferIn(n.Op, x) && p.mayDifferIn(n.Op, y):
@@ -81,14 +81,22 @@ func (p *state) usesComparingMacro() bool {
 	return false
 }
 
-// negateComparison spells out what HIP's operator does with pairs, unless an earlier translation gave it CUDA's meaning.
-func (p *state) negateComparison(n *ast.Binary, types []sema.Type) {
-	isOther := func(t sema.Type) bool {
-		return t.Varies || !t.Is(halfPairs...) && (n.Op != "!=" || !t.Is("__hip_bfloat162"))
+// negateComparison spells out what HIP's operator does, unless an earlier translation gave it CUDA's meaning.
+// HIP compares a half with no other type, so one operand's type is enough.
+func (p *state) negateComparison(n *ast.Binary, x, y []sema.Type) {
+	differs := func(t sema.Type) bool {
+		return t.Is(halfPairs...) || n.Op != "!=" && t.Is(halfScalars...) || n.Op == "!=" && t.Is("__hip_bfloat162") && !p.hasSupport("bfloat16.h")
 	}
-	if len(types) == 0 || slices.ContainsFunc(types, isOther) || p.hasSupport(comparisonsHeader) || p.hasSupport("bfloat16.h") && !types[0].Is(halfPairs...) ||
-		p.hasOwnOperator(n.Op, n.X, n.Y) {
-		return
+	isOther := func(t sema.Type) bool { return t.Varies || !differs(t) }
+	always := func(types []sema.Type) bool { return len(types) > 0 && !slices.ContainsFunc(types, isOther) }
+	call, _ := n.X.(*ast.Call)
+	isWrapped := call != nil && sema.LastName(call.Fun) == "as_in_hip"
+	switch {
+	case p.hasSupport(comparisonsHeader), isWrapped, p.hasOwnOperator(n.Op, n.X, n.Y), p.Info.Declares("__half"):
+	case (always(x) || always(y)) && !slices.ContainsFunc(slices.Concat(x, y), func(t sema.Type) bool { return t.Known() && isOther(t) }):
+		p.Replace(n, "!(", n.X, " "+negated[n.Op]+" ", n.Y, ")")
+	case slices.ContainsFunc(x, differs) && slices.ContainsFunc(y, differs):
+		p.Wrap(n.X, "kernport::as_in_hip(", ")")
+		p.Need("hip_comparisons.h", n)
 	}
-	p.Replace(n, "!(", n.X, " "+negated[n.Op]+" ", n.Y, ")")
 }

@@ -36,23 +36,43 @@ func impliedSides(p *pass.Pass, s *sema.Symbol) ast.Execution {
 	return 0
 }
 
-// isDeviceConstructorOnHost is true of the only constructor of a class that is for the device, if a host function declares an
+// isDeviceConstructorOnHost is true of the only constructor of a class that is for the device, if a host function makes an
 // object of it. nvcc lets that pass in a template.
 func isDeviceConstructorOnHost(p *pass.Pass, s *sema.Symbol) (found bool) {
 	if _, isDefinition := s.Node.(*ast.Function); !isDefinition || s.Name != s.Scope.Name || isCopyOrMove(s) || written(p, s) != ast.OnDevice || isMadeOnHost(p, s) {
 		return false
 	}
-	p.EachUse(s.Name, func(i int) {
-		f := p.Info.FunctionAt(p.Tokens.At(i).Start)
-		if f == nil || f.Symbol == nil || p.Info.Runs(f) != ast.OnHost || slices.Contains([]token.Kind{token.Less, token.Comma}, p.Kind(i-1)) {
-			return
-		}
-		for depth := 0; p.Kind(i+1) == token.Less || depth > 0 && p.Kind(i+1) != token.Semicolon && p.Kind(i+1) != token.None; i++ {
-			depth += map[token.Kind]int{token.Less: 1, token.Greater: -1, token.ShiftRight: -2}[p.Kind(i+1)]
-		}
-		found = found || p.Kind(i+1) == token.Ident && (p.Kind(i+2) == token.LParen || p.Kind(i+2) == token.LBrace)
-	})
+	for _, name := range namesOfClass(p, s.Name) {
+		p.EachUse(name, func(i int) {
+			f, before := p.Info.FunctionAt(p.Tokens.At(i).Start), p.Kind(i-1)
+			if f == nil || f.Definition == nil || p.Info.Runs(f) != ast.OnHost || !f.Definition.Body.Contains(p.Tokens.At(i).Start) {
+				return
+			}
+			for depth := 0; p.Kind(i+1) == token.Less || depth > 0 && p.Kind(i+1) != token.Semicolon && p.Kind(i+1) != token.None; i++ {
+				depth += map[token.Kind]int{token.Less: 1, token.Greater: -1, token.ShiftRight: -2}[p.Kind(i+1)]
+			}
+			if p.Kind(i+1) == token.Ident && before != token.Less && before != token.Comma {
+				i++
+			}
+			found = found || p.Kind(i+1) == token.LParen || p.Kind(i+1) == token.LBrace
+		})
+	}
 	return found
+}
+
+// namesOfClass returns a class's name, and the file's aliases of it.
+func namesOfClass(p *pass.Pass, class string) []string {
+	names := []string{class}
+	for _, s := range p.Info.Members {
+		specs := s.Specs
+		if using, ok := s.Node.(*ast.Using); ok && using.Type != nil {
+			specs = using.Type.Specs
+		}
+		if s.IsType() && slices.Contains(names, sema.LastName(sema.TypeName(specs))) && !slices.Contains(names, s.Name) {
+			names = append(names, s.Name)
+		}
+	}
+	return names
 }
 
 // isMadeOnHost reports whether the host can construct the class of a member.

@@ -35,6 +35,8 @@ type Name struct {
 	Caveat string // one sentence, when the pair builds but differs in meaning
 	// CaveatUntil is the first HIP release that the caveat is not true of, or 0.
 	CaveatUntil release.Version
+	// Advice says what to do about the caveat.
+	Advice string
 }
 
 // Strings, unlike the files of an embed.FS, are read without a copy.
@@ -176,13 +178,14 @@ func hasPrefix(name string, prefixes []string) bool {
 type caveat struct {
 	until    release.Version
 	sentence string
+	advice   string
 }
 
 var caveats = sync.OnceValue(func() map[string]caveat {
 	all := make(map[string]caveat)
 	for r := range rows(caveatTable) {
 		key := r.text()
-		all[key] = caveat{r.version(), r.text()}
+		all[key] = caveat{r.version(), r.text(), r.text()}
 	}
 	return all
 })
@@ -198,7 +201,8 @@ func (r row) name() Name {
 		RemovedCUDA: r.version(),
 	}
 	if key := r.text(); key != "" {
-		name.Caveat, name.CaveatUntil = caveats()[key].sentence, caveats()[key].until
+		c := caveats()[key]
+		name.Caveat, name.CaveatUntil, name.Advice = c.sentence, c.until, c.advice
 	}
 	return name
 }

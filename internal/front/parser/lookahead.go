@@ -229,6 +229,8 @@ func (p *base) skipType(start int) (end int, certain bool) {
 specifiers:
 	for {
 		switch i = p.skipAttributes(i); {
+		case p.kind(i) == kwRecord && p.kind(i+1) == token.LBrace:
+			i, certain, typed = p.after(i+1), true, true
 		case p.kind(i) == kwSpecifier, p.kind(i) == kwRecord, p.kind(i) == kwEnum:
 			i, certain = i+1, true
 		case p.kind(i) == kwType:

@@ -279,7 +279,7 @@ func (p *base) macroArgument() token.Kind {
 		}
 	}
 	switch {
-	case end == i:
+	case end == i, p.isFunctionType(i, end):
 		return markRaw
 	case startsStatement[first] && end > i+1, first == kwJump, first == token.LBrace && !p.holdsValues(i):
 		return markStatements
@@ -291,6 +291,19 @@ func (p *base) macroArgument() token.Kind {
 		return markRaw
 	}
 	return markExpression
+}
+
+// isFunctionType recognises void(stream_t s) and (stream_t s) as a macro's argument.
+func (p *base) isFunctionType(i, end int) bool {
+	if p.kind(end-1) != token.RParen {
+		return false
+	}
+	if i, _ = p.skipType(i); p.kind(i) != token.LParen || p.after(i) != end {
+		return false
+	}
+	name, certain := p.skipType(i + 1)
+	return certain && p.kind(name) == token.Ident && endsArgument[p.kind(name+1)] && p.factsAt(name).role != valueName &&
+		(!pointerOperator[p.kind(name-1)] || p.kind(i+1) != token.Ident || p.roleOf(i+1) == typeName)
 }
 
 // joined spells a fused lexeme without the white space in it.

@@ -73,12 +73,30 @@ func (p *base) learnWords() {
 	p.keywords, p.facts = make([]token.Kind, len(p.file.Words)), make([]wordFacts, len(p.file.Words))
 	for word, text := range p.file.Words[1:] {
 		kind := table.Get(text)
+		if text == sizedInteger && !p.declaresSizedInteger(token.Word(word+1)) {
+			kind = kwType
+		}
 		if kind == token.None {
 			kind, p.facts[word+1] = token.Ident, p.factsOf(text, table, 0)
 			p.facts[word+1].scope, p.facts[word+1].namesScope = p.scopeOf(text)
 		}
 		p.keywords[word+1] = kind
 	}
+}
+
+// sizedInteger is a keyword of Microsoft's, which programs for other compilers may declare.
+const sizedInteger = "__int64"
+
+func (p *base) declaresSizedInteger(word token.Word) bool {
+	if facts := p.factsOf(sizedInteger, language{p.options.Dialect, !p.options.plainC}.keywords(), 0); facts.macro || facts.everType {
+		return true
+	}
+	for i, t := range p.file.Tokens {
+		if next := p.file.At(i + 1).Kind; t.Word == word && (next == token.Semicolon || next == token.Assign) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *base) factsOf(name string, keywords *keywordTable, depth int) wordFacts {

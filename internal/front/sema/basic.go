@@ -112,6 +112,8 @@ func (k *keywords) add(word string) {
 	switch word {
 	case "long":
 		k.longs++
+	case "__int64":
+		k.longs = 2
 	case "unsigned", "signed":
 		k.sign = word
 	case "char", "short", "float", "double", "bool", "void":

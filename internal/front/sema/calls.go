@@ -3,6 +3,7 @@ package sema
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
@@ -192,7 +193,9 @@ func (in *Info) Placements(specs []ast.Spec) (spaces []ast.Space) {
 		}
 	}
 	in.MacroWords(specs, func(word string) {
-		if space := dialect.Space(word, in.Dialect); space != ast.SpaceNone {
+		// A macro may have a definition for OpenCL, or for another compiler that has such a word.
+		isForeign := (in.Dialect == ast.CUDA || in.Dialect == ast.HIP) && !strings.HasSuffix(word, "__")
+		if space := dialect.Space(word, in.Dialect); space != ast.SpaceNone && !isForeign {
 			spaces = append(spaces, space)
 		}
 	})

@@ -276,6 +276,7 @@ func (e *cmakeEditor) lacksPackage(c *command, name string) {
 		say = e.unported
 	}
 	say(c.arguments[0].span, "the package `%s` is for %s", name, e.from.language)
+	e.advise("leave out the targets that need it, or port them to another library")
 }
 
 // needPackage finds a package before the command that uses it, unless that has been done.

@@ -103,6 +103,7 @@ func (e *cmakeEditor) compileThrustUnits(c *command) {
 		return
 	}
 	e.warn(report.BuildFlag, c.nameSpan, "only HIP's compiler reads rocThrust, so %s, which includes it, gets HIP's flags and not those for C++", someOf(units))
+	e.advise("if it needs flags or definitions that are set for C++ alone, set them for HIP too")
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, ";", `\;`)
 	for i, unit := range units {
 		units[i] = `"` + escape.Replace(unit) + `"`

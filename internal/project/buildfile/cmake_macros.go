@@ -150,6 +150,7 @@ func (e *cmakeEditor) wrapSources(c *command, macro string) {
 	}
 	if format == "PTX" {
 		e.warn(report.BuildFlag, c.nameSpan, "the files are binary now; hipModuleLoad takes them, but nothing may treat them as text")
+		e.advise("if a later step embeds or reads them, make it take bytes with a length")
 	}
 	if options := c.index("OPTIONS"); options > 0 {
 		e.checkOptionGroups(c.arguments[options+1:])
@@ -162,6 +163,7 @@ func (e *cmakeEditor) buildModules(property argument, targets []argument) {
 		e.after = append(e.after, "target_compile_options("+e.at(target.outer)+" PRIVATE --cuda-device-only)")
 	}
 	e.warn(report.BuildFlag, property.span, "the objects are now binary files for hipModuleLoad, whose names end in .o; take those from $<TARGET_OBJECTS>")
+	e.advise("if a later step names .ptx files, or embeds them as text, change it to match")
 }
 
 // enableForSubfolders follows the tree's first project. The macros needed no language, so any folder could link a static

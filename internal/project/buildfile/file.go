@@ -72,6 +72,9 @@ func (f *file) manual(s span, format string, args ...any) {
 	f.warn(report.BuildManual, s, format, args...)
 }
 
+// advise replaces the advice of the diagnostic just made.
+func (f *file) advise(advice string) { f.log.Entries[len(f.log.Entries)-1].Advice = advice }
+
 // matches returns the groups of each match within a span. A group that took no part is empty.
 func (f *file) matches(s span, pattern lazy.Pattern) (all [][]span) {
 	for _, m := range pattern().FindAllStringSubmatchIndex(f.at(s), -1) {

@@ -181,10 +181,13 @@ func (r *route) translateFlag(f *file, g flag) {
 		f.unported(g.whole(), "%s has no `%s`%s", r.to.compiler, spelled, strings.TrimSuffix("; "+caveat, "; "))
 		return
 	case target == "":
-		if f.drop(g.words); g.role() == "tuning" {
+		if f.drop(g.words); g.role() == "tuning" && !changesNothing().MatchString(spelled) {
 			f.warn(report.BuildFlag, g.whole(), "`%s` is dropped, since %s has no such flag", spelled, r.to.compiler)
 		} else if caveat != "" {
 			f.warn(report.BuildFlag, g.whole(), "`%s` is dropped: %s", spelled, caveat)
+			if strings.Contains(spelled, "Werror") {
+				f.advise("add -Werror once the port builds without warnings")
+			}
 		}
 		return
 	case r.raisesStandard(spelled):
@@ -217,7 +220,9 @@ func (r *route) translateFlag(f *file, g flag) {
 }
 
 var (
-	quotedValue = lazy.Regexp(`^(\\?["'])+|(\\?["'])+$`)
+	// changesNothing matches a tuning flag with a value that is the default, or that only asks for messages.
+	changesNothing = lazy.Regexp(`^--?(maxrregcount[= ]0|(Xptxas|ptxas-options)[= ]([\\"']*(-O3|-v|--?warn-[\w-]+|--?suppress-[\w-]+)[\\"',]*)+)$`)
+	quotedValue    = lazy.Regexp(`^(\\?["'])+|(\\?["'])+$`)
 	// hostComma finds the commas in a list of flags. Those within references and after a backslash part nothing.
 	hostComma = lazy.Regexp(`\$[({<][^)}>]*|\\+,|,+`)
 )
@@ -251,6 +256,9 @@ func (r *route) dropsHostFlag(f *file, at span) bool {
 	drops := r.to.refusedFlags != nil && r.to.refusedFlags().MatchString(f.at(at))
 	if drops {
 		f.warn(report.BuildFlag, at, "`%s` is dropped, since it was for the host's compiler and would stop %s", f.at(at), r.to.compiler)
+		if f.at(at) == "-Werror" {
+			f.advise("put it back once the port builds without warnings")
+		}
 	}
 	return drops
 }

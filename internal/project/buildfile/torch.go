@@ -154,9 +154,12 @@ func (s *torchScript) visit(n *pythonNode) {
 	case s.done[n]:
 	case isString:
 		s.checkLoneFlag(n)
+	case n.text == "(" && n.before().text == "print":
+		return
 	case !s.knowsROCm && lackedByROCm().MatchString(n.text):
 		s.knowsROCm = true
 		s.manual(n.span, "`%s` is None under PyTorch for ROCm; see that the script builds the extension without it", lackedByROCm().FindString(n.text))
+		s.advise("use ROCM_HOME or torch.version.hip where that is None")
 	case strings.HasSuffix(n.text, "load_inline"):
 		s.manual(n.span, "the sources that `load_inline` is given are not ported, and PyTorch's hipify only renames")
 	case n.text == "[" && !n.before().isOperand():

@@ -3,6 +3,7 @@ package cudahip
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/macro"
@@ -113,7 +114,7 @@ func (p *state) separateLabels(list []ast.Stmt) {
 		span   ast.Span
 	}
 	seen, branch := map[string]label{}, 0
-	for _, statement := range list {
+	for i, statement := range list {
 		c, isLabel := statement.(*ast.Case)
 		if !isLabel {
 			branch++
@@ -133,10 +134,24 @@ func (p *state) separateLabels(list []ast.Stmt) {
 			p.RemoveLine(first.span)
 			seen[row.HIP] = label{name, branch, c.Span}
 		default:
-			p.giveSpareValue(c, row)
-			p.Warn(report.CollapsedName, c.Value, "`%s` and `%s` are both `%s`, so a value from HIP always takes the first one's branch", first.name, name, row.HIP)
+			if p.giveSpareValue(c, row); !returnsText(list[i+1:]) {
+				p.Warn(report.CollapsedName, c.Value, "`%s` and `%s` are both `%s`, so a value from HIP always takes the first one's branch", first.name, name, row.HIP)
+			}
 		}
 	}
+}
+
+// returnsText recognises a branch that only names its value for people, where either name will do.
+func returnsText(branch []ast.Stmt) bool {
+	if len(branch) == 0 {
+		return false
+	}
+	jump, _ := branch[0].(*ast.Jump)
+	if jump == nil {
+		return false
+	}
+	text, _ := jump.X.(*ast.Literal)
+	return text != nil && strings.HasPrefix(text.Text, `"`)
 }
 
 func (p *state) giveSpareValue(c *ast.Case, row names.Name) {

@@ -9,6 +9,7 @@ import (
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/headers/support"
 	"github.com/kernport/kernport/internal/names"
+	"github.com/kernport/kernport/rules/internal/cudahip/versions"
 )
 
 // Explain describes a name or header of CUDA or HIP, in paragraphs. It returns nil for anything else.
@@ -101,7 +102,7 @@ func explainMacro(name string) []string {
 		text += " A test of whether it is defined becomes one of " + m.Counterpart + "."
 	}
 	if m.Number != "" {
-		text += " Its value becomes " + m.Number + ", which stands for " + assumed(m) + "."
+		text += " Its value becomes " + m.Number + ", which stands for " + versions.Claim(m) + "."
 	}
 	return []string{text}
 }

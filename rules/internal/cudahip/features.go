@@ -8,7 +8,7 @@ import (
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/names"
-	"github.com/kernport/kernport/internal/report"
+	"github.com/kernport/kernport/rules/internal/cudahip/versions"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
 
@@ -59,11 +59,7 @@ func (p *state) featureTest(i int) {
 		p.Rename(t, m.Number)
 		p.Need("version.h", t)
 		if !isTest {
-			missing := "`" + name + "`"
-			if !m.Device {
-				missing = m.Vendor.String() + " version"
-			}
-			p.Warn(report.FeatureTest, t, "%s has no %s; tests of it now see %s", p.To, missing, assumed(m))
+			versions.Check(p.Pass, i, m)
 		}
 	}
 }
@@ -98,14 +94,4 @@ func (p *state) testsTruth(i int, d token.Directive) bool {
 		before, after = before-1, after+1
 	}
 	return (joins(before) || p.Kind(before) == token.LParen) && joins(after)
-}
-
-func assumed(m names.CompilerMacro) string {
-	switch {
-	case m.Device:
-		return "800 on the device"
-	case m.Vendor == ast.CUDA:
-		return "CUDA 12.0"
-	}
-	return "HIP 6.2"
 }

@@ -50,7 +50,10 @@ var launchBounds = rule{
 func (p *state) keepFirstBound(attribute, first ast.Span, end ast.Pos) {
 	if first.End < end {
 		p.Remove(spans.Between(first.End, end))
-		p.Warn(report.LaunchBounds, attribute, "the second argument of `__launch_bounds__` is dropped: %s", boundsDiffer)
+		// At least one block is what any kernel gets.
+		if rest := p.Tokens.Within(spans.Between(first.End, end)); len(rest) != 2 || !slices.Contains([]string{"0", "1"}, p.Text(rest[1])) {
+			p.Warn(report.LaunchBounds, attribute, "the second argument of `__launch_bounds__` is dropped: %s", boundsDiffer)
+		}
 	} else if p.expandsToList(first) {
 		p.Warn(report.LaunchBounds, attribute, "a macro may give `__launch_bounds__` a second argument: %s", boundsDiffer)
 	}

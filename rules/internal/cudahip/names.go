@@ -238,6 +238,7 @@ func (p *state) translateRow(name string, row names.Name, at ast.Span) string {
 	}
 	if row.Caveat != "" && (row.CaveatUntil == 0 || p.To == ast.HIP && p.Assumed() < row.CaveatUntil) {
 		p.Warn(report.Differs, at, "`%s`: %s", spelling, strings.TrimSuffix(row.Caveat, "."))
+		p.Advise(at, row.Advice)
 	}
 	if row.Library == "runtime" || row.Library == "driver" {
 		p.NeedToolkit(p.HeaderPath(names.LibraryHeader(row.Library)), at)

@@ -30,8 +30,9 @@ var deviceProperties = rule{
 				return
 			}
 			name := sema.LastName(member.Name)
-			if name == "major" && p.isProperties(member) && p.isComputedWith() {
+			if name == "major" && p.isProperties(member) && p.isComputedWith() && !p.isSettledTest(member) {
 				p.Warn(report.Differs, member, "AMD GPUs report their gfx number as `major` and `minor`, so a test for a feature by them does not carry over")
+				p.Advise(member, "gfx90a and gfx942 give 9, and later GPUs 10 and more; test `gcnArchName` or an attribute of the device")
 			}
 			if row, differs := names.Field(name); differs && p.isProperties(member) {
 				p.translateProperty(member, name, row)
@@ -80,6 +81,20 @@ func (p *state) mayBeProperties(member *ast.Member) bool {
 func (p *state) isComputedWith() bool {
 	b, ok := p.User().(*ast.Binary)
 	return ok && (sema.IsComparison(b.Op) || slices.Contains([]string{"*", "/", "%", "|", "^"}, b.Op))
+}
+
+// isSettledTest reports whether the major number is compared with a constant that gives AMD's GPUs, which have
+// 9 and more, the answer of the architecture that the output claims.
+func (p *state) isSettledTest(major *ast.Member) bool {
+	const claimed, highest = 8, 99
+	test := p.User().(*ast.Binary)
+	other := test.Y
+	if other.Range().Contains(major.Start) {
+		other = test.X
+	}
+	bound, isConstant := p.Info.IntegerValue(other)
+	isAtLeast := (test.Op == ">=" || test.Op == "<") && other == test.Y || (test.Op == "<=" || test.Op == ">") && other == test.X
+	return p.To == ast.HIP && sema.IsComparison(test.Op) && isConstant && (bound < claimed || bound > highest || bound == claimed && isAtLeast)
 }
 
 // From this release on, HIP calls the member type, as CUDA does.

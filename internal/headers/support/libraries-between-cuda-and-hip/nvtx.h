@@ -3,7 +3,8 @@
 #ifndef KERNPORT_NVTX_H
 #define KERNPORT_NVTX_H
 
-#if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)
+// Profiling is often optional, so a build without the library gets nothing from here.
+#if (defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)) && __has_include(<roctracer/roctx.h>)
 #include <roctracer/roctx.h>
 #include <stdint.h>
 
@@ -51,7 +52,7 @@ static inline int nvtxRangePushEx(const nvtxEventAttributes_t *event) { return r
 static inline roctx_range_id_t nvtxRangeStartEx(const nvtxEventAttributes_t *event) {
   return roctxRangeStartA(kernport_nvtx_message(event));
 }
-#else
+#elif __has_include(<nvtx3/nvToolsExt.h>) && !defined(__HIP__) && !defined(__HIP_PLATFORM_AMD__)
 #include <nvtx3/nvToolsExt.h>
 #endif
 

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -168,4 +169,15 @@ func reportHidden(p *pass.Pass, name string, changes []names.Change, at ast.Node
 		}
 	}
 	p.Warn(report.Differs, at, "the parameters of `%s` differ from those of `%s`, so a call that is not seen here may need a cast or a last argument", other, name)
+	var edits []string
+	for _, change := range changes {
+		edit := fmt.Sprintf("cast argument %d to `%s`", change.Argument, change.Detail)
+		if change.Kind == "append" {
+			edit = "add the argument `" + change.Detail + "`"
+		}
+		if !slices.Contains(edits, edit) {
+			edits = append(edits, edit)
+		}
+	}
+	p.Advise(at, "in each such call, "+strings.Join(edits, ", and "))
 }

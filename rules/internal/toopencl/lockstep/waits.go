@@ -319,10 +319,11 @@ func (l *locks) isOneLock(poll ast.Expr) bool {
 
 // warn reports the waits that a device may never end.
 func (l *locks) warn(onAMD bool) {
+	used := map[string]bool{}
 	for _, f := range l.functions {
 		walkEvaluated(f.body, func(node ast.Node) bool {
 			switch w := l.waitOf(node); {
-			case w.poll == nil:
+			case w.poll == nil, !l.mayRun(f, used):
 			case !w.isLock:
 				l.Log.Warning(report.SpinWait, w.poll.Range(), "this loop waits for another thread, which OpenCL may not start until this one ends")
 			case l.isAlone(node.Range().Start, false):
@@ -336,6 +337,14 @@ func (l *locks) warn(onAMD bool) {
 			return true
 		})
 	}
+}
+
+// mayRun is false for a function of kernport's libraries that the program does not come to.
+func (l *locks) mayRun(f *function, known map[string]bool) bool {
+	isOurs := f != nil && (l.isInLibrary(f) || f.Symbol != nil && strings.HasPrefix(f.Symbol.QualifiedName(), "kernport::"))
+	return !isOurs || l.isKernel(f) || once(known, f.name, func() bool {
+		return slices.ContainsFunc(l.calls[f.name], func(call *ast.Call) bool { return l.mayRun(l.enclosing(call.Start), known) })
+	})
 }
 
 // checkMeetings refuses a meeting under a lock that other threads of the block wait for, since they could not come to it.

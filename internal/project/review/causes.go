@@ -58,6 +58,9 @@ func Causes(diagnostics []diag.Diagnostic) string {
 		}
 		c.write(&text, i+1)
 	}
+	if len(causes) < len(diagnostics) {
+		text.WriteString("\n--report and --format json list every place.\n")
+	}
 	return text.String()
 }
 

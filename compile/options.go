@@ -49,8 +49,8 @@ type Options struct {
 	Optimize, Std string
 	// Compiler is "bundled" or "vendor", to force the choice.
 	Compiler string
-	// Verbatim gives CUDA and HIP sources to the compiler as they are, with nothing translated or mended.
-	Verbatim bool
+	// SingleSource compiles the units of a single-source port as its build does: untranslated, and after <cuda_runtime.h>.
+	SingleSource bool
 	// Launcher is a program, such as ccache, that is put before each command that compiles.
 	Launcher string
 	// Verbose shows each command on Stderr. DryRun shows them, and runs none.

@@ -30,8 +30,8 @@ func (b *build) compile(ctx context.Context, u *unit) error {
 	defer b.workOn(u.source.Name)()
 	_, isVendor := u.compiler.(driver.Linker)
 	prepare := u.source.Prepare
-	if b.Verbatim && u.target != ast.OpenCL {
-		prepare = u.source.Verbatim
+	if b.SingleSource && u.target != ast.OpenCL {
+		prepare = u.source.SingleSource
 	}
 	prepared, diagnostics, err := prepare(b.translation(u.target), isVendor, b.scratch)
 	if b.report(diagnostics); err != nil {

@@ -14,7 +14,6 @@ import (
 	"github.com/kernport/kernport/compile"
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/grammar/diag"
-	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/project/migrate"
 	"github.com/kernport/kernport/internal/project/review"
 	"github.com/kernport/kernport/translate"
@@ -22,7 +21,7 @@ import (
 
 func verify(c *cli.Context, run *migrate.Run, options migrate.Options, reporter *reporter) error {
 	to := options.Translate.To
-	common := compile.Options{From: to, To: to, Arches: options.Translate.OffloadArch, Compiler: os.Getenv("KERNPORT_COMPILER"), Relocatable: true, Optimize: "1", Verbatim: run.Plan.IsSingleSource()}
+	common := compile.Options{From: to, To: to, Arches: options.Translate.OffloadArch, Compiler: os.Getenv("KERNPORT_COMPILER"), Relocatable: true, Optimize: "1", SingleSource: run.Plan.IsSingleSource()}
 	if to == ast.OpenCL {
 		common = compile.Options{To: to, Optimize: "0"}
 	} else if len(common.Arches) == 0 {
@@ -54,11 +53,6 @@ func unitCompiler(common compile.Options) migrate.Compiler {
 			return migrate.Verdict{}, err
 		}
 		defer func() { _ = os.RemoveAll(scratch) }()
-		if common.Verbatim {
-			if path, err = withRuntimeHeader(path, scratch); err != nil {
-				return migrate.Verdict{}, err
-			}
-		}
 		var messages strings.Builder
 		options := common
 		options.IncludeDirs, options.Defines, options.Output, options.Stderr = flags.IncludeDirs, flags.Defines, filepath.Join(scratch, "unit"), &messages
@@ -77,19 +71,4 @@ func unitCompiler(common compile.Options) migrate.Compiler {
 		}
 		return migrate.Verdict{}, err
 	}
-}
-
-// withRuntimeHeader writes a unit that is one of a single-source port, as its build has the compiler read it.
-func withRuntimeHeader(path, scratch string) (unit string, err error) {
-	if path, err = filepath.Abs(path); err != nil {
-		return "", err
-	}
-	text := `#include "` + filepath.ToSlash(path) + "\"\n"
-	if strings.ContainsAny(path, "\"\r\n") {
-		return "", fmt.Errorf("no #include can name %q", path)
-	} else if dialect.OfPath(path) != 0 {
-		text = "#include <cuda_runtime.h>\n" + text
-	}
-	unit = filepath.Join(scratch, "unit.hip")
-	return unit, os.WriteFile(unit, []byte(text), 0o600)
 }

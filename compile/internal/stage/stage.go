@@ -204,18 +204,26 @@ func (s *Source) Prepare(options translate.Options, plainNames bool, scratch str
 	return u, diagnostics, err
 }
 
-// Verbatim is Prepare with no translation. The file's own name must be plain, if that is asked for.
-func (s *Source) Verbatim(options translate.Options, plainNames bool, scratch string) (*Unit, []diag.Diagnostic, error) {
-	u := &Unit{Path: absolute(s.Name), QuoteDirs: []string{filepath.Dir(absolute(s.Name))}}
+// SingleSource is Prepare for a unit of a single-source port. A short unit in the cache includes it, since the
+// vendor's compiler goes by a file's extension.
+func (s *Source) SingleSource(options translate.Options, plainNames bool, scratch string) (*Unit, []diag.Diagnostic, error) {
+	path := absolute(s.Name)
+	text := `#include "` + filepath.ToSlash(path) + "\"\n"
+	if strings.ContainsAny(path, "\"\r\n") {
+		return nil, nil, fmt.Errorf("no #include can name %q", path)
+	} else if dialect.OfPath(path) != 0 {
+		text = "#include <cuda_runtime.h>\n" + text
+	}
+	const name = "unit.hip"
+	root, err := store.Put("sources", map[string][]byte{name: []byte(text)}, scratch)
+	u := &Unit{Path: filepath.Join(root, name), QuoteDirs: []string{root}}
 	for _, dir := range options.IncludeDirs {
 		u.Dirs = append(u.Dirs, absolute(dir))
 	}
-	if !plainNames {
-		return u, nil, nil
-	} else if unsafe().MatchString(filepath.Base(s.Name)) {
-		return nil, nil, fmt.Errorf("the vendor's compiler cannot be given %s as it is, since a shell would read its name", s.Name)
+	if err == nil && plainNames {
+		err = u.linkPlainly(scratch)
 	}
-	return u, nil, u.linkPlainly(scratch)
+	return u, nil, err
 }
 
 // operand keeps a compiler from taking a path for a flag or for a file of flags.

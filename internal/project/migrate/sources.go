@@ -164,7 +164,7 @@ func (p *Plan) findStaleNames(files []*Change) {
 		for _, at := range unitName().FindAllIndex(text, -1) {
 			name, line := string(text[at[0]:at[1]]), text[bytes.LastIndexByte(text[:at[0]], '\n')+1:at[1]]
 			isIncluded := includedNames(append(slices.Clip(line), '"')) != nil
-			if renamed[name] != "" && (isIncluded || !isSource && !isProse(c.OldPath, text, at[0])) {
+			if renamed[name] != "" && (isIncluded || !isSource && !isProse(c.OldPath, text, at[0], at[1])) {
 				c.Before, c.After = saved, saved
 				c.Diagnostics = append(c.Diagnostics, aboutText(p.full(c.OldPath), text, report.Entry{
 					Kind: report.StaleName, Severity: diag.Warning, Span: ast.Span{Start: ast.Pos(at[0]), End: ast.Pos(at[1])},
@@ -179,9 +179,14 @@ func (p *Plan) findStaleNames(files []*Change) {
 // docstring finds Python's strings in triple quotes. The group holds what comes before one that starts a module, a class or a function.
 var docstring = lazy.Regexp(`(?s)(\A(?:\s|#[^\n]*\n)*r?|:[ \t\r]*\n\s*r?|)(?:""".*?"""|'''.*?''')`)
 
-// isProse reports whether a place in a script is in a comment or a docstring.
-func isProse(file string, text []byte, at int) bool {
-	if bytes.HasPrefix(bytes.TrimSpace(text[bytes.LastIndexByte(text[:at], '\n')+1:at]), []byte("#")) {
+var (
+	startsProse  = lazy.Regexp(`^\s*(#|print\(\s*f?["'][^"'{]*$)`)
+	endsSentence = lazy.Regexp(`^\.["'\s]`)
+)
+
+// isProse reports whether a name in a script is in a comment, a message or a docstring.
+func isProse(file string, text []byte, at, end int) bool {
+	if startsProse().Match(text[bytes.LastIndexByte(text[:at], '\n')+1:at]) || endsSentence().Match(text[end:]) {
 		return true
 	}
 	return extension(file) == ".py" && slices.ContainsFunc(docstring().FindAllSubmatchIndex(text, -1), func(m []int) bool {

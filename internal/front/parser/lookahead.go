@@ -288,6 +288,8 @@ func (p *base) startsDeclaration(i int) bool {
 		return false
 	}
 	switch next := p.kind(end); {
+	case next == token.Ident && p.factsAt(last).qualifies && !p.factsAt(end).qualifies:
+		return p.startsDeclaration(end)
 	case next == token.Ident, startsSpecifier[next], next == kwOperator:
 		return !p.factsAt(end).startsWithSemicolon
 	case next == token.Scope:

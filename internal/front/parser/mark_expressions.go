@@ -23,6 +23,8 @@ func (p *base) atOperand(mayCast bool) {
 	switch kind, next := p.here(), p.kind(i+1); kind {
 	case token.Ident:
 		p.markIf(next == token.Scope || p.opensArguments(i), markName)
+		// Only a type has room for a macro before its name.
+		p.markIf(next == token.Ident && p.factsAt(i).qualifies, markType)
 	case token.LParen:
 		p.markIf(mayCast && p.isCast(i), markCast)
 	case token.LBracket:

@@ -31,6 +31,8 @@ type wordFacts struct {
 	macro, takesArgs   bool
 	// startsWithSemicolon is set for a macro that ends the statement before it.
 	startsWithSemicolon bool
+	// qualifies is set for a macro that ends in ::.
+	qualifies bool
 	// namesScope is set for a memory scope, which is a value however it is qualified.
 	namesScope bool
 	scope      ast.Scope
@@ -106,6 +108,7 @@ func (p *base) factsOf(name string, keywords *keywordTable, depth int) wordFacts
 		// An empty definition says least, so any other decides.
 		if i := slices.IndexFunc(defs, func(d *macro.Definition) bool { return len(d.Body) > 0 }); i >= 0 {
 			facts.role = p.macroRole(defs[i], keywords, depth)
+			facts.qualifies = !facts.takesArgs && defs[i].Body[len(defs[i].Body)-1].Kind == token.Scope
 		}
 		if slices.ContainsFunc(defs, p.startsWithSemicolon) {
 			facts.role, facts.startsWithSemicolon = statementMacro, true

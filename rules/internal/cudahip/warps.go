@@ -50,8 +50,11 @@ var warpLanes = rule{
 		if p.NativeWarp || !p.Mentions("warpSize") || !p.splitsBy32() {
 			return
 		}
+		// It is a fact about the file: there is nothing to do at the later uses.
+		isSaid := false
 		p.EachUse("warpSize", func(i int) {
-			if t := p.Tokens.At(i); !p.IsMember(i) && p.IsBuiltin("warpSize", t) {
+			if t := p.Tokens.At(i); !isSaid && !p.IsMember(i) && p.IsBuiltin("warpSize", t) {
+				isSaid = p.Reports(t)
 				p.Warn(report.WarpWidth, t, "this code has both `warpSize` and a literal 32 for it, so warps keep 32 lanes: on a 64-lane GPU each wavefront runs as two")
 				p.Advise(t, "to use whole wavefronts, replace the literals and pass --warp-size native")
 			}

@@ -19,6 +19,10 @@ type Typer struct {
 	// lastCallees are the functions that lastCall may reach.
 	lastCall    *ast.Call
 	lastCallees []candidate
+	// lastMeaning is that of lastQualified. A template's argument is tried as a function, a constant and a type,
+	// which would take three times as long for each level of nesting.
+	lastQualified *ast.Qualified
+	lastMeaning   meaning
 }
 
 // under returns a Typer for another file or other arguments.

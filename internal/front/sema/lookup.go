@@ -47,13 +47,24 @@ func (t *Typer) resolve(name ast.Expr) meaning {
 	case *ast.Paren:
 		return t.resolve(n.X)
 	case *ast.Qualified:
-		namespace, class := t.qualifier(n.Scope)
-		if namespace != nil {
-			return meaning{symbols: t.in.followed(t.in.inNamespace(namespace, LastName(n.Name)))}
+		if n == t.lastQualified {
+			return t.lastMeaning
 		}
-		return t.in.member(class, LastName(n.Name))
+		m := t.resolveQualified(n)
+		if t.in.work <= maxWork {
+			t.lastQualified, t.lastMeaning = n, m
+		}
+		return m
 	}
 	return meaning{}
+}
+
+func (t *Typer) resolveQualified(name *ast.Qualified) meaning {
+	namespace, class := t.qualifier(name.Scope)
+	if namespace != nil {
+		return meaning{symbols: t.in.followed(t.in.inNamespace(namespace, LastName(name.Name)))}
+	}
+	return t.in.member(class, LastName(name.Name))
 }
 
 // qualifier reads what stands before a ::, which is a namespace or a type.

@@ -97,3 +97,16 @@ func TestScopesSpanFiles(t *testing.T) {
 	}
 	group.Wait()
 }
+
+// A look through declarations has a bound, which nesting must not use up.
+func TestDeeplyNestedArguments(t *testing.T) {
+	const depth = 12
+	const declarations = "template <class T> struct Same { typedef T type; };\n"
+	for _, layer := range [][2]string{{"Same<", ">::type"}, {"std::remove_const<", ">::type"}, {"std::decay_t<", ">"}} {
+		nested := strings.Repeat(layer[0], depth) + "short" + strings.Repeat(layer[1], depth)
+		info, x := probe(t, declarations+"void f("+nested+" x) { probe(x); }")
+		if got := info.TypeOf(x); got.String() != "short" {
+			t.Errorf("%s is %v", nested, got)
+		}
+	}
+}

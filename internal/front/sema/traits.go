@@ -7,16 +7,16 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 )
 
-// standardName returns the last part of a name of std or cuda::std, with its template arguments.
-func (t *Typer) standardName(name ast.Expr) (last string, args []Type) {
-	written, _ := templateArguments(name)
+// standardName returns the last part of a name of std or cuda::std, with its template arguments as they are written.
+func (t *Typer) standardName(name ast.Expr) (last string, written []ast.Expr) {
+	written, _ = templateArguments(name)
 	if qualifier := qualifierOf(name); written == nil || qualifier != nil && Path(qualifier) != "std" && Path(qualifier) != "cuda::std" {
 		return "", nil
 	}
 	if symbols := t.Resolve(name); symbols != nil && !symbols[0].isImported() {
 		return "", nil
 	}
-	return LastName(name), t.templateArguments(written)
+	return LastName(name), written
 }
 
 // predicates are the standard traits that say something of one type.
@@ -38,8 +38,8 @@ func isSigned(t Type) bool { return t.IsArithmetic() && !t.basic.isUnsigned() &&
 // traitValue evaluates the likes of std::is_same<A, B>::value, std::is_same_v<A, B> and std::numeric_limits<T>::digits.
 func (t *Typer) traitValue(name ast.Expr) (Constant, bool) {
 	class := qualifierOf(name)
-	if trait, args := t.standardName(class); trait == "numeric_limits" {
-		return integerLimit(LastName(name), args[0])
+	if trait, written := t.standardName(class); trait == "numeric_limits" {
+		return integerLimit(LastName(name), t.templateArguments(written)[0])
 	} else if class != nil && LastName(name) == "value" {
 		return t.predicate(class, "")
 	}
@@ -47,9 +47,13 @@ func (t *Typer) traitValue(name ast.Expr) (Constant, bool) {
 }
 
 func (t *Typer) predicate(name ast.Expr, suffix string) (Constant, bool) {
-	trait, args := t.standardName(name)
-	switch trait, hasSuffix := strings.CutSuffix(trait, suffix); {
-	case !hasSuffix || slices.ContainsFunc(args, func(arg Type) bool { return !arg.IsConcrete() }):
+	trait, written := t.standardName(name)
+	trait, hasSuffix := strings.CutSuffix(trait, suffix)
+	if !hasSuffix || trait != "is_same" && predicates[trait] == nil {
+		return Constant{}, false
+	}
+	switch args := t.templateArguments(written); {
+	case slices.ContainsFunc(args, func(arg Type) bool { return !arg.IsConcrete() }):
 	case trait == "is_same" && len(args) == 2:
 		verdict := same(args[0], args[1])
 		return truth(verdict == yes), verdict != maybe
@@ -64,8 +68,8 @@ func (t *Typer) Limit(call *ast.Call) (name string, of Type) { return t.limitNam
 
 func (t *Typer) limitNamed(function ast.Expr) (name string, of Type) {
 	function = Bare(function)
-	if class, args := t.standardName(qualifierOf(function)); class == "numeric_limits" {
-		return LastName(function), args[0].unqualified()
+	if class, written := t.standardName(qualifierOf(function)); class == "numeric_limits" {
+		return LastName(function), t.templateArguments(written)[0].unqualified()
 	}
 	return "", Type{}
 }
@@ -100,16 +104,17 @@ func integerLimit(name string, of Type) (Constant, bool) {
 
 // transformed reads the likes of std::conditional<B, X, Y>::type and std::conditional_t<B, X, Y>.
 func (t *Typer) transformed(name ast.Expr) (result Type, isTrait bool) {
-	trait, args := t.standardName(name)
+	trait, written := t.standardName(name)
 	trait, isAlias := strings.CutSuffix(trait, "_t")
 	if !isAlias && LastName(name) == "type" {
-		trait, args = t.standardName(qualifierOf(name))
+		trait, written = t.standardName(qualifierOf(name))
 	} else if !isAlias {
 		return Type{}, false
 	}
-	if args == nil {
+	if written == nil {
 		return Type{}, false
 	}
+	args := t.templateArguments(written)
 	first := args[0]
 	test, isConstant := first.constant()
 	switch {

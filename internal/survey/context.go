@@ -46,15 +46,23 @@ func (n *node) context(known map[*node][]contextPart) []contextPart {
 	known[n] = nil
 	var common []contextPart
 	for i, includer := range n.includedBy {
-		parts := slices.Concat(includer.before(n), includer.context(known))
-		isThere := map[contextPart]bool{}
-		for _, part := range parts {
-			if !isThere[part] && i == 0 {
+		inherited, headers := includer.context(known), borrowSet()
+		// At most one part is a unit's opening.
+		var opening contextPart
+		note := func(part contextPart) {
+			if part.end != 0 {
+				opening = part
+			}
+			if (part.end != 0 || headers.add(part.node)) && i == 0 {
 				common = append(common, part)
 			}
-			isThere[part] = true
 		}
-		if common = slices.DeleteFunc(common, func(part contextPart) bool { return !isThere[part] }); len(common) == 0 {
+		includer.eachBefore(n, note)
+		for _, part := range inherited {
+			note(part)
+		}
+		common = slices.DeleteFunc(common, func(part contextPart) bool { return part != opening && (part.end != 0 || !headers.has(part.node)) })
+		if headers.release(); len(common) == 0 {
 			break
 		}
 	}
@@ -62,18 +70,17 @@ func (n *node) context(known map[*node][]contextPart) []contextPart {
 	return common
 }
 
-// before returns what a file brings in before it first includes another.
-func (n *node) before(included *node) (parts []contextPart) {
+// eachBefore visits what a file brings in before it first includes another.
+func (n *node) eachBefore(included *node, visit func(contextPart)) {
 	i := slices.Index(n.includes, included)
 	// A header is shared whole, since it has been read for its units already.
 	if n.includedBy != nil {
-		parts = append(parts, contextPart{node: n})
+		visit(contextPart{node: n})
 	} else if n.includeOffsets[i] > n.firstDeclaration {
-		parts = append(parts, contextPart{n, n.includeOffsets[i]})
+		visit(contextPart{n, n.includeOffsets[i]})
 	}
 	earlier := &node{includes: n.includes[:i]}
 	for _, h := range earlier.closure(func(n *node) []*node { return n.includes })[1:] {
-		parts = append(parts, contextPart{node: h})
+		visit(contextPart{node: h})
 	}
-	return parts
 }

@@ -22,6 +22,8 @@ type graph struct {
 type node struct {
 	Input
 	scanned
+	// number counts a graph's nodes from 1.
+	number               int
 	target               ast.Dialect
 	includes, includedBy []*node
 	// includeOffsets gives the place of the first directive for each of includes, or 0 if a macro names the file.
@@ -38,7 +40,7 @@ func newGraph(inputs []Input, target ast.Dialect) *graph {
 	g := &graph{files: map[string]*node{}}
 	add := func(path string, loader *unit.Loader) *node {
 		if g.files[path] == nil {
-			g.files[path] = &node{Input: Input{path, loader}, scanned: scan(charset.Text(loader.Peek(path)), target), target: target}
+			g.files[path] = &node{Input: Input{path, loader}, scanned: scan(charset.Text(loader.Peek(path)), target), number: len(g.files) + 1, target: target}
 		}
 		return g.files[path]
 	}
@@ -95,11 +97,13 @@ func loneNode(u *unit.Unit, target ast.Dialect) *node {
 
 // closure returns a node with all that some edges lead to from it.
 func (n *node) closure(edges func(*node) []*node) []*node {
-	all, seen := []*node{n}, map[*node]bool{n: true}
+	all, seen := []*node{n}, borrowSet()
+	defer seen.release()
+	seen.add(n)
 	for i := 0; i < len(all); i++ {
 		for _, next := range edges(all[i]) {
-			if !seen[next] {
-				all, seen[next] = append(all, next), true
+			if seen.add(next) {
+				all = append(all, next)
 			}
 		}
 	}

@@ -1,8 +1,11 @@
 package buildfile
 
 import (
+	"bytes"
+	"iter"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -26,8 +29,8 @@ type sourceFacts struct {
 
 var (
 	sourceExtensions = strings.Fields(".cu .cuh .c .cc .cpp .cxx .h .hh .hpp .hxx")
-	includedPath     = lazy.Regexp(`(?m)^[ \t]*#[ \t]*include[ \t]*[<"]([^>"\n]+)`)
-	directiveLine    = lazy.Regexp(`(?m)^[ \t]*#[ \t]*(include|if|endif)(.*)`)
+	includedPath     = lazy.Regexp(`^[ \t]*#[ \t]*include[ \t]*[<"]([^>"\n]+)`)
+	directiveLine    = lazy.Regexp(`^[ \t]*#[ \t]*(include|if|endif)(.*)`)
 	compilerMacro    = lazy.Regexp(`__(?:CUDACC|NVCC|CUDA_ARCH|CUDA)__`)
 )
 
@@ -73,10 +76,23 @@ func (s *sourceFacts) findThrustUnits() []string {
 	return slices.Sorted(slices.Values(units))
 }
 
+// directives yields a pattern's match in each line that starts with #. Matching the whole text is many times slower.
+func directives(text []byte, pattern *regexp.Regexp) iter.Seq[[][]byte] {
+	return func(yield func([][]byte) bool) {
+		for line := range bytes.Lines(text) {
+			if bytes.HasPrefix(bytes.TrimLeft(line, " \t"), []byte("#")) {
+				if m := pattern.FindSubmatch(line); m != nil && !yield(m) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // hostIncludes returns a source's includes, but for those in a conditional that asks for the GPU's compiler.
 func hostIncludes(text []byte) (headers []string) {
 	depth, hidden := 0, 0
-	for _, m := range directiveLine().FindAllSubmatch(text, -1) {
+	for m := range directives(text, directiveLine()) {
 		switch name := string(m[1]); {
 		case name == "endif":
 			if depth--; depth < hidden {
@@ -109,7 +125,7 @@ func (r *route) thrustUnitsUnder(folder string) (units []string) {
 
 func (s *sourceFacts) anyInclude(test func(file, header string) bool) bool {
 	for _, file := range s.paths {
-		for _, m := range includedPath().FindAllSubmatch(s.text(file), -1) {
+		for m := range directives(s.text(file), includedPath()) {
 			if test(file, string(m[1])) {
 				return true
 			}
@@ -119,7 +135,7 @@ func (s *sourceFacts) anyInclude(test func(file, header string) bool) bool {
 }
 
 func (s *sourceFacts) text(file string) []byte {
-	return []byte(strings.TrimPrefix(string(charset.Text(s.read(file))), byteOrderMark))
+	return bytes.TrimPrefix(charset.Text(s.read(file)), []byte(byteOrderMark))
 }
 
 // named returns the first source with a base name, or "".

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/rules/internal/meaning"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
@@ -20,6 +21,9 @@ var bitCounts = rule{
 	Cues:    &pass.Cues{Words: bitCountFunctions},
 	Start: func(p *state) {
 		c := &counting{state: p, plain: map[*ast.Call]bool{}}
+		p.EachWord(func(_ token.Word, text string) bool { return slices.Contains(bitCountFunctions, p.FollowAliases(text)) }, func(i int) {
+			c.uses = append(c.uses, p.Tokens.At(i).Start)
+		})
 		ast.Walk(p.Tree, c.visit)
 	},
 }
@@ -28,9 +32,14 @@ var bitCounts = rule{
 type counting struct {
 	*state
 	plain map[*ast.Call]bool
+	// uses holds the places that name one, in order.
+	uses []ast.Pos
 }
 
 func (c *counting) visit(node ast.Node) bool {
+	if next, _ := slices.BinarySearch(c.uses, node.Range().Start); next == len(c.uses) || c.uses[next] >= node.Range().End {
+		return false
+	}
 	switch n := node.(type) {
 	case *ast.Declaration:
 		for _, d := range n.Declarators {

@@ -199,4 +199,15 @@ func (p *base) atTemplateParameter() {
 	p.markIf(endsArgument[p.kind(i)] || p.kind(i) == token.Assign, markTypeParameter)
 }
 
-func (p *base) atMacroArguments() { p.markIf(p.skipMacro(p.at-1) > p.at, markParameters) }
+func (p *base) atMacroArguments() {
+	p.markIf(p.skipMacro(p.at-1) > p.at && !p.startsLambdaParameters(p.at), markParameters)
+}
+
+// startsLambdaParameters recognises the parenthesis of [] DEVICE (int i) {, where the macro is not in view.
+func (p *base) startsLambdaParameters(paren int) bool {
+	if paren < 2 || p.kind(paren-2) != token.RBracket || p.factsAt(paren-1).macro {
+		return false
+	}
+	next := p.kind(p.after(paren))
+	return next == token.Arrow || next == token.LBrace && p.startsDeclaration(paren+1)
+}

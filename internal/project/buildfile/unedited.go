@@ -3,7 +3,12 @@ package buildfile
 import (
 	"fmt"
 	"strings"
+
+	"github.com/kernport/kernport/internal/lazy"
 )
+
+// describesPackage matches a line with a Python package's keywords, description or classifiers.
+var describesPackage = lazy.Regexp(`^\s*(["'](CUDA|HIP|[^"']* :: [^"']*)["'],?\s*$|(keywords|description)\s*=)`)
 
 // reportUnedited gives one diagnostic to a file of a build system that is not edited, at the first line that speaks of
 // the source's toolchain or of a renamed file. It is a warning if the port may build all the same: the file names no
@@ -19,7 +24,7 @@ func (r *route) reportUnedited(f *file, system string, hasOtherBuild bool) {
 			if lines++; renamed.end == 0 {
 				renamed = found[0].span
 			}
-		} else if found := f.matches(line, r.from.mentions); found != nil {
+		} else if found := f.matches(line, r.from.mentions); found != nil && !describesPackage().MatchString(code) {
 			if lines++; first.end == 0 {
 				first = found[0][0]
 			}

@@ -53,13 +53,13 @@ func Check(p *pass.Pass, i int, m names.CompilerMacro) {
 	taken, isSure := branchTaken(p, d)
 	stops := taken != nil && p.Kind(taken.First) == token.Hash && p.Spelling(taken.First+1) == "error"
 	test := comparisonAround(p, i, d)
-	isKnown, isSettled := evaluate(test, claimed()[m.Number])
+	isKnown, isSettled := evaluate(p, test, claimed()[m.Number])
 	switch first := slices.IndexFunc(test, isNumber); {
 	case first >= 0 && test[first] != name:
 	case stops && isSure:
 		p.Warn(report.FeatureTest, t, "`%s` now stands for %s, which leads to an #error", name, claim)
 		p.Advise(t, "let the target pass this test, or define "+setting)
-	case isSettled, taken != nil && !stops && (!m.Device || computes(p, taken)):
+	case isSettled && !turnsOnMinor(p, d, m, taken), alwaysHolds(p, d), taken != nil && !stops && (!m.Device || computes(p, taken)):
 	case !isKnown:
 		p.Warn(report.FeatureTest, t, "`%s` now stands for %s, whatever the program is built for", name, claim)
 		p.Advise(t, "where the number is shown, stored or compared with the device's or a library's, use "+p.To.String()+"'s own")
@@ -72,18 +72,52 @@ func Check(p *pass.Pass, i int, m names.CompilerMacro) {
 	}
 }
 
-// macrosAt knows the vendors' numbers, with those that are whole or major multiplied by a factor, and no other macro.
-func macrosAt(factor int64) *macro.State {
+// muchLater is the factor that makes a claimed number one of the far future.
+const muchLater = 100
+
+// alwaysHolds recognises a condition such as __CUDA_ARCH__ == 800 || __CUDA_ARCH__ >= 900, whose parts change and whose answer does not.
+func alwaysHolds(p *pass.Pass, d token.Directive) bool {
+	return d.Name == "if" && macrosAt(p, 1).Test(p.Tokens, d).IsTrue() && macrosAt(p, muchLater).Test(p.Tokens, d).IsTrue() &&
+		!slices.ContainsFunc(p.Tokens.Operands(d), func(t token.Token) bool { return t.Kind == token.Not || p.Text(t) == "!=" })
+}
+
+// macrosAt knows the vendors' numbers, with those that are whole or major multiplied by a factor, and the program's own constants.
+func macrosAt(p *pass.Pass, factor int64) *macro.State {
 	state := macro.NewState()
 	state.Outside = func(name string) (defined, value macro.Value) {
+		if own := p.Macros.Lookup(name); len(own) == 1 && len(own[0].Body) == 1 && !p.IsConditional(own[0].File, own[0].NameSpan.Start) {
+			number, err := strconv.ParseInt(own[0].File.Spelling(own[0].Body[0]), 0, 64)
+			return macro.Truth(true), macro.Value{Number: number, Known: err == nil}
+		}
 		m, _ := names.VendorMacro(name)
 		number, known := claimed()[m.Number]
-		if !slices.ContainsFunc([]string{"MINOR", "PATCH", "BUILD"}, func(part string) bool { return strings.HasSuffix(m.Number, part) }) {
+		if !isPart(m) {
 			number *= factor
 		}
 		return macro.Value{Number: 1, Known: known}, macro.Value{Number: number, Known: known}
 	}
 	return state
+}
+
+// isPart is true of a number that starts again with each major release.
+func isPart(m names.CompilerMacro) bool {
+	return slices.ContainsFunc([]string{"MINOR", "PATCH", "BUILD"}, func(part string) bool { return strings.HasSuffix(m.Number, part) })
+}
+
+// turnsOnMinor recognises MAJOR >= 11 && MINOR >= 6, which takes no branch for 12.0 and does for 12.6.
+func turnsOnMinor(p *pass.Pass, d token.Directive, m names.CompilerMacro, taken *token.Branch) bool {
+	if taken != nil || !isPart(m) || d.Name != "if" && d.Name != "elif" {
+		return false
+	}
+	state := macrosAt(p, 1)
+	now := state.Outside
+	state.Outside = func(name string) (defined, value macro.Value) {
+		if other, _ := names.VendorMacro(name); other == m {
+			return macro.Truth(true), macro.Value{Number: muchLater, Known: true}
+		}
+		return now(name)
+	}
+	return state.Test(p.Tokens, d).IsTrue()
 }
 
 func isNumber(name string) bool {
@@ -92,10 +126,9 @@ func isNumber(name string) bool {
 }
 
 // evaluate reports whether a comparison has a known answer, and whether all numbers from the claimed one on give that.
-func evaluate(test []string, claim int64) (isKnown, isSettled bool) {
-	const muchLater = 100
+func evaluate(p *pass.Pass, test []string, claim int64) (isKnown, isSettled bool) {
 	file := token.Lex("#if " + strings.Join(test, " "))
-	now, later := macrosAt(1).Test(file, file.Directives[0]), macrosAt(muchLater).Test(file, file.Directives[0])
+	now, later := macrosAt(p, 1).Test(file, file.Directives[0]), macrosAt(p, muchLater).Test(file, file.Directives[0])
 	picksLater := (slices.Contains(test, "==") || slices.Contains(test, "!=")) && slices.ContainsFunc(test, func(word string) bool {
 		number, err := strconv.ParseInt(word, 10, 64)
 		return err == nil && number > claim
@@ -115,7 +148,7 @@ func branchTaken(p *pass.Pass, d token.Directive) (taken *token.Branch, isSure b
 	if at < 0 {
 		return nil, false
 	}
-	state, isSure := macrosAt(1), true
+	state, isSure := macrosAt(p, 1), true
 	for _, b := range p.Conditionals[at].Branches {
 		holds := state.Test(p.Tokens, b.Directive)
 		if holds.IsTrue() {

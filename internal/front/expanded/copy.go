@@ -2,7 +2,6 @@ package expanded
 
 import (
 	"slices"
-	"sort"
 	"strings"
 	"sync"
 
@@ -18,10 +17,14 @@ type Copy struct {
 	*unit.Unit
 	// Brought holds the tokens of the expansions, in order.
 	Brought []Token
+	// firstIn gives the index in Brought of the first token from each block of the text on.
+	firstIn []int32
 	origins edit.Map
 	// written holds the expressions of the original by their spans.
 	written func() map[ast.Span][]ast.Expr
 }
+
+const blockSize = 8
 
 // A Token is a token of an expansion, with its place in the copy.
 type Token struct {
@@ -65,6 +68,10 @@ func Of(u *unit.Unit, scope macro.Scope, parse func(string) *unit.Unit) (c *Copy
 			return nil, t.Span
 		}
 		text, at := " "+macro.Join(tokens)+" ", 0
+		if len(tokens) > cap(c.Brought)-len(c.Brought) {
+			// Left to append, a long list would grow by a quarter at a time.
+			c.Brought = slices.Grow(c.Brought, len(c.Brought)+len(tokens))
+		}
 		for _, made := range tokens {
 			at += strings.Index(text[at:], made.Text) + len(made.Text)
 			end := t.Start + ast.Pos(growth+at)
@@ -78,6 +85,13 @@ func Of(u *unit.Unit, scope macro.Scope, parse func(string) *unit.Unit) (c *Copy
 	}
 	text, origins, _ := edit.Apply(u.Tokens.Source, edits, "\n") // they do not overlap
 	c.Unit, c.origins = parse(string(text)), origins
+	c.firstIn = make([]int32, len(text)/blockSize+1)
+	for block, i := 0, 0; block < len(c.firstIn); block++ {
+		for i < len(c.Brought) && int(c.Brought[i].Start) < block*blockSize {
+			i++
+		}
+		c.firstIn[block] = int32(i)
+	}
 	c.written = sync.OnceValue(func() map[ast.Span][]ast.Expr { return expressionsOf(u.Tree) })
 	return c, tooLarge
 }
@@ -94,29 +108,40 @@ func expressionsOf(tree *ast.File) map[ast.Span][]ast.Expr {
 }
 
 // Within returns the tokens that expansions have put in a span of the copy.
-func (c *Copy) Within(span ast.Span) []Token {
-	index := func(pos ast.Pos) int {
-		return sort.Search(len(c.Brought), func(i int) bool { return c.Brought[i].Start >= pos })
+func (c *Copy) Within(span ast.Span) []Token { return c.Brought[c.index(span.Start):c.index(span.End)] }
+
+// index returns that of the first token of Brought that starts at or after a place.
+func (c *Copy) index(pos ast.Pos) int {
+	i := int(c.firstIn[pos/blockSize])
+	for i < len(c.Brought) && c.Brought[i].Start < pos {
+		i++
 	}
-	return c.Brought[index(span.Start):index(span.End)]
+	return i
 }
 
 // Written returns the expressions of the original that expand to just one of the copy.
 // They are several where an argument takes a parameter's place, or a body that of a use.
 func (c *Copy) Written(y ast.Expr) (found []ast.Expr) {
 	span := y.Range()
-	starts, ends := []ast.Pos{c.origins.Source(int(span.Start))}, []ast.Pos{c.origins.Source(int(span.End-1)) + 1}
-	if brought := c.Within(span); len(brought) > 0 {
-		if first := brought[0]; first.Start == span.Start {
-			starts = first.Trace.Starts
-		}
-		if last := brought[len(brought)-1]; last.End == span.End {
-			ends = last.Trace.Ends
-		}
+	brought := c.Within(span)
+	var starts, ends []ast.Pos
+	if len(brought) > 0 && brought[0].Start == span.Start {
+		starts = brought[0].Trace.Starts
+	} else {
+		starts = []ast.Pos{c.origins.Source(int(span.Start))}
+	}
+	if last := len(brought) - 1; last >= 0 && brought[last].End == span.End {
+		ends = brought[last].Trace.Ends
+	} else {
+		ends = []ast.Pos{c.origins.Source(int(span.End-1)) + 1}
 	}
 	for _, start := range starts {
 		for _, end := range ends {
-			found = append(found, c.written()[ast.Span{Start: start, End: end}]...)
+			if more := c.written()[ast.Span{Start: start, End: end}]; found == nil {
+				found = slices.Clip(more)
+			} else {
+				found = append(found, more...)
+			}
 		}
 	}
 	return found
@@ -125,7 +150,8 @@ func (c *Copy) Written(y ast.Expr) (found []ast.Expr) {
 // EachBrought visits the expressions of the copy that have a token of an expansion.
 func (c *Copy) EachBrought(visit func(y ast.Expr)) {
 	ast.Walk(c.Tree, func(node ast.Node) bool {
-		if len(c.Within(node.Range())) == 0 {
+		span := node.Range()
+		if i := c.index(span.Start); i == len(c.Brought) || c.Brought[i].Start >= span.End {
 			return false
 		}
 		if y, ok := node.(ast.Expr); ok {

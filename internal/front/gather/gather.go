@@ -156,7 +156,10 @@ func (r *reader) skipTo(end ast.Pos) {
 // dropLine passes over a directive, and its line's end unless a comment comes first.
 func (r *reader) dropLine(d token.Directive) {
 	rest := r.Tokens.Source[d.End:]
-	line := rest[:strings.IndexAny(rest+"\n", "\r\n")]
+	line := rest
+	if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
+		line = rest[:end]
+	}
 	if !strings.Contains(line, "/*") || strings.Contains(line, "*/") {
 		rest = strings.TrimPrefix(strings.TrimPrefix(rest[len(line):], "\r"), "\n")
 	}

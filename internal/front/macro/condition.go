@@ -79,7 +79,7 @@ func (s *State) Test(file *token.File, d token.Directive) Value {
 
 func (s *State) evaluate(input []Token) Value {
 	e := expander{scope: s.Scope(), inCondition: true}
-	c := condition{State: s, tokens: e.expand(input)}
+	c := condition{State: s, tokens: e.expand(nil, input)}
 	if e.exhausted() {
 		return s.unanswered()
 	}

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/slab"
 	"github.com/kernport/kernport/internal/front/token"
 )
 
@@ -83,6 +85,12 @@ func wouldMerge(a, b Token) bool {
 	if standsAlone(a) || standsAlone(b) {
 		return false
 	}
+	// The kind of a pasted token says little.
+	isWord := func(t Token) bool { return t.Kind == token.Ident && len(t.Origins) == 1 }
+	isPunctuator := func(t Token) bool { return t.Kind >= token.LParen && t.Kind < token.Stray && len(t.Origins) == 1 }
+	if isWord(a) && isPunctuator(b) || isPunctuator(a) && isWord(b) {
+		return false
+	}
 	return !slices.ContainsFunc(token.Lex(a.Text+b.Text).Tokens, func(t token.Token) bool { return int(t.Start) == len(a.Text) })
 }
 
@@ -99,15 +107,27 @@ func (s Scope) expand(file *token.File, tokens []token.Token, tracing *token.Fil
 	if _, failed := s.Overflow(); failed || len(tokens) > maxTokens {
 		return nil, s.overflowAt(tokens[0])
 	}
-	e, input := expander{scope: s, pos: tokens[0].Start, tracing: tracing}, make([]Token, len(tokens))
+	e := expander{scope: s, pos: tokens[0].Start, tracing: tracing}
+	input, output := lists.Get().(*[]Token), lists.Get().(*[]Token)
+	defer release(input)
+	defer release(output)
 	for i := range tokens {
-		input[i] = e.traced(spelled(file, tokens, i, nil), ast.Span{})
+		*input = append(*input, e.spelled(file, tokens, i, nil, ast.Span{}))
 	}
-	output := e.expand(input)
+	*output = e.expand(*output, *input)
 	if e.exhausted() {
 		return nil, s.overflowAt(tokens[0])
 	}
-	return output, nil
+	return append(make([]Token, 0, len(*output)), *output...), nil
+}
+
+// lists holds empty lists with room in them, since each level of an expansion needs one.
+var lists = sync.Pool{New: func() any { return new([]Token) }}
+
+func release(list *[]Token) {
+	clear(*list)
+	*list = (*list)[:0]
+	lists.Put(list)
 }
 
 func (s Scope) overflowAt(use token.Token) error {
@@ -125,10 +145,10 @@ func (s Scope) Overflow() (use ast.Span, failed bool) {
 	return *s[0].overflow, *s[0].overflow != use
 }
 
-func spelled(file *token.File, tokens []token.Token, i int, def *Definition) Token {
+func (e *expander) spelled(file *token.File, tokens []token.Token, i int, def *Definition, use ast.Span) Token {
 	t := tokens[i]
 	spaced := i > 0 && tokens[i-1].End < t.Start
-	return Token{Kind: t.Kind, Text: file.Spelling(t), Origins: []Origin{{file, t.Span, def}}, Spaced: spaced}
+	return e.traced(Token{Kind: t.Kind, Text: file.Spelling(t), Origins: e.origins.Clone([]Origin{{file, t.Span, def}}), Spaced: spaced}, use)
 }
 
 type expander struct {
@@ -141,17 +161,22 @@ type expander struct {
 	inCondition bool
 	// tracing is the file whose places go into traces, or nil.
 	tracing *token.File
+
+	origins slab.Slab[Origin]
+	traces  slab.Slab[Trace]
+	places  slab.Slab[ast.Pos]
 }
 
 func (e *expander) exhausted() bool { return e.work > maxTokens }
 
-func (e *expander) expand(input []Token) []Token {
+// expand appends to output, and leaves input as it is.
+func (e *expander) expand(output, input []Token) []Token {
 	e.work += len(input)
 	if e.depth++; e.depth > maxDepth {
 		e.work = maxTokens + 1
 	}
 	defer func() { e.depth-- }()
-	output := make([]Token, 0, len(input))
+	isCopy := false
 	for i := 0; i < len(input) && !e.exhausted(); i++ {
 		t := input[i]
 		if e.inCondition && (i > 0 && input[i-1].Text == "defined" || i > 1 && input[i-1].Text == "(" && input[i-2].Text == "defined") {
@@ -171,18 +196,20 @@ func (e *expander) expand(input []Token) []Token {
 			}
 			i += length
 		}
-		result := e.replace(def, args, useOf(t))
-		if len(result) == 0 {
+		start := len(output)
+		if output = e.replace(output, def, args, useOf(t)); len(output) == start {
 			continue
 		}
-		result[0].Spaced = t.Spaced
-		standFor(result, t, input[i])
+		output[start].Spaced = t.Spaced
+		e.standFor(output[start:], t, input[i])
 		// The result may end in a macro's name whose arguments follow the use.
-		if last := len(result) - 1; i+1 < len(input) && input[i+1].Kind == token.LParen {
-			input[i], result = result[last], result[:last]
+		if last := len(output) - 1; i+1 < len(input) && input[i+1].Kind == token.LParen {
+			if !isCopy {
+				input, isCopy = slices.Clone(input), true
+			}
+			input[i], output = output[last], output[:last]
 			i--
 		}
-		output = append(output, result...)
 	}
 	return output
 }
@@ -197,11 +224,14 @@ func (e *expander) definition(t *Token) *Definition {
 	return e.scope.At(t.Text, e.pos)
 }
 
-func (e *expander) replace(def *Definition, args [][]Token, use ast.Span) []Token {
-	body := e.substitute(def, args, use)
+func (e *expander) replace(output []Token, def *Definition, args [][]Token, use ast.Span) []Token {
+	body := lists.Get().(*[]Token)
+	*body = e.substitute(*body, def, args, use)
 	e.active = append(e.active, def.Name)
-	defer func() { e.active = e.active[:len(e.active)-1] }()
-	return e.expand(body)
+	output = e.expand(output, *body)
+	e.active = e.active[:len(e.active)-1]
+	release(body)
+	return output
 }
 
 // arguments splits the parenthesised list that input starts with, and returns its length.
@@ -227,9 +257,9 @@ func arguments(def *Definition, input []Token) (args [][]Token, length int) {
 	return nil, 0
 }
 
-func (e *expander) substitute(def *Definition, args [][]Token, use ast.Span) []Token {
+// substitute fills an empty list with a body that has its arguments in it.
+func (e *expander) substitute(output []Token, def *Definition, args [][]Token, use ast.Span) []Token {
 	body := def.Body
-	output := make([]Token, 0, len(body))
 	kindAt := func(i int) token.Kind {
 		if i < 0 || i >= len(body) {
 			return token.None
@@ -240,7 +270,7 @@ func (e *expander) substitute(def *Definition, args [][]Token, use ast.Span) []T
 		if param >= len(args) {
 			return nil
 		}
-		return slices.Clone(args[param])
+		return args[param]
 	}
 	leftIsEmpty := false
 	for i := 0; i < len(body) && !e.exhausted(); i++ {
@@ -248,29 +278,33 @@ func (e *expander) substitute(def *Definition, args [][]Token, use ast.Span) []T
 			continue
 		}
 		pasting := kindAt(i-1) == token.Paste
-		own := e.traced(spelled(def.File, body, i, def), use)
-		operand := []Token{own}
-		if param := def.Param(body[i]); param >= 0 {
-			if operand = argument(param); !pasting && kindAt(i+1) != token.Paste {
-				operand = e.expand(operand)
-			}
-			standFor(operand, own, own)
-		} else if body[i].Kind == token.Hash && i+1 < len(body) && def.Param(body[i+1]) >= 0 {
+		own, start := e.spelled(def.File, body, i, def, use), len(output)
+		switch param := def.Param(body[i]); {
+		case param >= 0 && !pasting && kindAt(i+1) != token.Paste:
+			output = e.expand(output, argument(param))
+			e.standFor(output[start:], own, own)
+		case param >= 0:
+			output = append(output, argument(param)...)
+			e.standFor(output[start:], own, own)
+		case body[i].Kind == token.Hash && i+1 < len(body) && def.Param(body[i+1]) >= 0:
 			i++
-			operand = []Token{e.traced(Token{Kind: token.String, Text: strconv.Quote(Join(argument(def.Param(body[i]))))}, use)}
+			output = append(output, e.traced(Token{Kind: token.String, Text: strconv.Quote(Join(argument(def.Param(body[i]))))}, use))
+		default:
+			output = append(output, own)
 		}
-		if len(operand) > 0 {
+		left, operand := output[:start], output[start:]
+		wasEmpty := len(operand) == 0
+		if !wasEmpty {
 			operand[0].Spaced = own.Spaced
 		}
-		wasEmpty := len(operand) == 0
-		if pasting && !leftIsEmpty && len(output) > 0 {
-			if last := &output[len(output)-1]; e.tracing != nil && !wasEmpty && last.Kind != token.Comma {
+		if pasting && !leftIsEmpty && start > 0 {
+			if last := &left[start-1]; e.tracing != nil && !wasEmpty && last.Kind != token.Comma {
 				last.Trace = &Trace{last.Trace.Starts, operand[0].Trace.Ends, use}
 			}
-			output, operand = paste(output, operand)
+			output, operand = paste(left, operand)
+			output = append(output, operand...)
 		}
 		leftIsEmpty = wasEmpty && (!pasting || leftIsEmpty)
-		output = append(output, operand...)
 		e.work += len(operand)
 	}
 	return output

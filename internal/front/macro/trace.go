@@ -26,8 +26,8 @@ func (e *expander) traced(t Token, use ast.Span) Token {
 	if e.tracing == nil {
 		return t
 	}
-	if t.Trace = (&Trace{Use: use}); len(t.Origins) > 0 && t.Origins[0].File == e.tracing {
-		t.Trace.Starts, t.Trace.Ends = []ast.Pos{t.Origins[0].Span.Start}, []ast.Pos{t.Origins[0].Span.End}
+	if t.Trace = e.traces.Put(Trace{Use: use}); len(t.Origins) > 0 && t.Origins[0].File == e.tracing {
+		t.Trace.Starts, t.Trace.Ends = e.places.Clone([]ast.Pos{t.Origins[0].Span.Start}), e.places.Clone([]ast.Pos{t.Origins[0].Span.End})
 	}
 	return t
 }
@@ -44,11 +44,11 @@ func useOf(name Token) ast.Span {
 }
 
 // standFor notes that some tokens take the place of those from first to last. Copies of a token share a Trace, so it makes new ones.
-func standFor(tokens []Token, first, last Token) {
+func (e *expander) standFor(tokens []Token, first, last Token) {
 	if first.Trace == nil || len(tokens) == 0 {
 		return
 	}
 	head, tail := &tokens[0], &tokens[len(tokens)-1]
-	head.Trace = &Trace{slices.Concat(head.Trace.Starts, first.Trace.Starts), head.Trace.Ends, head.Trace.Use}
-	tail.Trace = &Trace{tail.Trace.Starts, slices.Concat(tail.Trace.Ends, last.Trace.Ends), tail.Trace.Use}
+	head.Trace = e.traces.Put(Trace{slices.Concat(head.Trace.Starts, first.Trace.Starts), head.Trace.Ends, head.Trace.Use})
+	tail.Trace = e.traces.Put(Trace{tail.Trace.Starts, slices.Concat(tail.Trace.Ends, last.Trace.Ends), tail.Trace.Use})
 }

@@ -1,6 +1,10 @@
 package sema
 
-import "github.com/kernport/kernport/grammar/ast"
+import (
+	"slices"
+
+	"github.com/kernport/kernport/grammar/ast"
+)
 
 // A typeCache remembers the types of expressions. It files them by their place, which is quicker than a map.
 type typeCache struct {
@@ -41,6 +45,7 @@ func (c *typeCache) add(x ast.Expr, t Type) {
 	c.entries = append(c.entries, cachedType{x: x, t: t})
 	first := len(c.entries) - 1
 	if len(c.entries) > len(c.last)/2 {
+		c.entries = slices.Grow(c.entries, 3*len(c.entries)+1)
 		c.last, first = make([]int32, 8*len(c.entries)+1), 0
 	}
 	for i := first; i < len(c.entries); i++ {

@@ -23,6 +23,12 @@ func (l *Loader) Borrow(path, source string, detail token.Detail) *Unit {
 	return l.load(path, source, detail, memories.Get().(*memory))
 }
 
+// BorrowAlone is Borrow for a text that has its includes in it already.
+func (l *Loader) BorrowAlone(path, source string, detail token.Detail) *Unit {
+	m := memories.Get().(*memory)
+	return l.alone(path, m.tokens.Abridge(source, detail), m)
+}
+
 // Release hands the memory of a unit on to the next.
 func (u *Unit) Release() {
 	u.memory.nodes.Reset()

@@ -74,7 +74,11 @@ func (l *Loader) Alone(path, source string) *Unit {
 
 // AbridgeAlone is Alone that leaves gaps in long tables.
 func (l *Loader) AbridgeAlone(path, source string, detail token.Detail) *Unit {
-	u := &Unit{Path: path, Absolute: l.identity(path), loader: l, Tokens: token.Abridge(source, detail), Log: report.NewLog(path, source)}
+	return l.alone(path, token.Abridge(source, detail), nil)
+}
+
+func (l *Loader) alone(path string, tokens *token.File, m *memory) *Unit {
+	u := &Unit{Path: path, Absolute: l.identity(path), loader: l, Tokens: tokens, Log: report.NewLog(path, tokens.Source), memory: m}
 	if u.Macros = macro.Collect(u.Tokens).Including(nil); l.predefined != nil {
 		u.Macros = append(u.Macros, l.predefined)
 	}

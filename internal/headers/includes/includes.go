@@ -30,8 +30,14 @@ func (read Reader) visit(headers []string, found func(header, text string)) {
 		}
 		entered[header] = true
 		text := read(header)
-		for line := range strings.Lines(text) {
-			if name, quoted := included(line); quoted {
+		for start := 0; ; start++ {
+			next := strings.Index(text[start:], `#include "`)
+			if next < 0 {
+				break
+			}
+			start += next
+			line, _, _ := strings.Cut(text[start:], "\n")
+			if name, quoted := included(line); quoted && (start == 0 || text[start-1] == '\n') {
 				enter(path.Join(path.Dir(header), name))
 			}
 		}
@@ -47,6 +53,7 @@ func (read Reader) visit(headers []string, found func(header, text string)) {
 // Without returns a header's text without the #include lines that drop picks.
 func Without(text string, drop func(name string, quoted bool) bool) string {
 	var kept strings.Builder
+	kept.Grow(len(text))
 	for line := range strings.Lines(text) {
 		if name, quoted := included(line); name == "" || !drop(name, quoted) {
 			kept.WriteString(line)

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/kernport/kernport/internal/headers/includes"
 	"github.com/kernport/kernport/internal/headers/librariesovercuda"
@@ -98,7 +99,18 @@ func Header(include string) (path string, ok bool) {
 // folder. A path that is not the runtime's is left out.
 func Files(paths ...string) map[string]string { return includes.Reader(read).Files(paths...) }
 
+// texts holds the headers that have been read, since every unit of a tree asks for them.
+var texts sync.Map
+
 func read(name string) string {
+	text, known := texts.Load(name)
+	if !known {
+		text, _ = texts.LoadOrStore(name, forHost(name))
+	}
+	return text.(string)
+}
+
+func forHost(name string) string {
 	var text []byte
 	if rest, ok := strings.CutPrefix(name, toolkitFolder); ok {
 		text, _ = fs.ReadFile(toolkitoverclang.Files(), rest)

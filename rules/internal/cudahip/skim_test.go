@@ -14,6 +14,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/edit"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/headers/support"
 	"github.com/kernport/kernport/internal/names"
@@ -28,7 +29,7 @@ func skimmed(t *testing.T, path, source string) (findings, empty int) {
 	t.Helper()
 	loader := unit.NewLoader(unit.Search{IsToolkit: names.IsToolkitHeader, IsSupport: support.IsHeader})
 	for to, oldest := range map[ast.Dialect]release.Version{ast.HIP: release.OldestHIP, ast.CUDA: release.OldestCUDA} {
-		full, quick := loader.Load(path, source), loader.Borrow(path, source)
+		full, quick := loader.Load(path, source), loader.Borrow(path, source, token.Detail{})
 		full.Parse(ast.CUDA)
 		whole := pass.New(full, translation.Settings{To: to, Oldest: oldest, SupportPath: "kernport", Loader: loader})
 		whole.Translate = Translate

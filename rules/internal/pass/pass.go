@@ -76,6 +76,11 @@ func New(u *unit.Unit, settings translation.Settings) *Pass {
 	return &Pass{Unit: u, Settings: settings, Survey: settings.Surveyed.From(u), Claimed: map[ast.Pos]bool{}, Words: lookUpWords(u.Tokens, settings.To)}
 }
 
+// Again returns a new pass over the same unit, which keeps what depends on the text alone.
+func (p *Pass) Again() *Pass {
+	return &Pass{Unit: p.Unit, Settings: p.Settings, Survey: p.Survey, Claimed: map[ast.Pos]bool{}, Words: p.Words, nodes: p.nodes}
+}
+
 // Text returns a node's source.
 func (p *Pass) Text(n ast.Node) string { return p.Tokens.Text(n.Range()) }
 

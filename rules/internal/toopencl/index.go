@@ -7,6 +7,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/dialect"
 	"github.com/kernport/kernport/internal/front/sema"
+	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/names"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
@@ -18,6 +19,10 @@ var indexBuiltins = rule{
 	Targets: pass.OpenCL,
 	Start: func(p *state) {
 		w := &widths{state: p, harmless: map[ast.Expr]bool{}}
+		w.uses = p.Tokens.Places(func(word string) bool {
+			_, isVariable := dialect.Quantity(word)
+			return isVariable || names.HIPMacros[word] != ""
+		})
 		ast.Walk(p.Tree, w.visit)
 	},
 }
@@ -45,9 +50,14 @@ func (p *state) coordinateOf(x ast.Expr) (ast.Coordinate, bool) {
 type widths struct {
 	*state
 	harmless map[ast.Expr]bool
+	// uses holds the names that may be those of coordinates.
+	uses token.Places
 }
 
 func (w *widths) visit(node ast.Node) bool {
+	if !w.uses.AnyIn(node.Range()) {
+		return false
+	}
 	switch n := node.(type) {
 	case *ast.Declaration:
 		for _, d := range n.Declarators {
@@ -106,6 +116,9 @@ func (w *widths) inOperation(b *ast.Binary) {
 
 // truncated marks the coordinates in an expression of which only the low 32 bits matter.
 func (w *widths) truncated(x ast.Expr) {
+	if x == nil || !w.uses.AnyIn(x.Range()) {
+		return
+	}
 	w.exact(x)
 	switch x := x.(type) {
 	case *ast.Paren:

@@ -127,7 +127,10 @@ func (p *state) expandedCopies() (copies []*expanded.Copy) {
 }
 
 func (p *state) parseAlone(source string) *unit.Unit {
-	u := p.Loader.AbridgeAlone(p.Path, source, p.Detail())
+	return p.parsed(p.Loader.AbridgeAlone(p.Path, source, p.Detail()))
+}
+
+func (p *state) parsed(u *unit.Unit) *unit.Unit {
 	u.Parse(ast.CUDA)
 	u.Tree.Dialect = p.From
 	return u
@@ -149,6 +152,10 @@ func (p *state) typesIn(copies []*expanded.Copy) map[ast.Expr]sema.Type {
 	types, hasUnseenUses := map[ast.Expr]sema.Type{}, !p.cl.whole() && pass.IsHeader(p.Path)
 	for _, c := range copies {
 		c.EachBrought(func(y ast.Expr) {
+			written := c.Written(y)
+			if written == nil {
+				return
+			}
 			t := c.Info.TypeOf(y)
 			if t.IsArray() {
 				t = t.Copied()
@@ -157,7 +164,7 @@ func (p *state) typesIn(copies []*expanded.Copy) map[ast.Expr]sema.Type {
 			if base := t.Base(); !base.IsArithmetic() && base.Kind != sema.Vector || len(t.Steps()) > t.Pointers(false) {
 				t = sema.Type{}
 			}
-			for _, x := range c.Written(y) {
+			for _, x := range written {
 				if other, isMet := types[x]; isMet {
 					types[x] = sharedType(other, t)
 				} else {
@@ -176,7 +183,7 @@ func (p *state) typesIn(copies []*expanded.Copy) map[ast.Expr]sema.Type {
 // sharedType is what can be said of a value of either of two types.
 func sharedType(a, b sema.Type) sema.Type {
 	switch {
-	case a.String() == b.String() && a.Varies == b.Varies:
+	case a == b, a.String() == b.String() && a.Varies == b.Varies:
 		return a
 	case a.IsArithmetic() && b.IsArithmetic() && a.IsInteger() == b.IsInteger() && !a.MayBeEitherNumber() && !b.MayBeEitherNumber():
 		a.Varies = a.Varies || b.Varies || a.Name() != b.Name()
@@ -209,6 +216,9 @@ func compareDecisions(c *expanded.Copy, written, trial *decisions, differing map
 			slices.ContainsFunc(made, func(d decision) bool { return d.strength >= preferred && !has(wanted, d.what, harmless) }) {
 			blame(c, y.Range(), differing)
 		}
+	}
+	if len(written.of)+len(trial.of) == 0 {
+		return
 	}
 	c.EachBrought(compare)
 	for y := range trial.of {

@@ -248,12 +248,23 @@ func (p *state) try(a attempt, units []gather.File, omitted map[gather.Place]boo
 		entry := report.Entry{Kind: report.Limit, Severity: diag.Error, Message: "the file includes too many others", Final: true}
 		a.notes = []note{{Entry: entry, file: units[0]}}
 	}
-	var parsed *unit.Unit
-	step := func(stage pass.Stage) {
-		if parsed == nil || parsed.Tokens.Source != a.text.Source {
-			parsed = p.parseAlone(a.text.Source)
+	// An attempt holds nothing of a stage's tokens or tree, so the next stage can have their memory.
+	var last *pass.Pass
+	release := func() {
+		if last != nil {
+			last.Release()
+			last = nil
 		}
-		a = p.step(a, parsed, stage)
+	}
+	defer release()
+	step := func(stage pass.Stage) {
+		if last != nil && last.Tokens.Source == a.text.Source {
+			last = last.Again()
+		} else {
+			release()
+			last = pass.New(p.parsed(p.Loader.BorrowAlone(p.Path, a.text.Source, p.Detail())), p.Settings)
+		}
+		a = p.step(a, last, stage)
 	}
 	if len(units) > 1 {
 		step(pass.SeparateUnits)
@@ -309,9 +320,9 @@ func (p *state) try(a attempt, units []gather.File, omitted map[gather.Place]boo
 const commonStages = pass.DeclareTextures | pass.ExpandMacros | pass.SelectKernels | pass.JoinBranches | pass.AddBarriers | pass.SimplifyControl | pass.PredicateControl
 
 // step rewrites the text with the rules of one stage.
-func (p *state) step(a attempt, u *unit.Unit, stage pass.Stage) attempt {
+func (p *state) step(a attempt, over *pass.Pass, stage pass.Stage) attempt {
+	inner, u := &state{Pass: over}, over.Unit
 	u.Log.Entries = nil
-	inner := &state{Pass: pass.New(u, p.Settings)}
 	inner.cl.attempt, inner.Gathered, inner.Conditionals = a, a.text, u.Tokens.Conditionals()
 	inner.ReadControls()
 	inner.runStage(stage)

@@ -160,6 +160,62 @@ func areOfOneLane(a, b access, leaders []guard) bool {
 	return leaders != nil && !a.has(isOther) && !b.has(isOther)
 }
 
+// mayHaveHazards spares most units the search. A hazard needs memory that is shared, volatile or fenced, or a guard that picks one thread.
+func (p *program) mayHaveHazards() bool {
+	found := slices.ContainsFunc(p.Tokens.Words, func(word string) bool { return word == "__shared__" || strings.Contains(word, "volatile") })
+	ast.Walk(p.Tree, func(node ast.Node) bool {
+		if found {
+			return false
+		}
+		switch n := node.(type) {
+		case *ast.Declaration:
+			found = p.Info.Placed(n.Specs) == ast.SpaceShared
+		case *ast.Call:
+			atomic, isAtomic := p.Info.Atomic(n)
+			found = isAtomic && atomic.Operation == sema.OpFence
+		case *ast.If:
+			found = mayPick(n.Cond, true) || (n.Else != nil || endsInJump(n.Then)) && mayPick(n.Cond, false)
+		case *ast.Conditional:
+			found = mayPick(n.Cond, true) || mayPick(n.Cond, false)
+		case *ast.Binary:
+			found = (n.Op == "&&" || n.Op == "||") && mayPick(n.X, n.Op == "&&")
+		case *ast.Switch:
+			found = mayPick(n.Cond, true)
+		case *ast.For, *ast.While:
+			found = mayPick(p.loopCondition(n), true)
+		}
+		return true
+	})
+	return found
+}
+
+// mayPick reports from a condition's form whether guarded could find that it holds, or fails, in one thread of a warp.
+func mayPick(cond ast.Node, holds bool) bool {
+	x, isExpr := cond.(ast.Expr)
+	if !isExpr {
+		return false
+	}
+	switch n := sema.Bare(x).(type) {
+	case *ast.Unary:
+		if n.Op == "!" {
+			return mayPick(n.X, !holds)
+		}
+	case *ast.Ident:
+		return true
+	case *ast.Binary:
+		op := n.Op
+		if !holds {
+			op = opposite[op]
+		}
+		if op == "&&" {
+			return mayPick(n.X, holds) || mayPick(n.Y, holds)
+		} else if opposite[op] != "" {
+			return op == "=="
+		}
+	}
+	return !holds
+}
+
 // isHazard reports whether a later access may rely on all lanes having made an earlier one.
 func (s *storage) isHazard(a, b access) bool {
 	isShared, isVolatile := s.isShared(a.root), a.isVolatile || b.isVolatile || a.isFenced

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/macro"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/front/unit"
@@ -13,6 +14,11 @@ import (
 )
 
 var meetingPTX = lazy.Regexp(`(\b|\\[nt])((shfl|vote|match|redux|mma|(ld|st|mov)matrix)\.(\w+\.)*sync|bar(rier)?\.(cta|warp|sync|arrive|red)|activemask\.b32)`)
+
+// mayMeet reports whether a text has PTX that becomes a meeting.
+func mayMeet(text string) bool {
+	return (strings.Contains(text, ".sync") || strings.Contains(text, "bar") || strings.Contains(text, "activemask")) && meetingPTX().MatchString(text)
+}
 
 // A function is a definition, or a lambda that a variable holds.
 type function struct {
@@ -34,8 +40,11 @@ type program struct {
 	defined map[*sema.Function]*function
 	// standsFor gives the functions that each template parameter which is called may be.
 	standsFor map[string][]*function
-	memo      map[ast.Node]bool
-	pure      map[string]bool
+	// cues holds the names without which code comes to no meeting.
+	cues       token.Places
+	memo       map[ast.Node]bool
+	expansions map[ast.Node][]macro.Token
+	pure       map[string]bool
 	// isShipped tells the code of kernport's own libraries, such as its CUB. It may be nil.
 	isShipped func(ast.Pos) bool
 }
@@ -58,7 +67,7 @@ func (p *program) constructs(call *ast.Call) bool {
 
 func newProgram(u *unit.Unit) *program {
 	p := &program{
-		Unit: u, named: map[string][]*function{}, memo: map[ast.Node]bool{}, pure: map[string]bool{},
+		Unit: u, named: map[string][]*function{}, memo: map[ast.Node]bool{}, pure: map[string]bool{}, expansions: map[ast.Node][]macro.Token{},
 		roles: rolesIn(u.Tokens), defined: map[*sema.Function]*function{}, standsFor: map[string][]*function{},
 	}
 	for _, f := range u.Info.Functions {
@@ -68,6 +77,9 @@ func newProgram(u *unit.Unit) *program {
 	}
 	p.findFunctionParameters()
 	p.meeting = p.reaching(func(name string) bool { return p.role(name) != 0 })
+	p.cues = u.Tokens.Places(func(word string) bool {
+		return p.meeting[word] || p.role(word) != 0 || strings.Contains(word, "asm") || len(p.meeting) > 0 && (word == "operator" || p.meeting["~"+word])
+	})
 	return p
 }
 
@@ -175,19 +187,28 @@ func (p *program) isKernel(f *function) bool { return f.Declared&ast.Kernel != 0
 
 // reaching returns the names of the functions and macros that use a wanted word, directly or not.
 func (p *program) reaching(want func(name string) bool) map[string]bool {
-	users := map[string][]string{}
-	var work []string
+	// byWord saves looking up each token's name. An entry is set when its word is first met.
+	type uses struct {
+		isKnown, mustBeCalled bool
+		users                 []string
+	}
+	byWord, users := make([]uses, len(p.Tokens.Words)), map[string][]string{}
 	note := func(user string, tokens []token.Token) {
 		for i, t := range tokens {
-			word := p.wordOf(t)
-			isCalled := i+1 == len(tokens) || tokens[i+1].Kind == token.LParen || tokens[i+1].Kind == token.Less
-			if isPlain := !strings.HasPrefix(word, "__") && (p.named[word] != nil || p.role(word) != 0); word == "" || isPlain && !isCalled {
+			if t.Word == 0 {
+				if word := p.wordOf(t); word != "" {
+					users[word] = append(users[word], user)
+				}
 				continue
 			}
-			if users[word] == nil && want(word) {
-				work = append(work, word)
+			u := &byWord[t.Word]
+			if word := p.Tokens.Words[t.Word]; !u.isKnown {
+				u.isKnown, u.mustBeCalled = true, !strings.HasPrefix(word, "__") && (p.named[word] != nil || p.role(word) != 0)
 			}
-			users[word] = append(users[word], user)
+			isCalled := i+1 == len(tokens) || tokens[i+1].Kind == token.LParen || tokens[i+1].Kind == token.Less
+			if (isCalled || !u.mustBeCalled) && (u.users == nil || u.users[len(u.users)-1] != user) {
+				u.users = append(u.users, user)
+			}
 		}
 	}
 	for _, f := range p.functions {
@@ -198,6 +219,15 @@ func (p *program) reaching(want func(name string) bool) map[string]bool {
 	for _, def := range p.Macros[0].All {
 		note(def.Name, def.Body)
 	}
+	var work []string
+	for word, name := range p.Tokens.Words {
+		if byWord[word].users != nil && want(name) {
+			work = append(work, name)
+		}
+	}
+	if users[blockBarrier] != nil && want(blockBarrier) {
+		work = append(work, blockBarrier)
+	}
 	for name, functions := range p.standsFor {
 		for _, f := range functions {
 			users[f.name] = append(users[f.name], name)
@@ -205,7 +235,7 @@ func (p *program) reaching(want func(name string) bool) map[string]bool {
 	}
 	reached := map[string]bool{}
 	for ; len(work) > 0; work = work[1:] {
-		for _, user := range users[work[0]] {
+		for _, user := range slices.Concat(byWord[p.Tokens.Find(work[0])].users, users[work[0]]) {
 			if !reached[user] {
 				reached[user], work = true, append(work, user)
 			}
@@ -216,7 +246,7 @@ func (p *program) reaching(want func(name string) bool) map[string]bool {
 
 // wordOf returns a token's word. PTX that is yet to become a meeting counts as a barrier, so that the macros around it are expanded.
 func (p *program) wordOf(t token.Token) string {
-	if t.Kind == token.String && meetingPTX().MatchString(p.Tokens.Spelling(t)) {
+	if t.Kind == token.String && mayMeet(p.Tokens.Spelling(t)) {
 		return blockBarrier
 	}
 	return p.Tokens.Words[t.Word]
@@ -242,7 +272,7 @@ func (p *program) isMeeting(node ast.Node) bool {
 	case *ast.Call:
 		return p.meeting[callee(n)] && !p.constructs(n) || p.role(callee(n)) != 0
 	case *ast.Asm:
-		return meetingPTX().MatchString(p.text(n))
+		return mayMeet(p.text(n))
 	case *ast.Opaque, *ast.Tokens:
 		return slices.ContainsFunc(p.Tokens.Within(n.Range()), func(t token.Token) bool {
 			return p.meeting[p.Tokens.Words[t.Word]] || Meets(p.Tokens.Words[t.Word])
@@ -253,7 +283,7 @@ func (p *program) isMeeting(node ast.Node) bool {
 
 // meets reports whether running some code may come to a meeting.
 func (p *program) meets(root ast.Node) bool {
-	return root != nil && remembered(p.memo, root, func() bool {
+	return root != nil && p.cues.AnyIn(root.Range()) && remembered(p.memo, root, func() bool {
 		if isUnevaluated(root) {
 			return false
 		}

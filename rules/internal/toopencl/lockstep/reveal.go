@@ -22,7 +22,9 @@ func Reveal(u *unit.Unit, isIdle, isShipped func(ast.Pos) bool, parse func(strin
 	}
 	uses := p.usesOfMemoryMacros()
 	if uses == nil {
-		newLocks(newLocator(p.withLibraries(isShipped))).warn(onAMD)
+		if p.mayWait() {
+			newLocks(newLocator(p.withLibraries(isShipped))).warn(onAMD)
+		}
 		return nil
 	}
 	var all []edit.Edit

@@ -49,7 +49,11 @@ type walk struct {
 
 // Synchronize adds the barriers that code leaves out because the lanes of a warp run in step.
 func Synchronize(u *unit.Unit, isShipped func(ast.Pos) bool) []edit.Edit {
-	s := synchronized(newProgram(u).withLibraries(isShipped))
+	p := newProgram(u).withLibraries(isShipped)
+	if !p.mayHaveHazards() {
+		return p.initialValues()
+	}
+	s := synchronized(p)
 	slices.Reverse(s.edits)
 	return slices.Concat(s.edits, s.initialValues(), s.volatileStores())
 }
@@ -67,6 +71,9 @@ func synchronized(p *program) *synchronizer {
 // a compiler may assume that no thread passes such a value.
 func (p *program) initialValues() (edits []edit.Edit) {
 	ast.Walk(p.Tree, func(node ast.Node) bool {
+		if !p.cues.AnyIn(node.Range()) {
+			return false
+		}
 		if call, ok := node.(*ast.Call); ok && p.isMeeting(call) {
 			for _, t := range p.Tokens.Within(call.Span) {
 				s := p.private(&ast.Ident{Span: t.Span, Name: p.Tokens.Words[t.Word]})

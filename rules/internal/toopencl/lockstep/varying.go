@@ -295,8 +295,10 @@ func (p *program) expansion(use ast.Node) ([]macro.Token, bool) {
 	if !ok || p.Macros.Lookup(id.Name) == nil || p.Macros.At(id.Name, id.Start).Function && name == use {
 		return nil, false
 	}
-	tokens, _ := p.Macros.Expand(p.Tokens, p.Tokens.Within(use.Range()))
-	return tokens, true
+	return remembered(p.expansions, use, func() []macro.Token {
+		tokens, _ := p.Macros.Expand(p.Tokens, p.Tokens.Within(use.Range()))
+		return tokens
+	}), true
 }
 
 func changes(t macro.Token) bool {
@@ -313,6 +315,9 @@ func (v *variance) spreadMacro(use ast.Node) {
 
 func (p *program) privatesIn(tokens []macro.Token, at ast.Node) (symbols []*sema.Symbol) {
 	for _, t := range tokens {
+		if t.Kind != token.Ident && len(t.Origins) < 2 {
+			continue
+		}
 		if s := p.private(&ast.Ident{Span: at.Range(), Name: t.Text}); s != nil {
 			symbols = append(symbols, s)
 		}

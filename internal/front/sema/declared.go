@@ -19,10 +19,16 @@ type Typer struct {
 	// lastCallees are the functions that lastCall may reach.
 	lastCall    *ast.Call
 	lastCallees []candidate
-	// lastMeaning is that of lastQualified. A template's argument is tried as a function, a constant and a type,
-	// which would take three times as long for each level of nesting.
-	lastQualified *ast.Qualified
-	lastMeaning   meaning
+	nested      lastNested
+}
+
+// lastNested holds the last qualified name and the last template arguments that were read. An argument is tried
+// as a function, a constant and a type, which would otherwise multiply the work for each level of nesting.
+type lastNested struct {
+	name    *ast.Qualified
+	meaning meaning
+	written []ast.Expr
+	args    []Type
 }
 
 // under returns a Typer for another file or other arguments.

@@ -40,6 +40,17 @@ func (b *bindings) alike(other *bindings) bool {
 
 // templateArguments reads a list of template arguments. It ends at a pack.
 func (t *Typer) templateArguments(written []ast.Expr) []Type {
+	if len(written) > 0 && slices.Equal(written, t.nested.written) {
+		return slices.Clone(t.nested.args)
+	}
+	args := t.readArguments(written)
+	if t.in.work <= maxWork {
+		t.nested.written, t.nested.args = written, slices.Clone(args)
+	}
+	return args
+}
+
+func (t *Typer) readArguments(written []ast.Expr) []Type {
 	args := make([]Type, 0, len(written))
 	for _, x := range written {
 		if isExpansion(x) {

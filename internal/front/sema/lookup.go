@@ -47,12 +47,12 @@ func (t *Typer) resolve(name ast.Expr) meaning {
 	case *ast.Paren:
 		return t.resolve(n.X)
 	case *ast.Qualified:
-		if n == t.lastQualified {
-			return t.lastMeaning
+		if n == t.nested.name {
+			return t.nested.meaning
 		}
 		m := t.resolveQualified(n)
 		if t.in.work <= maxWork {
-			t.lastQualified, t.lastMeaning = n, m
+			t.nested.name, t.nested.meaning = n, m
 		}
 		return m
 	}

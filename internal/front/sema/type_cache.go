@@ -56,7 +56,7 @@ func (c *typeCache) add(x ast.Expr, t Type) {
 
 // Assume settles the types of some expressions, as a copy of the file with its macros expanded shows them.
 func (in *Info) Assume(types map[ast.Expr]Type) {
-	in.cache, in.lastCall, in.lastQualified = typeCache{}, nil, nil
+	in.cache, in.lastCall, in.nested = typeCache{}, nil, lastNested{}
 	for x, t := range types {
 		in.cache.add(x, t)
 	}

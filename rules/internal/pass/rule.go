@@ -59,6 +59,7 @@ const (
 	DeclareTextures
 	ExpandMacros
 	Instantiate
+	SeparateLongs
 	SelectKernels
 	LowerGroups
 	PrepareCXX

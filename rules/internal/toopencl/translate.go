@@ -28,7 +28,7 @@ import (
 // Rules is in order of precedence. Each stage runs those that name it.
 var Rules = []pass.Any{
 	&unitNames, &declareTextures, &rocm.Refusals, &rocm.Headers, &rocm.Fusion, &rocm.BlockBarriers,
-	&lockstepMacros, &templateInstances, &kernelsOnly, &cxxLongTwins, &asynccopy.Waits, &meaning.WarpMatrices, &meaning.InlinePTX, &otherAssembly, &plainlyCXX,
+	&lockstepMacros, &templateInstances, &kernelsOnly, &cxxLongsApart, &cxxLongTwins, &asynccopy.Waits, &meaning.WarpMatrices, &meaning.InlinePTX, &otherAssembly, &plainlyCXX,
 	&lowerClasses, &lowerLambdas, &lowerReferences,
 	&storedAddresses, &cxxAsserts, &failureMacros, &failureReturns, &failureNames, &clocks, &placedVariables,
 	&plainGroups, &cxxGroups, &lockstepBranches, &lockstepAccesses, &lockstepBarriers, &lockstepHeads, &lockstepFlags, &lockstepLines, &warpScratch,
@@ -86,6 +86,8 @@ type openCLOutput struct {
 	// variableMacros holds the answers of macroNamesVariable, and idleTypes what refuseIdleTypes has found.
 	variableMacros map[string]bool
 	idleTypes      []ast.Span
+	// givenNames holds the names that overloads have got in this step.
+	givenNames map[string]bool
 	// trial is set while rules run only to show their decisions.
 	trial *decisions
 }
@@ -272,6 +274,10 @@ func (p *state) try(a attempt, units []gather.File, omitted map[gather.Place]boo
 	step(pass.DeclareTextures)
 	if step(pass.ExpandMacros); !a.isCXX {
 		step(pass.Instantiate)
+	}
+	// A call that is renamed may set two more functions apart.
+	for before := (*gather.Text)(nil); a.isCXX && before != a.text && !a.failed(); step(pass.SeparateLongs) {
+		before = a.text
 	}
 	if step(pass.SelectKernels); !a.hasCode && a.whole() {
 		return a

@@ -19,6 +19,7 @@ class BlockReduce {
   struct TempStorage {
     T values[X * Y * Z];
     T totals[(X * Y * Z + 31) / 32];
+    unsigned callers[(X * Y * Z + 31) / 32];
   };
 
 #ifdef KERNPORT_DEVICE_CODE
@@ -43,21 +44,37 @@ class BlockReduce {
   TempStorage *storage;
 
   // Each 32 values are combined in pairs, and then their totals in a row. Only thread 0 gets the result.
+  // Threads that do not make the call give no value.
   template <class Op> __device__ T reduce_threads(T input, Op op, int valid) {
-    const int thread = RowMajorTid(X, Y, Z), launched = blockDim.x * blockDim.y * blockDim.z;
-    const int count = min(valid, min(launched, X * Y * Z));
-    if (thread < count) storage->values[thread] = input;
+    const int thread = RowMajorTid(X, Y, Z), count = min(valid, X * Y * Z), row = thread / 32;
+    if (thread == 0)
+      for (int i = 0; 32 * i < count; i++) storage->callers[i] = 0;
     __syncthreads();
-    if (thread % 32 == 0 && thread < count) {
-      const int end = min(thread + 32, count);
-      for (int gap = 1; gap < 32; gap *= 2)
-        for (int i = thread; i + gap < end; i += 2 * gap)
-          storage->values[i] = detail::combine<T>(op, storage->values[i], storage->values[i + gap]);
-      storage->totals[thread / 32] = storage->values[thread];
+    if (thread < count) {
+      storage->values[thread] = input;
+      atomicOr(&storage->callers[row], 1u << thread % 32);
     }
     __syncthreads();
-    if (thread == 0 && count > 0) input = detail::combine_items<T>(op, storage->totals[0], storage->totals, (count + 31) / 32);
+    if (thread < count && (storage->callers[row] & ((1u << thread % 32) - 1)) == 0)
+      storage->totals[row] = reduce_row(&storage->values[32 * row], min(count - 32 * row, 32), storage->callers[row], op);
+    __syncthreads();
+    if (thread == 0 && count > 0) {
+      input = storage->totals[0];
+      for (int i = 1; 32 * i < count; i++)
+        if (storage->callers[i] != 0) input = detail::combine<T>(op, input, storage->totals[i]);
+    }
     return input;
+  }
+
+  template <class Op> __device__ T reduce_row(T *values, int count, unsigned given, Op op) {
+    for (int gap = 1; gap < 32; gap *= 2)
+      for (int i = 0; i + gap < count; i += 2 * gap) {
+        if ((given >> (i + gap) & 1) == 0) continue;
+        if (given >> i & 1) values[i] = detail::combine<T>(op, values[i], values[i + gap]);
+        else values[i] = values[i + gap];
+        given |= 1u << i;
+      }
+    return values[0];
   }
 #endif
 };

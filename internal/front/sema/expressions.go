@@ -144,7 +144,7 @@ func (t *Typer) typeOfMember(m *ast.Member) Type {
 	switch owner := t.Owner(m); {
 	case owner.Kind == Vector:
 		return t.typeOfLanes(owner, LastName(m.Name))
-	case owner.Kind == Opaque && !owner.isUnseen() && strings.HasSuffix(owner.name, "2"):
+	case owner.Kind == Opaque && !owner.IsUnseen() && strings.HasSuffix(owner.name, "2"):
 		// The lanes of a pair of 16-bit floats.
 		return Builtin(strings.TrimSuffix(owner.name, "2")).qualified(owner.Const, owner.Volatile)
 	case owner.Is("dim3", "uint3"):

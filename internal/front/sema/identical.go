@@ -45,7 +45,7 @@ func (d *deduction) match(pattern, t Type, depth int) verdict {
 		return sameValue(pattern, t)
 	case pattern.Kind != t.Kind || pattern.canonicalName() != t.canonicalName():
 		// A name that is not in view may be an alias of anything.
-		if pattern.isUnseen() || t.isUnseen() || pattern.Varies || t.Varies {
+		if pattern.IsUnseen() || t.IsUnseen() || pattern.Varies || t.Varies {
 			return maybe
 		}
 		return no

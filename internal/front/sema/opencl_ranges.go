@@ -103,8 +103,8 @@ func (o *OpenCL) nameRange(id *ast.Ident) (Range, bool) {
 	return start, ok && unchanged
 }
 
-// isDefaultMacro reports whether a definition follows a test of its own name, so that the compiler's -D can replace it.
-func isDefaultMacro(def *macro.Definition) bool {
+// IsDefaultMacro reports whether a definition follows a test of its own name, so that the compiler's -D can replace it.
+func IsDefaultMacro(def *macro.Definition) bool {
 	file := def.File
 	before, ok := file.DirectiveAt(file.At(def.Directive.First - 1).Start)
 	return ok && def.Directive.First > 0 && before.Name != "undef" && before.Name != "define" &&
@@ -114,7 +114,7 @@ func isDefaultMacro(def *macro.Definition) bool {
 func (o *OpenCL) macroRange(name string) (Range, bool) {
 	var bodies []ast.Expr
 	for _, def := range o.Macros.Lookup(name) {
-		if isDefaultMacro(def) {
+		if IsDefaultMacro(def) {
 			return Range{}, false
 		}
 		body := o.macroBody(def)

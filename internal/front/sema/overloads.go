@@ -249,7 +249,7 @@ func (in *Info) rankOf(arg, param Type) rank {
 		return qualifiedRank
 	case same(arg, param) == yes:
 		return exactRank
-	case !arg.Known() || !param.Known() || arg.isUnseen() || param.isUnseen():
+	case !arg.Known() || !param.Known() || arg.IsUnseen() || param.IsUnseen():
 		return unknownRank
 	case arg.Kind == Opaque && (param.IsArithmetic() || param.Kind == Opaque), param.Kind == Opaque && (arg.IsArithmetic() || arg.Kind == Vector):
 		return userRank

@@ -76,10 +76,11 @@ var toolkitClasses = map[string]string{
 	"nv_bfloat16": "__nv_bfloat16", "__nv_bfloat16": "__nv_bfloat16", "nv_bfloat162": "__nv_bfloat162", "__nv_bfloat162": "__nv_bfloat162",
 }
 
-func (t Type) isUnseen() bool { return t.Kind == Opaque && toolkitClasses[t.name] == "" }
+// IsUnseen reports whether it is a name whose declaration is not in view, and none of the toolkit's classes.
+func (t Type) IsUnseen() bool { return t.Kind == Opaque && toolkitClasses[t.name] == "" }
 
 func (t Type) canonicalName() string {
-	if t.Kind == Opaque && !t.isUnseen() {
+	if t.Kind == Opaque && !t.IsUnseen() {
 		return toolkitClasses[t.name]
 	}
 	return t.name
@@ -91,7 +92,7 @@ func (t Type) IsConcrete() bool { return t.isConcrete(0) }
 func (t Type) isConcrete(depth int) bool {
 	_, isConstant := t.Constant()
 	switch {
-	case !t.Known() || t.Varies || t.IsDependent() || t.isUnseen() || depth > maxTypeDepth || t.parts != nil && t.parts.rivals != nil:
+	case !t.Known() || t.Varies || t.IsDependent() || t.IsUnseen() || depth > maxTypeDepth || t.parts != nil && t.parts.rivals != nil:
 		return false
 	case t.Kind == Value:
 		return isConstant || t.Named() != nil

@@ -21,7 +21,7 @@ var Rules = []pass.Any{
 	&meaning.OwnNames, &fromCLHost, &atomicsFromOpenCL,
 	&fromCLFeatures, &fromCLMacros, &fromCLValidity, &fromCLPrintf, &fromCLShifts, &fromCLConversions,
 	&fromCLInitializers, &fromCLJumps, &fromCLKernels, &fromCLAttributes, &fromCLSpaces, &fromCLWorkItems,
-	&fromCLVectors, &fromCLBuiltins, &fromCLNames, &fromCLRewording, &meaning.Includes,
+	&fromCLVectors, &fromCLBuiltins, &fromCLNames, &fromCLRewording, &meaning.Includes, &fromCLBuildTypes,
 }
 
 // The support headers for OpenCL C.

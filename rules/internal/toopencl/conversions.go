@@ -1,6 +1,7 @@
 package toopencl
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -29,7 +30,7 @@ var conversions = rule{
 				return
 			}
 			if p.openCLType(to) != p.saturated(to) {
-				p.Wrap(n.X, p.saturation(to), ")")
+				p.Wrap(n.X, p.saturation(to, n.X), ")")
 				return
 			}
 			p.decide(n, "drop the cast to "+p.saturated(to), preferred)
@@ -37,7 +38,7 @@ var conversions = rule{
 			if paren, ok := operand.(*ast.Paren); ok && !meaning.IsComma(paren.X) {
 				operand = paren.X
 			}
-			p.Replace(n, p.saturation(to), operand, ")")
+			p.Replace(n, p.saturation(to, n.X), operand, ")")
 		}),
 		pass.On(func(p *state, n *ast.Declaration) {
 			for _, d := range n.Declarators {
@@ -66,11 +67,15 @@ var conversions = rule{
 			}
 		}),
 		pass.On(func(p *state, n *ast.Conditional) {
-			if t := p.Info.TypeOf(n.Cond); isReal(t) || t.MayBeEitherNumber() {
+			switch t := p.Info.TypeOf(n.Cond); {
+			case !isReal(t) && !t.MayBeEitherNumber():
+				p.decide(n.Cond, "compare with 0", harmless)
+			case n.Then == nil:
+				p.decide(n.Cond, "refuse", needed)
+				p.Fail(report.NoOpenCL, n.Cond, "OpenCL C takes no floating value before `?:`")
+			default:
 				p.decide(n.Cond, "compare with 0", needed)
 				p.Replace(n.Cond, append(p.Operand(n.Cond), " != 0")...)
-			} else {
-				p.decide(n.Cond, "compare with 0", harmless)
 			}
 		}),
 		pass.On((*state).convertInCall),
@@ -92,9 +97,24 @@ func (p *state) convertInCall(call *ast.Call) {
 	} else if !p.IsMacro(call.Fun) || p.FollowAliases(sema.LastName(call.Fun)) != sema.LastName(call.Fun) {
 		for i, arg := range call.Args {
 			if t := p.Info.TypeOf(arg); !t.IsInteger() && !t.IsDerived() || t.MayBeEitherNumber() {
-				p.saturate(p.Info.ParameterType(call, i), arg)
+				to := p.Info.ParameterType(call, i)
+				if p.saturate(to, arg); !to.Known() && isReal(t) {
+					p.refuseOpenParameter(call, i)
+				}
 			}
 		}
+	}
+}
+
+// refuseOpenParameter reports a real argument where the functions that a call may reach take integers of several types.
+func (p *state) refuseOpenParameter(call *ast.Call, i int) {
+	candidates, _ := p.Info.Candidates(call)
+	takesOther := slices.ContainsFunc(candidates, func(s *sema.Symbol) bool {
+		params := p.Info.SymbolType(s).Args()
+		return s.Kind != sema.Func || i >= len(params) || !params[i].IsInteger() || isMathName(s.Name)
+	})
+	if candidates != nil && !takesOther && p.cl.trial == nil && !p.InDirective(call.Start) && !p.isIdle(call.Start) && p.namesVariable(call.Args[i]) && !p.refuseIdleTypes() {
+		p.Fail(report.NoOpenCL, call.Args[i], "the type of this parameter decides how OpenCL C converts a value to it, and could not be worked out")
 	}
 }
 
@@ -125,9 +145,9 @@ func (p *state) saturate(to sema.Type, x ast.Expr) {
 		switch {
 		case !p.saturates(to, x):
 		case meaning.IsComma(x):
-			p.Wrap(x, p.saturation(to)+"(", "))")
+			p.Wrap(x, p.saturation(to, x)+"(", "))")
 		default:
-			p.Wrap(x, p.saturation(to), ")")
+			p.Wrap(x, p.saturation(to, x), ")")
 		}
 	}
 }
@@ -202,7 +222,7 @@ func (p *state) saturateUpdate(n *ast.Binary) {
 	}
 	p.decide(n, "update through "+p.saturated(to), needed)
 	p.decide(n.X, "repeat", needed)
-	p.Replace(n, n.X, " = ", p.saturation(to), n.X, " "+n.Op[:1]+" ", p.Operand(n.Y), ")")
+	p.Replace(n, n.X, " = ", p.saturation(to, n.Y), n.X, " "+n.Op[:1]+" ", p.Operand(n.Y), ")")
 }
 
 // mayHaveEffect passes a macro's use, since the trial of its expansion sees what that does.
@@ -218,13 +238,16 @@ func (p *state) mayHaveEffect(x ast.Expr) bool {
 
 // convertsReal reports whether a value is of a floating type, and becomes an integer.
 func (p *state) convertsReal(to sema.Type, x ast.Expr) bool {
-	if !to.MayBeEitherNumber() && (!to.IsInteger() || to.Is("bool")) {
+	if p.isTypeOfBuild(to) {
+		from := p.Info.TypeOf(x)
+		return (isReal(from) || p.isTypeOfBuild(from) && from.Name() != to.Name()) && p.namesVariable(x)
+	} else if !to.MayBeEitherNumber() && (!to.IsInteger() || to.Is("bool")) {
 		return false
 	}
 	from := p.Info.TypeOf(x)
 	switch {
-	case !from.Known():
-		return !to.Varies && p.hasRealTerm(x, 0)
+	case !from.Known() || p.isTypeOfBuild(from):
+		return !to.Varies && (p.hasRealTerm(x) || p.hasOpenTerm(x))
 	case !isReal(from) && !from.MayBeEitherNumber():
 		return false
 	case !to.Varies && !from.MayBeEitherNumber():
@@ -239,38 +262,82 @@ func (p *state) convertsReal(to sema.Type, x ast.Expr) bool {
 	return false
 }
 
-// hasRealTerm reports whether arithmetic of an unknown type surely has a floating one. A term of the user's that may have is an error.
-func (p *state) hasRealTerm(x ast.Expr, depth int) bool {
+// anyTerm reports whether a test holds for a term of some arithmetic. It does not look inside a term of a known type.
+func (p *state) anyTerm(x ast.Expr, depth int, test func(ast.Expr) bool) bool {
 	const deepest = 64
-	if t := p.Info.TypeOf(x); t.Known() || depth > deepest {
-		return isReal(t)
+	if p.Info.TypeOf(x).Known() || depth > deepest {
+		return test(x)
 	}
+	inside := func(x ast.Expr) bool { return p.anyTerm(x, depth+1, test) }
 	switch x := x.(type) {
 	case *ast.Paren:
-		return p.hasRealTerm(x.X, depth+1)
+		return inside(x.X)
 	case *ast.Conditional:
-		return p.hasRealTerm(x.Then, depth+1) || p.hasRealTerm(x.Else, depth+1)
+		return inside(cmp.Or(x.Then, x.Cond)) || inside(x.Else)
 	case *ast.Unary:
-		return x.Op == "-" && p.hasRealTerm(x.X, depth+1)
+		return (x.Op == "-" || x.Op == "+") && inside(x.X) || x.Op == "*" && test(x)
 	case *ast.Binary:
-		return slices.Contains([]string{"+", "-", "*", "/"}, x.Op) && (p.hasRealTerm(x.Y, depth+1) || p.hasRealTerm(x.X, depth+1))
+		return slices.Contains([]string{"+", "-", "*", "/"}, x.Op) && (inside(x.Y) || inside(x.X)) || x.Op == "," && inside(x.Y) || x.Op == "=" && inside(x.X)
 	case *ast.Statements:
 		if len(x.List) == 1 {
 			if block, ok := x.List[0].(*ast.Block); ok {
-				return p.hasRealTerm(&ast.Statements{List: block.List}, depth+1)
+				return inside(&ast.Statements{List: block.List})
 			}
 		}
 		for _, last := range x.List[max(len(x.List)-1, 0):] {
 			if value, ok := last.(*ast.ExprStmt); ok {
-				return p.hasRealTerm(value.X, depth+1)
+				return inside(value.X)
 			}
 		}
-	case *ast.Index, *ast.Member:
-		if pos := x.Range().Start; p.cl.trial == nil && !p.InDirective(pos) && !p.isIdle(pos) {
-			p.Fail(report.NoOpenCL, x, "the type of this value decides how OpenCL C converts it to an integer, and could not be worked out")
-		}
+		return false
 	}
-	return false
+	return test(x)
+}
+
+// hasRealTerm reports whether arithmetic of an unknown type surely has a floating one. A term of the user's that may have is an error.
+func (p *state) hasRealTerm(x ast.Expr) bool {
+	return p.anyTerm(x, 0, func(term ast.Expr) bool {
+		t, pos := p.Info.TypeOf(term), term.Range().Start
+		// The trial of a macro's expansion sees its terms, and hasOpenTerm sees built-ins and the build's macros.
+		isSeenElsewhere := pass.IsName(term) && p.IsMacro(term) || p.isNameOfBuild(term)
+		if call, ok := term.(*ast.Call); ok {
+			isSeenElsewhere = p.IsMacro(call.Fun) || p.callsBuiltin(call)
+		}
+		if !t.Known() && !isSeenElsewhere && !p.cl.failed() && p.cl.trial == nil && !p.InDirective(pos) && !p.isIdle(pos) {
+			p.Fail(report.NoOpenCL, term, "the type of this value decides how OpenCL C converts it to an integer, and could not be worked out")
+		}
+		return isReal(t)
+	})
+}
+
+// hasOpenTerm reports whether the type of some arithmetic rests on what only the compiler knows.
+func (p *state) hasOpenTerm(x ast.Expr) bool {
+	return p.anyTerm(x, 0, func(term ast.Expr) bool {
+		t := p.Info.TypeOf(term)
+		if call, ok := term.(*ast.Call); ok && !t.Known() {
+			return p.callsBuiltin(call) && slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+				base := p.Info.TypeOf(arg).Base()
+				return isReal(base) || p.isTypeOfBuild(base) || p.isNameOfBuild(arg)
+			})
+		}
+		return p.isTypeOfBuild(t) || !t.Known() && p.isNameOfBuild(term)
+	})
+}
+
+func (p *state) callsBuiltin(call *ast.Call) bool {
+	name, id := p.Callee(call)
+	return name != "" && !p.IsMacro(call.Fun) && p.IsBuiltin(name, id)
+}
+
+// isNameOfBuild reports whether an expression is a name that nothing defines, so that only a -D flag can.
+func (p *state) isNameOfBuild(x ast.Expr) bool {
+	id, ok := x.(*ast.Ident)
+	return ok && p.Info.Lookup(id.Name, id.Start) == nil && p.Macros.Lookup(id.Name) == nil && !p.isVariableName(id.Name) && !meaning.IsKnownToOpenCL(p.Pass, id.Name)
+}
+
+func (p *state) isTypeOfBuild(t sema.Type) bool {
+	return t.IsUnseen() && t.Args() == nil && !strings.Contains(t.Name(), "::") && !strings.HasPrefix(t.Name(), "kernport_") &&
+		p.Macros.Lookup(t.Name()) == nil && !meaning.IsKnownToOpenCL(p.Pass, t.Name())
 }
 
 // refuseIdleTypes has the branches left out that give a type of integers another meaning, and reports whether there are any.
@@ -308,11 +375,11 @@ func (p *state) saturates(to sema.Type, x ast.Expr) bool {
 		return false
 	}
 	if !isVariable && !p.isOutOfRange(to, x) {
-		p.decide(x, p.saturation(to), harmless)
+		p.decide(x, p.saturation(to, x), harmless)
 		p.decide(p.visitedExpression(), "drop the cast to "+p.saturated(to), harmless)
 		return false
 	}
-	p.decide(x, p.saturation(to), needed)
+	p.decide(x, p.saturation(to, x), needed)
 	return true
 }
 
@@ -450,5 +517,11 @@ func (p *state) saturated(to sema.Type) string {
 	return p.openCLType(to.Promoted())
 }
 
-// saturation is the start of the call that converts to a type.
-func (p *state) saturation(to sema.Type) string { return "convert_" + p.saturated(to) + "_sat(" }
+// saturation is the start of the call that converts a value to a type.
+func (p *state) saturation(to sema.Type, x ast.Expr) string {
+	if from := p.Info.TypeOf(x); p.isTypeOfBuild(to) || (!from.Known() || p.isTypeOfBuild(from)) && !p.hasRealTerm(x) {
+		p.Need("cl_convert.h", x)
+		return "KERNPORT_CONVERT(" + p.saturated(to) + ", "
+	}
+	return "convert_" + p.saturated(to) + "_sat("
+}

@@ -151,7 +151,7 @@ func (p *state) holdsCode(def *macro.Definition) bool {
 func (p *state) typesIn(copies []*expanded.Copy) map[ast.Expr]sema.Type {
 	types, hasUnseenUses := map[ast.Expr]sema.Type{}, !p.cl.whole() && pass.IsHeader(p.Path)
 	for _, c := range copies {
-		c.EachBrought(func(y ast.Expr) {
+		note := func(y ast.Expr) {
 			written := c.Written(y)
 			if written == nil {
 				return
@@ -171,13 +171,36 @@ func (p *state) typesIn(copies []*expanded.Copy) map[ast.Expr]sema.Type {
 					types[x] = t
 				}
 			}
-		})
+		}
+		c.EachBrought(note)
+		eachUseOfBrought(c, note)
 	}
 	maps.DeleteFunc(types, func(x ast.Expr, _ sema.Type) bool {
 		own := p.Info.TypeOf(x)
 		return own.Known() && !own.IsArithmetic() && !own.Varies && own.Kind != sema.Opaque || hasUnseenUses && p.InDirective(x.Range().Start)
 	})
 	return types
+}
+
+// eachUseOfBrought visits the uses, outside macros, of the variables that macros declare.
+func eachUseOfBrought(c *expanded.Copy, visit func(y ast.Expr)) {
+	declared := map[string]bool{}
+	for _, t := range c.Brought {
+		if t.Kind == token.Ident && !declared[t.Text] {
+			if s := c.Info.Lookup(t.Text, t.End); s != nil && s.Start == t.Start && s.Kind == sema.Variable {
+				declared[t.Text] = true
+			}
+		}
+	}
+	if len(declared) == 0 {
+		return
+	}
+	ast.Walk(c.Tree, func(node ast.Node) bool {
+		if id, ok := node.(*ast.Ident); ok && declared[id.Name] && len(c.Within(id.Span)) == 0 {
+			visit(id)
+		}
+		return true
+	})
 }
 
 // sharedType is what can be said of a value of either of two types.

@@ -132,9 +132,9 @@ func (p *state) convertArgument(arg ast.Expr, to sema.Type) {
 	switch what := "convert to " + p.openCLType(to); {
 	case p.saturates(to, arg):
 		if p.openCLType(to) == p.saturated(to) {
-			p.Wrap(arg, p.saturation(to), ")")
+			p.Wrap(arg, p.saturation(to, arg), ")")
 		} else {
-			p.Wrap(arg, "("+p.openCLType(to)+")"+p.saturation(to), ")")
+			p.Wrap(arg, "("+p.openCLType(to)+")"+p.saturation(to, arg), ")")
 		}
 		return
 	case p.openCLType(from) == p.openCLType(to) && !from.Varies:

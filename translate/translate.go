@@ -156,10 +156,7 @@ func (t *translator) translate(name string, source []byte, relative, supportPath
 func (t *translator) translateText(name string, source []byte, form charset.Form, relative, supportPath string, tables *translation.Tables) *Result {
 	result := &Result{Input: name, Reads: []string{name}}
 	u := t.loaderOf(name).Borrow(name, string(source), tables.Read)
-	// Towards OpenCL, the way back from the kernels leads through the unit's tokens.
-	if t.settings.To != ast.OpenCL {
-		defer u.Release()
-	}
+	defer u.Release()
 	if u.Tokens.Abandoned != (ast.Span{}) {
 		// Most of it has no tokens, so all that can be done is to say where.
 		u.Parse(ast.CUDA)
@@ -195,6 +192,8 @@ func (t *translator) translateText(name string, source []byte, form charset.Form
 		result.Files = []File{own}
 	}
 	if output.Kernels != nil {
+		// The way back from the kernels leads through them.
+		u.KeepTokens()
 		result.Files, result.Diagnostics = append(result.Files, t.kernelsFile(u, output.Kernels, relative)), output.Kernels.Diagnostics
 		result.Reads = append(result.Reads, output.Kernels.Text.Paths()...)
 	}

@@ -21,7 +21,7 @@ type Copy struct {
 	firstIn []int32
 	origins edit.Map
 	// written holds the expressions of the original by their spans.
-	written func() map[ast.Span][]ast.Expr
+	written func() *bySpan
 }
 
 const blockSize = 8
@@ -92,19 +92,46 @@ func Of(u *unit.Unit, scope macro.Scope, parse func(string) *unit.Unit) (c *Copy
 		}
 		c.firstIn[block] = int32(i)
 	}
-	c.written = sync.OnceValue(func() map[ast.Span][]ast.Expr { return expressionsOf(u.Tree) })
+	c.written = sync.OnceValue(func() *bySpan { return expressionsOf(u.Tree) })
 	return c, tooLarge
 }
 
-func expressionsOf(tree *ast.File) map[ast.Span][]ast.Expr {
-	bySpan := map[ast.Span][]ast.Expr{}
+// bySpan files expressions under the sum of their ends. Unlike a map, that keeps neighbours together in memory.
+type bySpan struct {
+	all []ast.Expr
+	// first gives the number of each bucket's first expression, from 1, and next that of the one after each.
+	first, next []int32
+}
+
+const sumsInBucket = 8
+
+func expressionsOf(tree *ast.File) *bySpan {
+	b := &bySpan{first: make([]int32, len(tree.Source)/sumsInBucket*2+2)}
 	ast.Walk(tree, func(node ast.Node) bool {
 		if x, ok := node.(ast.Expr); ok {
-			bySpan[x.Range()] = append(bySpan[x.Range()], x)
+			b.all = append(b.all, x)
 		}
 		return true
 	})
-	return bySpan
+	b.next = make([]int32, len(b.all))
+	for i, x := range slices.Backward(b.all) {
+		first := b.bucket(x.Range())
+		b.next[i], *first = *first, int32(i+1)
+	}
+	return b
+}
+
+func (b *bySpan) bucket(span ast.Span) *int32 {
+	return &b.first[min((int(span.Start)+int(span.End))/sumsInBucket, len(b.first)-1)]
+}
+
+func (b *bySpan) appendTo(found []ast.Expr, span ast.Span) []ast.Expr {
+	for n := *b.bucket(span); n > 0; n = b.next[n-1] {
+		if b.all[n-1].Range() == span {
+			found = append(found, b.all[n-1])
+		}
+	}
+	return found
 }
 
 // Within returns the tokens that expansions have put in a span of the copy.
@@ -137,11 +164,7 @@ func (c *Copy) Written(y ast.Expr) (found []ast.Expr) {
 	}
 	for _, start := range starts {
 		for _, end := range ends {
-			if more := c.written()[ast.Span{Start: start, End: end}]; found == nil {
-				found = slices.Clip(more)
-			} else {
-				found = append(found, more...)
-			}
+			found = c.written().appendTo(found, ast.Span{Start: start, End: end})
 		}
 	}
 	return found

@@ -29,6 +29,9 @@ func (l *Loader) BorrowAlone(path, source string, detail token.Detail) *Unit {
 	return l.alone(path, m.tokens.Abridge(source, detail), m)
 }
 
+// KeepTokens lets the unit's tokens outlast its Release.
+func (u *Unit) KeepTokens() { u.memory.tokens = token.Buffer{} }
+
 // Release hands the memory of a unit on to the next.
 func (u *Unit) Release() {
 	u.memory.nodes.Reset()

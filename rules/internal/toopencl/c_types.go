@@ -59,6 +59,9 @@ func (p *state) keepSize(n *ast.Unary) {
 
 // promoteEnumeration casts a value that C makes unsigned, since its enumeration has no negative names. The names themselves are ints.
 func (p *state) promoteEnumeration(x ast.Expr) {
+	if !p.Mentions("enum") {
+		return
+	}
 	t := p.Info.TypeOf(x)
 	if !t.IsEnum() || t.Symbol == nil {
 		return

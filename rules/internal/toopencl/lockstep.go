@@ -2,6 +2,7 @@ package toopencl
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
@@ -80,6 +81,12 @@ var lockstepLines = rule{
 	Targets: pass.OpenCL,
 	Stages:  pass.LayOutControl,
 	Start: func(p *state) {
+		// A function with barriers may be laid out, token by token.
+		if p.Tokens.Gaps != nil && slices.ContainsFunc(p.Tokens.Words, lockstep.Meets) {
+			for _, f := range p.Info.Functions {
+				p.NeedTablesIn(f.Span)
+			}
+		}
 		p.Edits = append(p.Edits, lockstep.LayOut(p.Unit, func(t token.Token) bool {
 			origin := p.Gathered.Origin(t.Start)
 			return !p.Gathered.IsShipped(t.Start) && !strings.HasPrefix(origin.File.Tokens.Source[origin.Offset:], p.Text(t))

@@ -39,8 +39,15 @@ var templateInstances = rule{
 	When:    pass.Mentioning[*state]("template", "numeric_limits"),
 	Start: func(p *state) {
 		text, u := p.cl.text, p.Unit
+		var borrowed []*unit.Unit
+		defer func() {
+			for _, other := range borrowed {
+				other.Release()
+			}
+		}()
 		parse := func(source string) *unit.Unit {
-			other := p.Loader.AbridgeAlone(p.Path, source, p.Detail())
+			other := p.Loader.BorrowAlone(p.Path, source, p.Detail())
+			borrowed = append(borrowed, other)
 			other.Parse(ast.CUDA)
 			return other
 		}
@@ -48,7 +55,9 @@ var templateInstances = rule{
 		if len(p.Frozen) > 0 || !p.hasDeviceTemplates() {
 			return
 		}
-		pass.EachNode(p.Pass, func(t *ast.Template) { p.NeedTablesIn(t) })
+		if p.Tokens.Gaps != nil {
+			pass.EachNode(p.Pass, func(t *ast.Template) { p.NeedTablesIn(t) })
+		}
 		expansions, opened := templates.Expand(u, isIdle)
 		if expansions != nil {
 			text, _ = text.Edit(expansions, p.Tokens.LineEnd()) // they do not overlap

@@ -3,6 +3,7 @@ package lockstep
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/edit"
@@ -19,6 +20,9 @@ var controlWords = []string{"return", "break", "continue", "goto"}
 // Other macros stay, also inside those. isIdle tells the definitions that the unit's flags do not choose,
 // and isSupport those of a HIP port's support headers, whose macros write most of their functions.
 func Expand(u *unit.Unit, isIdle, isSupport func(ast.Pos) bool) []edit.Edit {
+	if len(u.Macros[0].All) == 0 {
+		return nil
+	}
 	p := newProgram(u)
 	hiding := p.macrosWith(func(def *macro.Definition, word string) bool {
 		defines := (word == "__global__" || word == "__device__" || word == "__constant__") && slices.ContainsFunc(def.Body, func(t token.Token) bool {
@@ -26,21 +30,24 @@ func Expand(u *unit.Unit, isIdle, isSupport func(ast.Pos) bool) []edit.Edit {
 		})
 		return p.meeting[def.Name] || word == "__shared__" || defines || p.makesPointer(def) || isSupport(def.NameSpan.Start) && strings.HasPrefix(def.Name, "KERNPORT_")
 	})
-	tails := p.statementTails()
+	tails := sync.OnceValue(p.statementTails)
 	steering := p.macrosWith(func(def *macro.Definition, word string) bool {
 		last := def.Body[len(def.Body)-1]
 		isHead := (word == "for" || word == "while" || word == "if") && u.Tokens.Spelling(def.Body[0]) != "do" && last.Kind == token.RParen
 		// Statements are moved and wrapped, so each needs its own semicolon.
-		endsAnother := def.Body[0].Kind == token.Semicolon || tails[def.Name] && last.Kind == token.Semicolon
+		endsAnother := def.Body[0].Kind == token.Semicolon || last.Kind == token.Semicolon && tails()[def.Name]
 		return slices.Contains(controlWords, word) || isHead || endsAnother
 	})
 	scope := u.Macros.Only(func(name string) bool { return hiding[name] || steering[name] })
+	if len(hiding)+len(steering) == 0 {
+		return nil
+	}
 	inMeetingFunction, expanded := p.meetingFunctions(), map[string]bool{}
 	var edits []edit.Edit
 	for i := 0; i < len(u.Tokens.Tokens); i++ {
 		t := u.Tokens.Tokens[i]
 		name := u.Tokens.Words[t.Word]
-		if t.InDirective || !hiding[name] && (!steering[name] || !inMeetingFunction(t.Start)) {
+		if t.Word == 0 || t.InDirective || !hiding[name] && (!steering[name] || !inMeetingFunction(t.Start)) {
 			continue
 		}
 		use := u.Tokens.Tokens[i : p.endOfUse(i)+1]

@@ -1,6 +1,7 @@
 package lockstep
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kernport/kernport/internal/front/token"
@@ -20,13 +21,15 @@ const (
 	transfer
 )
 
-// library lists every function and method of the support headers that holds a barrier. A row with
-// a namespace counts only in a unit that names it.
-var library = []struct {
+type libraryRow struct {
 	namespace string
 	role      role
 	names     string
-}{
+}
+
+// library lists every function and method of the support headers that holds a barrier. A row with
+// a namespace counts only in a unit that names it.
+var library = []libraryRow{
 	{"", barrier, blockBarrier + " __syncwarp __builtin_amdgcn_s_barrier __builtin_amdgcn_wave_barrier kernport_race_barrier"},
 	{"", exchange, `__shfl __shfl_up __shfl_down __shfl_xor __shfl_sync __shfl_up_sync __shfl_down_sync __shfl_xor_sync
 		__builtin_amdgcn_ds_bpermute __builtin_amdgcn_readlane __hip_ds_bpermute __hip_ds_bpermutef`},
@@ -50,11 +53,18 @@ var library = []struct {
 		binary_partition labeled_partition`},
 }
 
-// rolesIn gives the roles of the names that a file can use. With no file, they are the built-in ones.
+// rolesIn gives the roles of the names that a file can use.
 func rolesIn(file *token.File) map[string]role {
+	if !slices.ContainsFunc(library, func(row libraryRow) bool { return row.namespace != "" && file.Find(row.namespace) != 0 }) {
+		return builtins
+	}
+	return rolesWith(func(namespace string) bool { return file.Find(namespace) != 0 })
+}
+
+func rolesWith(isNamed func(namespace string) bool) map[string]role {
 	roles := map[string]role{}
 	for _, row := range library {
-		if row.namespace == "" || file != nil && file.Find(row.namespace) != 0 {
+		if row.namespace == "" || isNamed(row.namespace) {
 			for name := range strings.FieldsSeq(row.names) {
 				roles[name] = row.role
 			}
@@ -63,7 +73,7 @@ func rolesIn(file *token.File) map[string]role {
 	return roles
 }
 
-var builtins = rolesIn(nil)
+var builtins = rolesWith(func(string) bool { return false })
 
 // Meets reports whether a built-in function needs all threads of a block to call it.
 func Meets(name string) bool { return builtins[name] != 0 }

@@ -40,7 +40,7 @@ func Predicate(u *unit.Unit, isShipped func(ast.Pos) bool) (edits []edit.Edit) {
 	if !slices.ContainsFunc(program.functions, func(f *function) bool { return program.meets(f.body) }) {
 		return nil
 	}
-	if program.checkCalls(); program.mayWait() {
+	if program.checkCalls(); mayWait(u) {
 		newLocks(newLocator(program)).checkMeetings()
 	}
 	p := &predication{

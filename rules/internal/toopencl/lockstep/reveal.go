@@ -16,13 +16,13 @@ import (
 // Reveal opens the macros that hide uses of memory, but only where a trial on the opened text finds that barriers
 // are needed. It also warns of waits, which it sees there. parse reads a text, and onAMD makes an error of a wait that never ends there.
 func Reveal(u *unit.Unit, isIdle, isShipped func(ast.Pos) bool, parse func(string) *unit.Unit, onAMD bool) []edit.Edit {
-	p := newProgram(u)
-	if !p.mayWait() && u.Tokens.Find("__shared__") == 0 {
+	if !mayWait(u) && u.Tokens.Find("__shared__") == 0 {
 		return nil
 	}
+	p := newProgram(u)
 	uses := p.usesOfMemoryMacros()
 	if uses == nil {
-		if p.mayWait() {
+		if mayWait(u) {
 			newLocks(newLocator(p.withLibraries(isShipped))).warn(onAMD)
 		}
 		return nil

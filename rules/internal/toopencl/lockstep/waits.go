@@ -7,6 +7,7 @@ import (
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/spans"
+	"github.com/kernport/kernport/internal/front/unit"
 	"github.com/kernport/kernport/internal/report"
 	"github.com/kernport/kernport/rules/internal/pass"
 )
@@ -34,12 +35,12 @@ type locks struct {
 func newLocks(l *locator) *locks {
 	return &locks{
 		locator: l, waits: map[ast.Node]wait{}, holding: map[ast.Node]bool{}, polling: map[string]wait{}, freeing: map[string]bool{},
-		isPossible: l.mayWait(), alone: map[bool]spans.Set{}, isCalled: map[aloneness]bool{},
+		isPossible: mayWait(l.Unit), alone: map[bool]spans.Set{}, isCalled: map[aloneness]bool{},
 	}
 }
 
-func (p *program) mayWait() bool {
-	return slices.ContainsFunc(p.Tokens.Words, func(word string) bool { return word == "volatile" || strings.Contains(word, "atomic") })
+func mayWait(u *unit.Unit) bool {
+	return slices.ContainsFunc(u.Tokens.Words, func(word string) bool { return word == "volatile" || strings.Contains(word, "atomic") })
 }
 
 func (l *locks) waitOf(loop ast.Node) wait {

@@ -24,12 +24,17 @@ type hostReader struct {
 func (p *program) findKernels() {
 	var kernels []*sema.Symbol
 	var names []string
+	for _, s := range p.Info.Members {
+		if s.Template && p.InUnit(s.Start) && p.isKernel(s) {
+			kernels, names = append(kernels, s), append(names, s.Name)
+		}
+	}
+	if kernels == nil {
+		return
+	}
 	users := map[string][]string{}
 	for _, s := range p.Info.Members {
-		if !s.Template || !p.InUnit(s.Start) {
-			continue
-		} else if p.isKernel(s) {
-			kernels, names = append(kernels, s), append(names, s.Name)
+		if !s.Template || !p.InUnit(s.Start) || p.isKernel(s) {
 			continue
 		}
 		user := s.Name
@@ -41,9 +46,6 @@ func (p *program) findKernels() {
 				users[word] = append(users[word], user)
 			}
 		}
-	}
-	if kernels == nil {
-		return
 	}
 	h := &hostReader{program: p, leading: reachable(names, users), seen: map[string]bool{}, launched: map[string]bool{}}
 	h.read()

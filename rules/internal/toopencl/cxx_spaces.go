@@ -142,7 +142,7 @@ func (p *state) captureShared(l *ast.Lambda) {
 var cxxDeduction = rule{
 	Name: "cxx-deduction",
 	Doc: "Keeps address spaces out of deduced types in C++ for OpenCL: a template's T * and T & become generic, " +
-		"and so do the arguments of those references, and array parameters.",
+		"and so do the arguments of those references, array parameters, and the addresses that give an auto or a T its type. decltype loses its space.",
 	Targets: pass.OpenCL,
 	Stages:  pass.WriteCXX,
 	Nodes: hooks{
@@ -159,6 +159,11 @@ var cxxDeduction = rule{
 			if _, d := functionOf(n); d != nil {
 				p.makeGeneric(d)
 			}
+			for _, d := range n.Declarators {
+				if sema.HasKeyword(n.Specs, "auto") && pass.Reference(d.Derived) == "" && p.Info.FunctionAt(n.Start) != nil && p.isAddress(d.Init) {
+					p.Wrap(d.Init, "kernport::to_any_space(", ")")
+				}
+			}
 		}),
 		pass.On(func(p *state, n *ast.Record) {
 			if instance, ok := n.Name.(*ast.Instance); ok {
@@ -174,17 +179,60 @@ var cxxDeduction = rule{
 			if sema.LastName(call.Fun) == "reinterpret_cast" && len(call.Args) == 1 && p.Text(p.Tokens.At(p.Tokens.Index(call.Fun.Range().End)-2)) == "&" {
 				p.Wrap(call.Args[0], "kernport::in_any_space(", ")")
 			}
-			name := call.Fun
-			if method, ok := name.(*ast.Member); ok {
-				name = method.Name
+			if p.isTypeOfInBody(call) {
+				p.Wrap(call, "kernport::cl::spaceless<", ">")
 			}
+			name := calledName(call)
 			for i, arg := range call.Args {
 				if _, isList := arg.(*ast.InitList); !isList && !p.IsVariadic(call.Args[i:i+1]) && p.anyDeducesReferent(argumentPlace{sema.LastName(name), i}) {
 					p.Wrap(arg, "kernport::in_any_space(", ")")
+				} else if p.isAddress(arg) && p.deducesCopy(sema.LastName(name), i) {
+					p.Wrap(arg, "kernport::to_any_space(", ")")
 				}
 			}
 		}),
 	},
+}
+
+// isTypeOfInBody reports whether a call is a decltype or typeof in a function's body. In a signature it must match others as written.
+func (p *state) isTypeOfInBody(call *ast.Call) bool {
+	if !slices.Contains([]string{"decltype", "typeof", "__typeof__", "__typeof"}, sema.LastName(call.Fun)) || len(call.Args) != 1 || p.Text(call.Args[0]) == "auto" {
+		return false
+	}
+	for node := range p.Ancestors() {
+		if _, isBlock := node.(*ast.Block); isBlock {
+			return true
+		}
+	}
+	return false
+}
+
+// isAddress reports whether an expression is an array or the address of an object, and so points into one space.
+func (p *state) isAddress(x ast.Expr) bool {
+	// A shared variable is a generic reference already.
+	if x == nil || pass.Holds(x, func(id *ast.Ident) bool {
+		s := p.Info.Lookup(id.Name, id.Start)
+		return s != nil && p.Info.Placed(s.Specs) == ast.SpaceShared && id.End == x.Range().End
+	}) {
+		return false
+	}
+	if address, ok := x.(*ast.Unary); ok && address.Op == "&" {
+		return p.namesObject(address.X) && p.Info.TypeOf(address.X).Known() && !p.Info.TypeOf(address.X).HasFunction()
+	}
+	return p.namesObject(x) && p.Info.TypeOf(x).IsArray()
+}
+
+// deducesCopy reports whether all functions of a name take an argument by value, as a T of their own.
+func (p *state) deducesCopy(name string, i int) bool {
+	functions := p.Info.Named(name)
+	return functions != nil && !slices.ContainsFunc(functions, func(s *sema.Symbol) bool {
+		if s.Kind != sema.Func || i >= len(s.Declarator.Signature().Params) {
+			return true
+		}
+		param := s.Declarator.Signature().Params[i]
+		t := p.typeParameter(param.Specs)
+		return t == nil || len(param.Declarator.Derived) > 0 || !p.isParameterOf(s.Declarator, t)
+	})
 }
 
 type argumentPlace struct {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/gather"
+	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/headers/librariesovercuda"
 	"github.com/kernport/kernport/internal/lazy"
@@ -88,6 +89,18 @@ var cubNames = rule{
 	When: func(p *state) bool {
 		return (p.Gathered == nil || p.cl.isCXX) && p.AnyFileMentions(cubNamespaces[p.From])
 	},
+	Nodes: hooks{pass.On(func(p *state, sort *ast.Instance) {
+		if sema.LastName(sort) != "BlockRadixSort" || len(sort.Args) == 0 || p.Gathered == nil {
+			return
+		}
+		keys := p.Info.EachType(sort.Start, func(t *sema.Typer) sema.Type { return t.AsType(sort.Args[0]) })
+		if slices.ContainsFunc(keys, func(key sema.Type) bool {
+			return key.Kind == sema.Named && !key.IsEnum() && !p.Gathered.IsShipped(key.Symbol.Start) && !isLibraryType(key.Name())
+		}) {
+			p.Fail(report.NoOpenCL, sort, "`BlockRadixSort` of a struct needs a decomposer, which is not translated to OpenCL")
+			p.Advise(sort, "sort with `BlockMergeSort` and a comparison, or pack the members into one integer")
+		}
+	})},
 	Finish: func(p *state) {
 		namespace := cubNamespaces[p.From]
 		isOpened := slices.ContainsFunc(p.Files(), func(file *token.File) bool { return opensNamespace(file, namespace) })

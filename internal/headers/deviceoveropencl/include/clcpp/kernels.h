@@ -45,6 +45,7 @@ template <class T> KERNPORT_INLINE constexpr __generic cl::spaceless<T> &in_any_
 template <class T, cl::when<!__is_reference(T)> = 0> KERNPORT_INLINE constexpr __generic cl::spaceless<T> &&in_any_space(T &&value) {
   return static_cast<__generic cl::spaceless<T> &&>(value);
 }
+template <class T> KERNPORT_INLINE constexpr __generic cl::spaceless<T> *to_any_space(T *pointer) { return pointer; }
 
 }  // namespace kernport
 

@@ -34,8 +34,8 @@ type Survey struct {
 	runTimeSupport  []string
 	// standIns remembers findStandIns for each header.
 	standIns sync.Map
-	// vectors remembers whether each unit names a vector type.
-	vectors sync.Map
+	// named remembers the NamedTypes of each unit.
+	named sync.Map
 	// uses remembers the vendorUses of each file.
 	uses sync.Map
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kernport/kernport/grammar/ast"
+	"github.com/kernport/kernport/internal/front/macro"
 	"github.com/kernport/kernport/internal/front/sema"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/rules/internal/pass"
@@ -23,8 +24,9 @@ var halfComparisons = rule{
 		"are false for a NaN. HIP negates the opposite comparison.",
 	Targets: pass.BothWays,
 	When: func(p *state) bool {
+		mayGetHalves := p.usesFloats16() || p.To == ast.CUDA && p.Mentions("template") && p.Survey.NamedByIncluders().Halves
 		// A program that turns the operators off has its own.
-		return p.usesFloats16() && !p.AnyFileMentions("__CUDA_NO_HALF_OPERATORS__") && !p.AnyFileMentions("__HIP_NO_HALF_OPERATORS__")
+		return mayGetHalves && !p.AnyFileMentions("__CUDA_NO_HALF_OPERATORS__") && !p.AnyFileMentions("__HIP_NO_HALF_OPERATORS__")
 	},
 	Start: func(p *state) {
 		if p.To != ast.HIP || !p.hasToolkitHalves() || !slices.ContainsFunc(halfTypes, p.Mentions) {
@@ -51,6 +53,7 @@ var halfComparisons = rule{
 			p.Need(comparisonsHeader, n)
 		}
 	})},
+	Finish: (*state).negateInMacros,
 }
 
 // hasToolkitHalves is false if the program has no halves, or declares the types itself.
@@ -73,7 +76,7 @@ func (p *state) mayDifferIn(op string, types []sema.Type) bool {
 func (p *state) usesComparingMacro() bool {
 	for _, table := range p.Macros[1:] {
 		for _, def := range table.All {
-			if def.Function && slices.ContainsFunc(def.Body, func(t token.Token) bool { return negated[def.File.Spelling(t)] != "" }) {
+			if def.Function && compares(def) {
 				return true
 			}
 		}
@@ -81,22 +84,6 @@ func (p *state) usesComparingMacro() bool {
 	return false
 }
 
-// negateComparison spells out what HIP's operator does, unless an earlier translation gave it CUDA's meaning.
-// HIP compares a half with no other type, so one operand's type is enough.
-func (p *state) negateComparison(n *ast.Binary, x, y []sema.Type) {
-	differs := func(t sema.Type) bool {
-		return t.Is(halfPairs...) || n.Op != "!=" && t.Is(halfScalars...) || n.Op == "!=" && t.Is("__hip_bfloat162") && !p.hasSupport("bfloat16.h")
-	}
-	isOther := func(t sema.Type) bool { return t.Varies || !differs(t) }
-	always := func(types []sema.Type) bool { return len(types) > 0 && !slices.ContainsFunc(types, isOther) }
-	call, _ := n.X.(*ast.Call)
-	isWrapped := call != nil && sema.LastName(call.Fun) == "as_in_hip"
-	switch {
-	case p.hasSupport(comparisonsHeader), isWrapped, p.hasOwnOperator(n.Op, n.X, n.Y), p.Info.Declares("__half"):
-	case (always(x) || always(y)) && !slices.ContainsFunc(slices.Concat(x, y), func(t sema.Type) bool { return t.Known() && isOther(t) }):
-		p.Replace(n, "!(", n.X, " "+negated[n.Op]+" ", n.Y, ")")
-	case slices.ContainsFunc(x, differs) && slices.ContainsFunc(y, differs):
-		p.Wrap(n.X, "kernport::as_in_hip(", ")")
-		p.Need("hip_comparisons.h", n)
-	}
+func compares(def *macro.Definition) bool {
+	return slices.ContainsFunc(def.Body, func(t token.Token) bool { return negated[def.File.Spelling(t)] != "" })
 }

@@ -31,8 +31,8 @@ func (p *state) startConversions16() {
 	c.kept, c.unsettled, c.hasBfloats = map[ast.Expr]string{}, map[ast.Expr]any{}, p.AnyFile(namesBfloats)
 }
 
-// convertInMacros keeps the conversions that show only in a copy of the file with its macros expanded.
-func (p *state) convertInMacros() {
+// withMacrosExpanded returns a copy of the file in which the user's macros are expanded, or nil if it uses none.
+func (p *state) withMacrosExpanded() *expanded.Copy {
 	scope := p.Macros.Keeping(p.Tokens, func(def *macro.Definition) bool {
 		return len(p.Macros.Lookup(def.Name)) == 1 && p.WordOf(def.Name) == nil
 	})
@@ -41,6 +41,12 @@ func (p *state) convertInMacros() {
 		u.Parse(p.Tree.Dialect)
 		return u
 	})
+	return c
+}
+
+// convertInMacros keeps the conversions that show only in a copy of the file with its macros expanded.
+func (p *state) convertInMacros() {
+	c := p.withMacrosExpanded()
 	if c == nil {
 		return
 	}

@@ -1,6 +1,7 @@
 package cudahip
 
 import (
+	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/front/token"
 	"github.com/kernport/kernport/internal/translation"
 	"github.com/kernport/kernport/rules/internal/asynccopy"
@@ -46,6 +47,8 @@ type (
 type state struct {
 	*pass.Pass
 	conversions16 conversions16
+	// macroComparisons holds the comparisons in the file's macros, by the end of the left operand. One is nil once it has HIP's meaning.
+	macroComparisons map[ast.Pos]*ast.Binary
 	collapse
 	// switches holds the user's macros that must be defined for their branches for the target to be taken.
 	switches []string

@@ -30,7 +30,9 @@ var vectorValues = rule{
 const mostLanes = 4
 
 // mayGetVectors reports whether any code that could instantiate the file's templates names a vector type.
-func (p *state) mayGetVectors() bool { return p.MentionsVectors() || p.Survey.HasIncluderWithVectors() }
+func (p *state) mayGetVectors() bool {
+	return p.MentionsVectors() || p.Survey.NamedByIncluders().Vectors
+}
 
 var namesComplex = token.HasOneOf(slices.Collect(maps.Keys(complexVectors)))
 

@@ -13,7 +13,7 @@ var (
 	})
 	GPULimit = kind(Kind{
 		Name:    "gpu-limit",
-		Summary: "A constant, a loop or a branch passes a limit of AMD's GPUs.",
+		Summary: "A constant, a loop or a branch exceeds a limit of AMD's GPUs.",
 		Detail: "A block has 64 KB of shared memory, or 160 KB on gfx950. A launch has fewer than 2^32 threads along a dimension. " +
 			"The lanes of a wavefront leave a loop together, and take branches in turn, so one cannot wait there for another. Sizes that are known only at run time are not checked.",
 		Advice:     "keep within the limit",

@@ -72,7 +72,7 @@ var (
 	})
 	Limit = kind(Kind{
 		Name:    "limit",
-		Summary: "The input passes a limit of size, nesting or macro expansion.",
+		Summary: "The input exceeds a limit of size, nesting or macro expansion.",
 		Detail:  "A file may be 128 MiB, brackets may nest 1,000 deep and includes 500, a chain of operators or else-ifs may be 250,000 long, and one macro use may expand to 100,000 tokens.",
 		Advice:  "split or simplify the code",
 	})
@@ -93,7 +93,7 @@ var (
 		Name:    "unformatted",
 		Summary: "fmt or --pretty could not format a file, so it keeps the source's layout.",
 		Detail:  "The formatter refuses unbalanced text, and a .clang-format file that it cannot read.",
-		Advice:  "mend what the message names, and run `kernport fmt` on the output",
+		Advice:  "fix what the message names, and run `kernport fmt` on the output",
 	})
 	Internal = kind(Kind{
 		Name:    "internal",

@@ -131,7 +131,7 @@ var (
 	NvccOnly = kind(Kind{
 		Name:    "nvcc-only",
 		Summary: "nvcc takes this C++, and clang rejects it or reads it differently.",
-		Detail:  "HIP is compiled by clang, which keeps closer to the standard. kernport mends such code where one edit keeps its meaning, and here none does.",
+		Detail:  "HIP is compiled by clang, which keeps closer to the standard. kernport rewrites such code where one edit keeps its meaning, and here none does.",
 		Advice:  "write it in standard C++",
 		Risk:    MayNotBuild,
 	})

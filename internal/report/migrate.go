@@ -11,7 +11,7 @@ var (
 	StaleName = kind(Kind{
 		Name:    "stale-name",
 		Summary: "A file that is not translated names a source that is renamed.",
-		Detail:  "Includes and build files are mended. Scripts and excluded files stay as they are.",
+		Detail:  "Includes and build files are updated. Scripts and excluded files stay as they are.",
 		Advice:  "write the new name here, or pass --keep-names",
 		Risk:    MayNotBuild,
 	})
@@ -40,14 +40,14 @@ var (
 		Name:    "verify",
 		Summary: "`migrate --verify` could not compile a translated unit.",
 		Detail:  "Units are compiled one by one, with the -I and -D of the command line, kernport.toml and compile_commands.json.",
-		Advice:  "mend it in the source or the port, or pass the -I and -D that its build uses",
+		Advice:  "fix it in the source or the port, or pass the -I and -D that its build uses",
 		Risk:    MayNotBuild,
 	})
 	Control = kind(Kind{
 		Name:       "control-comment",
 		Summary:    "A comment that starts with `kernport:` has no effect.",
 		Detail:     "The comments are `kernport:off`, `kernport:on`, and `kernport:ignore` with the names of diagnostics.",
-		Advice:     "mend the comment, or remove it",
+		Advice:     "correct the comment, or remove it",
 		EveryPlace: true,
 	})
 )

@@ -21,6 +21,6 @@ var (
 		Summary: "The OpenCL C that a host program builds cannot be compiled ahead of time.",
 		Detail: "Each piece of it must be a file among the inputs, or a string that shows in the source. Otherwise kernport.toml must name the pieces. " +
 			"A port that is run with KERNPORT_SAVE_SOURCES=FOLDER saves there each text that it lacks, which can be named as the only piece.",
-		Advice: "give its .cl files as inputs too, or name its pieces under [[programs]] in kernport.toml",
+		Advice: "give its .cl files as inputs too, or list its kernel sources under [[programs]] in kernport.toml",
 	})
 )

@@ -39,7 +39,7 @@ var collapsedLabels = rule{
 
 var absentLabels = rule{
 	Name:    "absent-labels",
-	Doc:     "Gives a case label that the target has no name for a value that never comes, as in a function that names each status of a library.",
+	Doc:     "Replaces a case label that has no counterpart with a value that the target never returns, as in a function that names each status of a library.",
 	Targets: pass.BothWays,
 	Cues:    &pass.Cues{Toolkit: true},
 	When:    func(p *state) bool { return p.AnyFileMentions("case") },

@@ -15,7 +15,7 @@ import (
 
 var strictCXX = rule{
 	Name: "strict-cxx",
-	Doc: "Mends what nvcc lets pass and clang rejects: the keyword register, a missing keyword template or typename before a " +
+	Doc: "Rewrites what nvcc accepts and clang rejects: the keyword register, a missing keyword template or typename before a " +
 		"dependent name, alignas after another specifier, and a variable that is narrowed in braces.",
 	Targets: pass.ToHIP,
 	Cues:    &pass.Cues{Words: []string{"register", "alignas"}, Forms: pass.BracedLists | pass.MemberTemplates},

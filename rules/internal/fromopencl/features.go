@@ -14,7 +14,7 @@ import (
 
 var fromCLFeatures = rule{
 	Name: "from-opencl-features",
-	Doc: "Settles OpenCL's version and feature macros, so that each #if takes the branch that it took there, " +
+	Doc: "Defines OpenCL's version and feature macros, so that each #if takes the branch that it took there, " +
 		"and translates #pragma OPENCL.",
 	Targets: pass.BothWays,
 	Sources: pass.OpenCL,

@@ -15,7 +15,7 @@ import (
 // LooseSyntax mends small liberties.
 var LooseSyntax = rule{
 	Name: "loose-syntax",
-	Doc: "Mends a qualifier between an operator's name and its parameters, a member that is declared with its class's name, a macro that touches a string, " +
+	Doc: "Rewrites a qualifier between an operator's name and its parameters, a member that is declared with its class's name, a macro that touches a string, " +
 		"a default argument outside a class template, " +
 		"this-> in a constant, and in device code a literal that does not fit its array, a pointer that is ordered against 0 and a case label that jumps past an initializer.",
 	Targets: pass.ToHIP,

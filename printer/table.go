@@ -104,7 +104,8 @@ func (r *rows) layOut() {
 	l.findReaches(r.start)
 	l.statements(r.start, len(r.marks)-1, frame{block: int(r.indent), base: int(r.indent)})
 	r.misplaced = r.misplaced || l.misplaced
-	r.spare = append(l.out, l.text[l.written:]...)
+	l.out = append(l.out, l.text[l.written:]...)
+	r.spare = l.out
 	r.text, r.marks = append(r.text[:from], r.spare...), r.marks[:r.start]
 	r.mark(laidOut).indent = r.width - int32(l.origin)
 	r.lineMark, r.codeEnd = r.start, -1

@@ -81,7 +81,7 @@ func Lines(tokens []Token, indent string) string {
 }
 
 func wouldMerge(a, b Token) bool {
-	standsAlone := func(t Token) bool { return len(t.Text) == 1 && strings.Contains("(){},;", t.Text) }
+	standsAlone := func(t Token) bool { return len(t.Text) == 1 && strings.ContainsAny(t.Text, "(){},;") }
 	if standsAlone(a) || standsAlone(b) {
 		return false
 	}

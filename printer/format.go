@@ -83,8 +83,8 @@ func formatText(name string, source []byte, c Config, detail token.Detail) (out 
 	spare := drafts.Get().(*draft)
 	defer drafts.Put(spare)
 	p := &printer{draft: draft{text: spare.text[:0], marks: spare.marks[:0]}, style: c.Style.settled(), format: f, quoted: f.quoted}
-	// Room for a blank after every comma spares copying a table as it grows.
-	p.text = slices.Grow(p.text, len(source)+bytes.Count(source, []byte(",")))
+	// Room for a blank after every comma and line spares copying a table as it grows.
+	p.text = slices.Grow(p.text, len(source)+bytes.Count(source, []byte(","))+bytes.Count(source, []byte("\n"))+len(source)/64)
 	p.follow(file)
 	p.line()
 	p.node(file)

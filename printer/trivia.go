@@ -19,6 +19,7 @@ type trivium struct {
 
 func (p *printer) collectTrivia(file *ast.File) {
 	comments := file.Comments
+	p.trivia = make([]trivium, 0, len(comments)+len(file.Directives))
 	add := func(c ast.Comment) {
 		p.trivia, comments = append(p.trivia, trivium{Span: c.Span, text: strings.TrimRight(c.Text, " \t")}), comments[1:]
 	}

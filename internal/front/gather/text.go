@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/kernport/kernport/grammar/ast"
 	"github.com/kernport/kernport/internal/edit"
@@ -59,7 +60,10 @@ func (t *Text) Edit(edits []edit.Edit, lineEnd string) (*Text, error) {
 		return t, nil
 	}
 	source, origins, err := edit.Apply(t.Source, edits, lineEnd)
-	return &Text{Source: string(source), parent: t, origins: origins}, err
+	parent := *t
+	parent.Source = "" // only the way back is kept
+	// Nothing else has the bytes, and a copy at each stage would double the memory of a large text.
+	return &Text{Source: unsafe.String(unsafe.SliceData(source), len(source)), parent: &parent, origins: origins}, err
 }
 
 // forCompilers respells what OpenCL's compilers would misread in Shift-JIS or GBK, since they know only UTF-8.

@@ -56,7 +56,7 @@ var templateInstances = rule{
 			return
 		}
 		if p.Tokens.Gaps != nil {
-			pass.EachNode(p.Pass, func(t *ast.Template) { p.NeedTablesIn(t) })
+			pass.EachNode(p.Pass, p.needDeviceTables)
 		}
 		expansions, opened := templates.Expand(u, isIdle)
 		if expansions != nil {
@@ -87,9 +87,22 @@ var templateInstances = rule{
 		for _, use := range result.Idle {
 			p.Log.Error(report.NoOpenCL, use, "templates are instantiated for the branches that the -D flags take")
 		}
+		if expansions != nil {
+			// The edits are to another text than that of the pass's gaps.
+			p.Tables = nil
+		}
 		p.cl.text, p.Edits = text, append(p.Edits, result.Edits...)
 		p.cl.instantiation = instantiation{isInstantiated: true, kernels: result.Kernels, fixedFlags: result.Flags}
 	},
+}
+
+// needDeviceTables asks for all the tokens of a template that may be copied.
+func (p *state) needDeviceTables(t *ast.Template) {
+	for _, gap := range p.Tokens.Gaps.Within(t.Span) {
+		if f := p.Info.FunctionAt(gap.Start); f == nil || p.Info.Runs(f) != ast.OnHost {
+			p.NeedTablesIn(t)
+		}
+	}
 }
 
 // findHostOnlyUse looks for what may instantiate a kernel in the branches that only the host's compiler takes, which the gathered text lacks.

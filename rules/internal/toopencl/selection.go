@@ -270,7 +270,7 @@ func (s *selection) offerData(d ast.Stmt) {
 		case *ast.Declarator:
 			s.offerAs(d, sema.LastName(n.Name))
 		case *ast.Record:
-			if n.Body != nil || d.Range().End == n.End+1 {
+			if n.Body != nil || s.Tokens.At(s.Tokens.Index(n.End)).Kind == token.Semicolon {
 				s.offerAs(d, sema.LastName(n.Name))
 			}
 		case *ast.Enum:

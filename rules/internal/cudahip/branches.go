@@ -1,6 +1,7 @@
 package cudahip
 
 import (
+	"maps"
 	"slices"
 	"sort"
 
@@ -92,12 +93,23 @@ func (p *state) hasSibling(i int, sides []conditionalSides) bool {
 			continue
 		}
 		declared := p.declaredIn(p.Extent(c))
-		if len(declared) == 0 && (p.adjacent(c, other) || p.adjacent(other, c)) ||
+		if len(declared) == 0 && (p.adjacent(c, other) || p.adjacent(other, c)) && !p.includesByVersion(c) ||
 			slices.ContainsFunc(p.declaredIn(p.Extent(other)), func(name string) bool { _, both := slices.BinarySearch(declared, name); return both }) {
 			return sides[j].knowsTarget || !p.hasVendorMacro(c)
 		}
 	}
 	return false
+}
+
+// includesByVersion reports whether a conditional includes a header of the user's from some version or architecture on.
+// What that declares is a feature, and so has no counterpart in the conditional next to it.
+func (p *state) includesByVersion(c *token.Conditional) bool {
+	test, extent := c.Branches[0].Directive, p.Extent(c)
+	comparesNumber := slices.ContainsFunc(p.Tokens.Operands(test), func(t token.Token) bool {
+		m, _ := names.VendorMacro(p.Tokens.Words[t.Word])
+		return m.Number != "" && p.compares(test, t.Word)
+	})
+	return comparesNumber && slices.ContainsFunc(slices.Collect(maps.Keys(p.Included)), extent.Contains)
 }
 
 func (p *state) adjacent(first, second *token.Conditional) bool {

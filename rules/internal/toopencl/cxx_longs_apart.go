@@ -71,7 +71,7 @@ var oneLong = strings.NewReplacer("long long", "long", "longlong", "long", "LLON
 // withTwins returns the definitions that have a 64-bit integer among their types, and finds their twins.
 func (p *state) withTwins(all []*longDefinition) []*longDefinition {
 	all = slices.DeleteFunc(all, func(d *longDefinition) bool {
-		return p.isIdle(d.node.Range().Start) || !slices.ContainsFunc(d.args, func(t sema.Type) bool { return strings.Contains(t.String(), "long") })
+		return p.isIdle(d.node.Range().Start) || p.isSupport(d.node.Range().Start) || !slices.ContainsFunc(d.args, func(t sema.Type) bool { return strings.Contains(t.String(), "long") })
 	})
 	alike := map[string][]*longDefinition{}
 	for _, d := range all {

@@ -43,6 +43,7 @@ var (
 func readBuild(name, text string) *build {
 	b := &build{path: name, words: map[string]bool{}}
 	isCMake, isProject := strings.Contains(strings.ToLower(path.Base(name)), "cmake"), false
+	isForHIP := hipWord().MatchString(path.Base(name))
 	var open branches
 	for line := range strings.Lines(text) {
 		code, _, _ := strings.Cut(line, "#")
@@ -53,14 +54,20 @@ func readBuild(name, text string) *build {
 		if m := branchLine().FindStringSubmatch(code); m != nil && path.Ext(name) != ".py" {
 			open = open.after(strings.ToLower(m[1]), code)
 		}
-		b.compilesHIP, b.hipifies = b.compilesHIP || hipToolchain().MatchString(code), b.hipifies || hipifyStep().MatchString(code)
-		b.namesHIP, b.usesCUDA = b.namesHIP || hipWord().MatchString(code), b.usesCUDA || cudaToolchain().MatchString(code)
+		// The patterns are slow, and most lines have none of the words that they need.
+		lower := strings.ToLower(code)
+		has := func(word string) bool { return strings.Contains(lower, word) }
+		if has("hip") {
+			b.compilesHIP, b.hipifies = b.compilesHIP || hipToolchain().MatchString(code), b.hipifies || hipifyStep().MatchString(code)
+		}
+		namesHIP := (has("hip") || has("rocm") || has("amd")) && hipWord().MatchString(code)
+		b.namesHIP, b.usesCUDA = b.namesHIP || namesHIP, b.usesCUDA || (has("cuda") || has("nvcc")) && cudaToolchain().MatchString(code)
 		isProject = isProject || projectLine().MatchString(code)
 		for _, word := range pathWord().FindAllString(variable().ReplaceAllString(code, ""), -1) {
 			b.words[word] = b.words[word] || !open.areFor(ast.CUDA)
 		}
 		if !open.areFor(ast.CUDA) {
-			b.readFlags(code, open.areFor(ast.HIP) || hipWord().MatchString(code) || hipWord().MatchString(path.Base(name)))
+			b.readFlags(code, open.areFor(ast.HIP) || namesHIP || isForHIP)
 		}
 	}
 	b.standsAlone = b.usesCUDA && !b.namesHIP && (isProject || !isCMake)

@@ -21,9 +21,7 @@ var bitCounts = rule{
 	Cues:    &pass.Cues{Words: bitCountFunctions},
 	Start: func(p *state) {
 		c := &counting{state: p, plain: map[*ast.Call]bool{}}
-		p.EachWord(func(_ token.Word, text string) bool { return slices.Contains(bitCountFunctions, p.FollowAliases(text)) }, func(i int) {
-			c.uses = append(c.uses, p.Tokens.At(i).Start)
-		})
+		c.uses = p.Tokens.Places(func(word string) bool { return slices.Contains(bitCountFunctions, p.FollowAliases(word)) })
 		ast.Walk(p.Tree, c.visit)
 	},
 }
@@ -32,12 +30,12 @@ var bitCounts = rule{
 type counting struct {
 	*state
 	plain map[*ast.Call]bool
-	// uses holds the places that name one, in order.
-	uses []ast.Pos
+	// uses holds the places that name one.
+	uses token.Places
 }
 
 func (c *counting) visit(node ast.Node) bool {
-	if next, _ := slices.BinarySearch(c.uses, node.Range().Start); next == len(c.uses) || c.uses[next] >= node.Range().End {
+	if !c.uses.AnyIn(node.Range()) {
 		return false
 	}
 	switch n := node.(type) {
